@@ -1,0 +1,1 @@
+"""A multilayer perceptron on numpy and numba. Start reading at `kernels`, then `training`."""
