@@ -1,0 +1,70 @@
+"""Small operations on grey pictures. The morphology here is many times faster than scipy's on bytes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Grey = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Window = tuple[int, int]  # Height and width, both odd.
+
+TOUCHING = np.ones((3, 3), bool)  # Pixels that meet at a corner belong together.
+
+
+def dilated(picture: NDArray[Any], window: Window) -> NDArray[Any]:
+    return _running(np.maximum, picture, window)
+
+
+def eroded(picture: NDArray[Any], window: Window) -> NDArray[Any]:
+    return _running(np.minimum, picture, window)
+
+
+def closed(picture: NDArray[Any], window: Window) -> NDArray[Any]:
+    """Without the dark features that are narrower than the window. Steps and slopes stay."""
+    return eroded(dilated(picture, window), window)
+
+
+def opened(picture: NDArray[Any], window: Window) -> NDArray[Any]:
+    """Without the light features that are narrower than the window."""
+    return dilated(eroded(picture, window), window)
+
+
+def _running(pick: np.ufunc, picture: NDArray[Any], window: Window) -> NDArray[Any]:
+    for size in window:
+        rows = np.arange(-(size // 2), len(picture) + size // 2)
+        picture = picture.take(rows, axis=0, mode="clip")
+        covered = 1
+        while covered < size:  # Each pass doubles the rows that a row stands for.
+            step = min(covered, size - covered)
+            picture = pick(picture[:-step], picture[step:])
+            covered += step
+        picture = picture.T
+    return np.ascontiguousarray(picture)
+
+
+def resized(picture: NDArray[Any], height: float, width: float) -> NDArray[Any]:
+    """Bytes or float32, averaged when shrinking and interpolated when growing."""
+    size = max(1, round(width)), max(1, round(height))
+    method = Image.Resampling.BOX if size[0] < picture.shape[1] else Image.Resampling.BILINEAR
+    return np.asarray(Image.fromarray(picture).resize(size, method))
+
+
+def shrunk(picture: Grey, side: int) -> Grey:
+    """No longer than `side` either way."""
+    scale = side / max(picture.shape)
+    return picture if scale >= 1 else resized(picture, picture.shape[0] * scale, picture.shape[1] * scale)
+
+
+def outline_length(shape: NDArray[Any]) -> float:
+    """The length of the edge of a shape whose pixels run from 0 to 1."""
+    padded = np.zeros((shape.shape[0] + 2, shape.shape[1] + 2), np.float32)
+    padded[1:-1, 1:-1] = shape
+    corner = padded[:-1, :-1]
+    return float(np.hypot(padded[1:, :-1] - corner, padded[:-1, 1:] - corner).sum())
+
+
+def stroke_width(shape: NDArray[Any]) -> float:
+    """A long stroke's area is its width times half of its outline."""
+    return 2 * float(shape.sum()) / max(outline_length(shape), 1e-6)
