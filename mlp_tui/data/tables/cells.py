@@ -1,0 +1,97 @@
+"""What the text of one cell means: a gap, a number, or one spelling of a word."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_GAPS = frozenset(
+    {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "\\n"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+)
+# Among words these can be answers ("None", the "-" beside a "+"), so only among numbers are they gaps.
+_GAPS_AMONG_NUMBERS = _GAPS | {
+    "-",
+    "--",
+    "---",
+    "–",
+    "—",
+    ".",
+    "..",
+    "*",
+    "none",
+    "nil",
+    "missing",
+    "unknown",
+}
+
+_NUMBER = {
+    mark: re.compile(
+        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
+        r"|[+-]?(?i:inf|infinity)",
+        re.ASCII,
+    )
+    for mark, group in (".,", ",.")
+}
+_ORNAMENT = re.compile(r"[$€£¥₹] ?| ?[€%]$")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+
+
+def trimmed(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).split())
+
+
+def is_gap(cell: str, among_numbers: bool = True) -> bool:
+    return cell.lower() in (_GAPS_AMONG_NUMBERS if among_numbers else _GAPS)
+
+
+def parse_number(cell: str, decimal: str = ".") -> float | None:
+    """The cell's value. `decimal` settles "1,234" and "1.234"; other spellings speak for themselves."""
+    text = _bare(cell)
+    for mark in (decimal, "," if decimal == "." else "."):
+        if _NUMBER[mark].fullmatch(text):
+            grouping = "[, '’]" if mark == "." else "[. '’]"
+            return float(re.sub(grouping, "", text).replace(",", "."))
+    return None
+
+
+def is_number(cell: str) -> bool:
+    return parse_number(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    return not is_gap(cell) and not is_number(cell)
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that most of the numbers prove to be the decimal one, if any does."""
+    lead = sum(bool(_NUMBER["."].fullmatch(t)) - bool(_NUMBER[","].fullmatch(t)) for t in map(_bare, cells))
+    return None if lead == 0 else "." if lead > 0 else ","
+
+
+def spell_number(value: float) -> str:
+    return str(int(value)) if abs(value) < 1e18 and value == int(value) else repr(float(value))
+
+
+def spelling_key(cell: str) -> str:
+    """What all the spellings of one value or name share, whatever their case and spacing."""
+    number = parse_number(cell)
+    if number is not None:
+        return spell_number(number)
+    folded = unicodedata.normalize("NFKC", cell).casefold()
+    return re.sub(r"[\s_]+|\.$", "", folded) or folded
+
+
+def natural_order(cell: str) -> tuple[bool, float, str, str]:
+    """Numbers by value, then words alphabetically; a change of case moves nothing."""
+    number = parse_number(cell)
+    return number is None, number or 0.0, spelling_key(cell), cell
+
+
+def name_words(name: str) -> list[str]:
+    """The lower-case words of a column name: "PassengerId" holds "passenger" and "id"."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def _bare(cell: str) -> str:
+    return _ORNAMENT.sub("", unicodedata.normalize("NFKC", cell).replace("−", "-").strip())

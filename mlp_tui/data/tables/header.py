@@ -1,0 +1,160 @@
+"""Telling the header from the titles above it, the units below it, and the first example."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from mlp_tui.data.tables.cells import is_gap, is_number, is_word, parse_number, spelling_key
+from mlp_tui.data.tables.records import Records
+from mlp_tui.errors import MlpError
+
+Row = list[str]
+_MOST_HEADINGS = 30
+
+
+@dataclass(frozen=True)
+class Header:
+    position: int | None  # Among the records; None when the table has no header.
+    cells: Row
+    data_start: int
+    numeric: list[bool]  # For each column, whether its first rows hold numbers.
+
+
+def find_header(
+    records: Records, width: int, path: Path, wanted: bool | None, known: Collection[str] = ()
+) -> Header:
+    """`wanted` is the user's word on whether there is one; `known` are names that it may hold."""
+    rows = [records.cells(position) for position in range(records.sample_size())]
+    full = [position for position, row in enumerate(rows) if len(row) == width]
+    if not full:
+        raise MlpError(f"{path} has no row of {width} cells near its start. Remove what is above the table.")
+    body = [rows[position] for position in full[min(len(full) // 2, _MOST_HEADINGS) :]]
+    numeric = [_holds_numbers(column) for column in zip(*body, strict=True)]
+    first = next((p for p in full if not _is_title(rows[p])), full[0])
+    if wanted is False:
+        return Header(None, [], first, numeric)
+
+    keys = set(map(spelling_key, known))
+    start = next((p for p in full if p >= first and not _is_heading(rows[p], numeric)), full[-1] + 1)
+    if len(full) == 1 and all(map(is_word, rows[first])) and (not keys or _names(rows[first], keys)):
+        start = first + 1
+    below = [rows[position] for position in full if position > start]
+    if start == first and (
+        wanted or _names(rows[first], keys) or _stands_out(rows[first], below, numeric, keys)
+    ):
+        start += 1
+
+    headings = {p: _fitted(rows[p], width, body) for p in range(start) if not _is_title(rows[p])}
+    fitting = {p: row for p, row in headings.items() if len(row) == width and not all(map(is_gap, row))}
+    fitting = {p: row for p, row in fitting.items() if p in full or _may_name(row, numeric, p == start - 1)}
+    if fitting:
+        # Group names above and units below repeat themselves or leave cells empty; names do neither.
+        best = max(fitting, key=lambda p: (p in full, len(set(fitting[p]) - {""})))
+        return Header(best, fitting[best], start, numeric)
+    above = headings.get(start - 1, [])
+    if records.separator != " " and len(above) > max(2, width / 2) and all(map(is_word, above)):
+        raise MlpError(
+            f"Line {records.lines[start - 1]} of {path} names {len(above)} columns, but most rows have "
+            f"{width} cells. Give every row a cell for each name."
+        )
+    return Header(None, [], start, numeric)
+
+
+def column_names(cells: Row, width: int) -> list[str]:
+    """A different name for every column."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(cells or [""] * width):
+        name = cell or unnamed(position)
+        while name in names:
+            name += f" ({position + 1})"
+        names[name] = None
+    return list(names)
+
+
+def unnamed(position: int) -> str:
+    return f"column {position + 1}"
+
+
+def _holds_numbers(column: tuple[str, ...]) -> bool:
+    filled = [cell for cell in column if not is_gap(cell)]
+    return sum(map(is_number, filled)) > len(filled) / 2
+
+
+def _is_title(row: Row) -> bool:
+    """A spreadsheet pads a title to the table's width."""
+    return len(row) > 2 and is_word(row[0]) and not any(row[1:])
+
+
+def _is_heading(row: Row, numeric: list[bool]) -> bool:
+    """Words where the table has numbers, or a padded note such as "Exported:,2024-05-01,,,"."""
+    cells = [cell for cell, holds_numbers in zip(row, numeric, strict=True) if holds_numbers]
+    words, numbers = sum(map(is_word, cells)), sum(map(is_number, cells))
+    note = len(row) > 2 and is_word(row[0]) and not any(row[2:]) and (row[0].endswith(":") or not numbers)
+    return note or words > numbers or (words == numbers > 0 and sum(map(is_word, row)) > len(row) / 2 > 1)
+
+
+def _names(row: Row, keys: set[str]) -> bool:
+    return sum(is_word(cell) and spelling_key(cell) in keys for cell in row) > min(len(row), len(keys)) / 2
+
+
+def _may_name(row: Row, numeric: list[bool], just_above: bool) -> bool:
+    """Whether a line of another width is the header all the same."""
+    return just_above and (_is_heading(row, numeric) or not any(map(is_number, row)))
+
+
+def _fitted(row: Row, width: int, body: list[Row]) -> Row:
+    """Allow for separators that trail only the header or only the rows, and for R's row names."""
+    if len(row) > width and not any(row[width:]):
+        return row[:width]
+    if len(row) < width and not any(any(cells[len(row) :]) for cells in body):
+        return row + [""] * (width - len(row))
+    firsts = [cells[0] for cells in body]
+    if len(row) == width - 1 > 1 and len(set(firsts)) == len(firsts) and not any("." in c for c in firsts):
+        return ["", *row]
+    return row
+
+
+def _stands_out(row: Row, below: list[Row], numeric: list[bool], known: set[str]) -> bool:
+    """Whether a first row is a header although it has no words above numbers."""
+    columns = list(zip(*(cells for cells in below if cells != row), strict=True))
+    if not columns:
+        return False
+    if _counts_columns(row, columns):
+        return True
+    # A category's name is not among its values.
+    novel = [
+        is_word(cell) and spelling_key(cell) not in set(map(spelling_key, set(column)))
+        for cell, column, holds_numbers in zip(row, columns, numeric, strict=True)
+        if not holds_numbers and any(column) and len(set(column)) <= len(column) / 2
+    ]
+    if not any(numeric):
+        return sum(novel) > len(novel) / 2 if novel else not known
+    # Years or wavelengths can be names.
+    numbers = [number for number in map(parse_number, row) if number is not None]
+    if any(is_word(cell) for cell, holds_numbers in zip(row, numeric, strict=True) if holds_numbers):
+        return all(novel) and (bool(novel) or not is_number(row[-1]))
+    return bool(novel) and all(novel) and len(numbers) > 1 and all(a < b for a, b in pairwise(numbers))
+
+
+def _counts_columns(row: Row, columns: list[tuple[str, ...]]) -> bool:
+    """pandas names columns 0, 1, 2..., perhaps after an index and before an appended label."""
+    names = row[1:] if row[0] == "" else row
+    if len(names) > 2 and (names[-1] == "0" or is_word(names[-1])):
+        names = names[:-1]
+    if not any(names == [str(start + n) for n in range(len(names))] for start in (-1, 0, 1)) or len(row) < 2:
+        return False
+    if row[0] == "" or len(names) >= 5:
+        return True
+    # So short a run could be an example, unless it is unlike the rest of some column.
+    for cell, column in zip(names, columns, strict=False):
+        values = [number for number in map(parse_number, column) if number is not None]
+        if not any(text.lstrip("-").isdigit() for text in column):
+            return True
+        if (
+            len(values) > 10
+            and not min(values) <= int(cell) <= max(values)
+            and (cell == "-1" or len(row) > 2)
+        ):
+            return True
+    return False

@@ -1,0 +1,102 @@
+"""Settling every column's role: the user's word first, then the guesses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mlp_tui.data.dataset import Column, Role, TableOptions
+from mlp_tui.data.tables.cells import name_words
+from mlp_tui.data.tables.reading import Table
+from mlp_tui.data.tables.roles import decides_label, describe, guess_role, repeats_label
+from mlp_tui.data.tables.spelling import positions_in
+from mlp_tui.data.tables.target import guess_target, learn_classes
+from mlp_tui.data.tables.tidy import as_numbers, where
+from mlp_tui.data.tables.wording import Warn, quoted
+from mlp_tui.errors import MlpError
+
+Verdicts = dict[str, tuple[Role, str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    cells: pd.DataFrame  # The rows that have a label.
+    columns: tuple[Column, ...]
+    classes: tuple[str, ...]
+    labels: NDArray[np.int32]
+
+
+def make_plan(table: Table, options: TableOptions, warn: Warn) -> Plan:
+    verdicts = _chosen(table, options)
+    if options.target is None:
+        target, why = guess_target(table, verdicts)
+        warn(f"Predicting {quoted(target)}: {why}. --target chooses another column.")
+    else:
+        target, why = table.find(options.target), "as asked"
+    insisted = target in map(table.find, options.category)
+    cells = labelled_rows(table.cells, target, warn)
+    if len(cells) < 2:
+        raise MlpError(f"{table.source} has {'only one' if len(cells) else 'no'} labelled row. Add more.")
+    classes = learn_classes(cells[target], insisted, warn)
+    labels = positions_in(classes, cells[target])
+    verdicts[target] = ("target", f"{len(classes)} classes; {why}")
+    for position, name in enumerate(table.names):
+        if name not in verdicts:
+            guess = guess_role(cells[name], position == 0)
+            verdicts[name] = _unless_leaking(cells[name], guess, labels, len(classes), warn)
+    return Plan(cells, tuple(describe(cells[name], *verdicts[name]) for name in table.names), classes, labels)
+
+
+def columns_without_target(table: Table, options: TableOptions) -> tuple[Column, ...]:
+    """What can be said of the columns while the target is in doubt or refused."""
+    verdicts = _chosen(table, options)
+    return tuple(
+        describe(column, *(verdicts.get(str(name)) or guess_role(column, position == 0)))
+        for position, (name, column) in enumerate(table.cells.items())
+    )
+
+
+def labelled_rows(cells: pd.DataFrame, target: str, warn: Warn) -> pd.DataFrame:
+    gaps = cells[target].isna().to_numpy()
+    if not gaps.any():
+        return cells
+    warn(f"No label in {quoted(target)} on {where(cells[target], gaps)}: left out.")
+    return cells[~gaps]
+
+
+def _chosen(table: Table, options: TableOptions) -> Verdicts:
+    asked: dict[Role, tuple[str, ...]] = {
+        "number": options.number,
+        "category": options.category,
+        "dropped": options.drop,
+        "weight": () if options.weight is None else (options.weight,),
+    }
+    target = None if options.target is None else table.find(options.target)
+    verdicts: Verdicts = {}
+    for role, wanted in asked.items():
+        for name in map(table.find, wanted):
+            earlier = verdicts[name][0] if name in verdicts else role
+            if earlier != role or (name == target and role != "category"):
+                other = "target" if earlier == role else earlier
+                raise MlpError(f"{quoted(name)} was given two roles, {other} and {role}. Choose one.")
+            verdicts[name] = (role, "as asked")
+    return verdicts
+
+
+def _unless_leaking(
+    column: pd.Series, guess: tuple[Role, str], labels: NDArray[np.int32], classes: int, warn: Warn
+) -> tuple[Role, str]:
+    """A column that gives the answer away earns a perfect score and teaches nothing."""
+    role, name = guess[0], quoted(column.name)
+    if role != "dropped" and repeats_label(column, labels, classes):
+        warn(f"{name} repeats the label, so it was set aside. --{role} brings it back.")
+        return "dropped", "repeats the label"
+    if role == "number" and decides_label(as_numbers(column), labels):
+        if "weight" in name_words(str(column.name)):
+            warn(
+                f"{name} is a weight that gives the label away, so it was set aside. --number brings it back."
+            )
+            return "dropped", "a weight that gives the label away"
+        warn(f"{name} alone decides the class. If the label was made from it, leave it out with --drop.")
+    return guess

@@ -1,0 +1,134 @@
+"""Cutting a file into records, each with the line it starts on, and finding what separates their cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlp_tui.data.tables.cells import is_number, trimmed
+from mlp_tui.errors import MlpError
+from mlp_tui.files import decode, read_bytes
+
+MAX_ROWS = 20_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 500_000_000
+
+_SEPARATORS = ("\t", ";", "|", ",", " ")  # A tie goes to the one least likely to be part of a cell.
+_OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".numbers", ".parquet", ".zip", ".json", ".jsonl")
+_SAMPLE_RECORDS = 200
+_SAMPLE_CHARACTERS = 60_000
+
+
+@dataclass(frozen=True)
+class Records:
+    """The file's non-blank records, as three parallel lists."""
+
+    separator: str
+    texts: list[str]
+    lines: list[int]
+    widths: list[int]
+
+    def cells(self, position: int) -> list[str]:
+        return _split(self.texts[position], self.separator)
+
+    def sample_size(self) -> int:
+        return len(_sample(self.texts))
+
+
+def read_records(path: Path, spaces_separate: bool = True) -> Records:
+    lines = _read_lines(path)
+    if declared := re.fullmatch(r'"?sep=([^"])"?', lines[0], re.IGNORECASE):  # Excel's own hint.
+        separator, lines[0] = declared[1], ""
+    else:
+        separator = _find_separator(_sample(lines), spaces_separate)
+    if separator == " ":
+        lines = [" ".join(line.split()) for line in lines]
+    records, filler = Records(separator, [], [], []), f'{separator} \t"\xa0'
+    for line, text, width in _join_quoted(lines, separator, path):
+        if text.lstrip(filler):
+            records.texts.append(text)
+            records.lines.append(line)
+            records.widths.append(width)
+    if not records.texts:
+        raise MlpError(f"{path} is empty.")
+    if max(records.widths) > MAX_COLUMNS or sum(records.widths) > MAX_CELLS:
+        raise MlpError(f"{path} is past the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells.")
+    return records
+
+
+def _read_lines(path: Path) -> list[str]:
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise MlpError(f"{path} is not a plain-text table. Save or unpack it as CSV first.")
+    text = decode(read_bytes(path), path).replace("\0", "").rstrip("\x1a")
+    if "\r" in text:
+        text = re.sub(r"\r\r?\n|\r", "\n", text) if "\r\r" in text else text.replace("\r\n", "\n")
+        text = text.replace("\r", "\n")
+    lines = text.split("\n", MAX_ROWS + 1)
+    if len(lines) > MAX_ROWS + 1 and lines[-1]:
+        raise MlpError(f"{path} has more than {MAX_ROWS:,} lines, the limit for a table.")
+    lines[0] = lines[0].removeprefix("# ")  # numpy.savetxt writes its header as a comment.
+    return lines
+
+
+def _sample(lines: list[str]) -> list[str]:
+    sample: list[str] = []
+    size = 0
+    for line in filter(str.strip, lines):
+        if len(sample) >= _SAMPLE_RECORDS or (size > _SAMPLE_CHARACTERS and len(sample) >= 20):
+            break
+        sample.append(line[: 50 * MAX_COLUMNS])
+        size += len(line)
+    return sample
+
+
+def _split(text: str, separator: str) -> list[str]:
+    try:
+        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        cells = text.split(separator)
+    return [trimmed(cell) for cell in cells[: MAX_COLUMNS + 1]]
+
+
+def _find_separator(sample: list[str], spaces_separate: bool) -> str:
+    """The separator that cuts most lines into equally many cells, and leaves the most numbers whole."""
+    scores: dict[str, float] = {}
+    for separator in _SEPARATORS:
+        if separator == " " and ("\t" in scores or not spaces_separate):
+            continue
+        rows = [_split(line.strip(" "), separator) for line in sample if separator in line]
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if widths and widths.total() >= 0.3 * len(sample):
+            cells = [cell for row in rows[-20:] for cell in row[:100] if cell]
+            numbers = sum(map(is_number, cells)) / max(1, len(cells))
+            # Words hold spaces too, so another separator needs less evidence.
+            scores[separator] = max(widths.values()) / len(sample) + numbers / 2 - 0.1 * (separator == " ")
+    return max(scores, key=scores.__getitem__, default=",")
+
+
+def _join_quoted(lines: list[str], separator: str, path: Path) -> Iterator[tuple[int, str, int]]:
+    """Each record's first line, text and width. A quoted cell may run over several lines."""
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        if '"' not in line:
+            yield number, line, line.count(separator) + 1
+            continue
+        taken = [line]
+        try:
+            width = len(next(csv.reader(_feed(taken, numbered), delimiter=separator, skipinitialspace=True)))
+        except (csv.Error, EOFError):
+            width = 0
+        # Lines that would each make a full row were swallowed by a stray quote; they are not one cell.
+        swallowed = len(taken) > 1 and all(text.count(separator) >= width - 1 for text in (line, taken[-1]))
+        if not width or swallowed:
+            raise MlpError(f'Line {number} of {path} opens a quote (") and does not close it.')
+        yield number, "\n".join(taken), width
+
+
+def _feed(taken: list[str], following: Iterator[tuple[int, str]]) -> Iterator[str]:
+    yield taken[0]
+    for _, line in following:
+        taken.append(line)
+        yield line
+    raise EOFError
