@@ -1,1 +1,23 @@
-"""Watch a neural network learn."""
+"""Watch a neural network learn. The names here load on first use, so that the command starts quickly."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mlp_tui.errors import MlpError
+
+if TYPE_CHECKING:
+    from mlp_tui import datasets
+    from mlp_tui.api import train
+    from mlp_tui.estimator import MLPClassifier
+    from mlp_tui.model import Model, load
+
+__all__ = ["MLPClassifier", "MlpError", "Model", "datasets", "load", "train"]
+_HOMES = {"train": "api", "load": "model", "Model": "model", "MLPClassifier": "estimator"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "datasets":
+        return import_module("mlp_tui.datasets")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mlp_tui' has no attribute {name!r}")
+    return getattr(import_module(f"mlp_tui.{_HOMES[name]}"), name)

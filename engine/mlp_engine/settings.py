@@ -15,7 +15,7 @@ INITS = ("auto", "uniform", "he", "glorot", "lecun", "zeros", "ones")
 MAX_LAYERS = 64
 MAX_LAYER_SIZE = 100_000
 MAX_PARAMETERS = 50_000_000
-MAX_EPOCHS = 10_000_000
+MAX_EPOCHS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,6 @@ class Settings:
     l2: float = 0.0
     batch_size: int = 32
     epochs: int = 10
-    limit: int | None = None  # Learn from the first so many examples only.
     seed: int = 1
     shuffle: bool = True
     validation: float = 0.0  # Share of the training examples held back to steer the run.
@@ -53,9 +52,8 @@ class Settings:
         _whole("batch size", self.batch_size, 1)
         _whole("epochs", self.epochs, 0, MAX_EPOCHS)
         _whole("seed", self.seed, 0)
-        for name, count in (("limit", self.limit), ("patience", self.patience)):
-            if count is not None:
-                _whole(name, count, 1)
+        if self.patience is not None:
+            _whole("patience", self.patience, 1)
         _number("rate", self.rate)
         _number("l2", self.l2)
         _number("momentum", self.momentum, below=1)
@@ -81,5 +79,5 @@ def _whole(name: str, value: object, low: int, high: float = math.inf) -> None:
 
 def _number(name: str, value: object, below: float = math.inf) -> None:
     if not (isinstance(value, Real) and 0 <= float(value) < below):
-        span = f"from 0 to below {below}" if below < math.inf else "above 0"
+        span = f"from 0 to below {below}" if below < math.inf else "that is finite and not negative"
         raise MlpError(f"{name.capitalize()} must be a number {span}, not {value!r}.")

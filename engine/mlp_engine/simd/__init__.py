@@ -1,0 +1,1 @@
+"""The register tricks, kept apart so that `kernels` reads like the equations."""

@@ -1,0 +1,147 @@
+"""Pieces of matrix products, each small enough to be summed in registers.
+
+A sum always runs over k in rising order and skipping a zero changes nothing, so neither a tile's
+shape nor the choice between dense and sparse alters a single bit of the result.
+"""
+
+import llvmlite.binding
+import numba
+from llvmlite import ir
+from numba.core import cgutils, types
+
+from mlp_engine.layout import LANES
+from mlp_engine.simd.emit import I32, I64, Array, Code, Value, VectorType, primitive
+
+_features = numba.config.CPU_FEATURES
+if _features is None:
+    _features = llvmlite.binding.get_host_cpu_features().flatten()
+# AVX-512 has registers for 32 of our vectors; AVX2 and NEON have them for 8.
+TILE_ROWS, TILE_VECTORS, STRIP_VECTORS = (8, 3, 8) if "+avx512f" in _features else (6, 1, 7)
+
+
+def _columns(code: Code, first: Value, vectors: int) -> list[Value]:
+    return [code.plus(first, LANES * vector) for vector in range(vectors)]
+
+
+def _settle(code: Code, c: Array, row: Value, column: Value, sum_: Value, scale: Value, keep: Value) -> None:
+    kept = code.select(keep, c.load(row, column), c.vector(None))
+    c.store(row, column, code.multiply_add(sum_, code.spread(scale, c.vector), kept))
+
+
+@primitive()
+def dense_tile(
+    code: Code,
+    c: Array,
+    a: Array,
+    b: Array,
+    top: Value,
+    left: Value,
+    vectors: Value,
+    scale: Value,
+    keep: Value,
+) -> None:
+    """TILE_ROWS rows of c = keep·c + scale·a·b."""
+    bottom = code.plus(c.shape[0], -1)
+    rows = [code.plus(top, row) for row in range(TILE_ROWS)]
+    inside = [code.icmp_signed("<=", row, bottom) for row in rows]
+    rows = [code.select(fits, row, bottom) for fits, row in zip(inside, rows, strict=True)]
+    for width in code.cases(vectors, TILE_VECTORS):
+        columns = _columns(code, left, width)
+        sums = [c.vector(None)] * (TILE_ROWS * width)
+        with code.repeat(a.shape[1], sums) as k:
+            strip = [b.load(k, column) for column in columns]
+            for i, row in enumerate(rows):
+                factor = code.spread(a.item(row, k), c.vector)
+                for j, vector in enumerate(strip):
+                    sums[i * width + j] = code.multiply_add(factor, vector, sums[i * width + j])
+        for i, row in enumerate(rows):
+            with code.if_then(inside[i], likely=True):
+                for j, column in enumerate(columns):
+                    _settle(code, c, row, column, sums[i * width + j], scale, keep)
+
+
+@primitive()
+def sparse_strip(
+    code: Code,
+    c: Array,
+    a: Array,
+    b: Array,
+    picks: Array,
+    row: Value,
+    left: Value,
+    vectors: Value,
+    scale: Value,
+    keep: Value,
+) -> None:
+    """One row of c = keep·c + scale·a·b, reading only the rows of b that `picks` lists."""
+    count = code.zext(picks.item(row, I64(0)), I64)
+    for width in code.cases(vectors, STRIP_VECTORS):
+        columns = _columns(code, left, width)
+        sums = [c.vector(None)] * width
+        with code.repeat(count, sums) as turn:
+            k = code.zext(picks.item(row, code.plus(turn, 1)), I64)
+            factor = code.spread(a.item(row, k), c.vector)
+            for j, column in enumerate(columns):
+                sums[j] = code.multiply_add(factor, b.load(k, column), sums[j])
+        for column, sum_ in zip(columns, sums, strict=True):
+            _settle(code, c, row, column, sum_, scale, keep)
+
+
+@primitive()
+def outer_strip(
+    code: Code, c: Array, a: Array, b: Array, picks: Array, left: Value, vectors: Value, scale: Value
+) -> None:
+    """c[k] += scale·a[0, k]·b[0] for each listed k, last first, since those are still in the cache."""
+    zero = I64(0)
+    count = code.zext(picks.item(zero, zero), I64)
+    for width in code.cases(vectors, STRIP_VECTORS):
+        columns = _columns(code, left, width)
+        strip = [code.fmul(b.load(zero, column), code.spread(scale, c.vector)) for column in columns]
+        with code.repeat(count, []) as turn:
+            k = code.zext(picks.item(zero, code.sub(count, turn)), I64)
+            factor = code.spread(a.item(zero, k), c.vector)
+            for column, vector in zip(columns, strip, strict=True):
+                c.store(k, column, code.multiply_add(factor, vector, c.load(k, column)))
+
+
+@primitive(lambda b, *_: VectorType(b.dtype))
+def row_dots(code: Code, b: Array, top: Value, a: Array, row: Value) -> Value:
+    """The dot products of a[row] with sixteen rows of b, one to a lane."""
+    sums = []
+    for start in range(0, LANES, 8):
+        eight = [b.vector(None)] * 8
+        with code.repeat(b.shape[1], eight, LANES) as column:
+            factors = a.load(row, column)
+            for i in range(8):
+                eight[i] = code.multiply_add(factors, b.load(code.plus(top, start + i), column), eight[i])
+        sums += eight
+    even, odd = list(range(0, 2 * LANES, 2)), list(range(1, 2 * LANES, 2))
+    while len(sums) > 1:  # Each round adds neighbouring lanes, and so packs two vectors into one.
+        pairs = zip(sums[::2], sums[1::2], strict=True)
+        sums = [code.fadd(code.shuffle(*pair, even), code.shuffle(*pair, odd)) for pair in pairs]
+    return sums[0]
+
+
+_SET_BITS = bytearray(
+    b"".join(bytes(bit for bit in range(8) if byte >> bit & 1).ljust(8, b"\0") for byte in range(256))
+)
+
+
+@primitive(lambda *_: types.int64)
+def list_nonzero(code: Code, a: Array, row: Value, picks: Array) -> Value:
+    """Write to picks[row] how many of a[row] are not zero, then where they are. Returns how many."""
+    byte, eight_indices = ir.IntType(8), ir.VectorType(I32, 8)
+    table = code.context.insert_unique_const(code.module, "set_bits", cgutils.make_bytearray(_SET_BITS))
+    table = code.bitcast(table, ir.VectorType(byte, 8).as_pointer())
+    state = [I64(0), eight_indices(None)]
+    with code.repeat(a.shape[1], state, LANES) as column:
+        count, base = state
+        flags = code.fcmp_unordered("!=", a.load(row, column), a.vector(None))
+        bits = code.zext(code.bitcast(flags, ir.IntType(LANES)), I64)
+        for half in (code.and_(bits, I64(255)), code.lshr(bits, I64(8))):
+            offsets = code.zext(code.load(code.gep(table, [half]), align=1), eight_indices)
+            picks.store(row, code.plus(count, 1), code.add(base, offsets))
+            count, base = code.add(count, code.ctpop(half)), code.add(base, code.spread(8, eight_indices))
+        state[:] = count, base
+    code.store(code.trunc(state[0], I32), picks.address(row, I64(0)))
+    return state[0]

@@ -1,0 +1,46 @@
+"""Matrices that share another array's memory. Their corners are checked under NUMBA_BOUNDSCHECK."""
+
+from typing import Any
+
+from numba.core import cgutils, types
+
+from mlp_engine.layout import LAYER
+from mlp_engine.simd.emit import I64, Array, Code, Value, primitive
+
+_FIELDS: Any = LAYER.fields
+
+
+def _matrix_type(array: Any, *_: Any) -> Any:
+    return types.Array(array.dtype, 2, "A")
+
+
+def _view(code: Code, array: Array, data: Value, shape: list[Value], strides: list[Value]) -> Value:
+    view = code.context.make_array(code.returns)(code.context, code)
+    code.context.populate_array(
+        view, data=data, shape=shape, strides=strides, itemsize=array.fields.itemsize, meminfo=None
+    )
+    return view._getvalue()
+
+
+@primitive(_matrix_type)
+def window(code: Code, matrix: Array, row: Value, rows: Value, column: Value, columns: Value) -> Value:
+    """matrix[row : row + rows, column : column + columns], without the cost of Python's slice rules."""
+    matrix.address(code.plus(code.add(row, rows), -1), code.plus(code.add(column, columns), -1))
+    return _view(code, matrix, matrix.address(row, column), [rows, columns], matrix.strides)
+
+
+@primitive(_matrix_type)
+def weights_in(code: Code, flat: Array, layer: Value) -> Value:
+    """A layer's padded matrix within the flat parameters, or within their velocity."""
+    start, rows, width, stride = (
+        code.load(cgutils.get_record_member(code, layer, _FIELDS[name][1], I64), align=1)
+        for name in ("weights_at", "rows", "width", "stride")
+    )
+    flat.address(code.plus(code.add(start, code.mul(rows, stride)), -1))
+    item = flat.fields.itemsize
+    return _view(code, flat, flat.address(start), [rows, width], [code.mul(stride, item), item])
+
+
+@primitive(_matrix_type)
+def transposed(code: Code, matrix: Array) -> Value:
+    return _view(code, matrix, matrix.fields.data, matrix.shape[::-1], matrix.strides[::-1])

@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mlp_tui.cli.options import data_options, json_option
+from mlp_tui.cli.printing import print_json, print_score, warn
+from mlp_tui.options import Options
+
+
+@click.command()
+@click.argument("model", type=click.Path(path_type=Path))
+@click.argument("data")
+@data_options
+@json_option
+def evaluate(model: Path, data: str, as_json: bool, **given: Any) -> None:
+    """Score a saved network.
+
+    A named dataset is scored on its test part, and a file on every row.
+    """
+    from mlp_tui import evaluation
+    from mlp_tui.model import load
+
+    options = Options.parse(data, given)
+    result = evaluation.evaluate(load(model), data, options.table, options.noise)
+    warn(result.warnings)
+    (print_json if as_json else print_score)(result.report() | {"warnings": result.warnings})

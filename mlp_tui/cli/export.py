@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import click
+
+from mlp_tui.cli.options import json_option
+from mlp_tui.cli.printing import print_json, say
+from mlp_tui.text import counted
+
+
+@click.command()
+@click.argument("count", metavar="N", type=click.IntRange(1, 10_000))
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@json_option
+def export(count: int, folder: Path, as_json: bool) -> None:
+    """Write the first N MNIST test digits as PGM files."""
+    from mlp_tui.data.catalogue import mnist_test
+    from mlp_tui.data.pictures.pgm import write_pgm
+
+    test = mnist_test().test
+    files = [folder / f"{index}-{test.labels[index]}.pgm" for index in range(count)]
+    for file, pixels in zip(files, test.inputs, strict=False):
+        write_pgm(file, pixels.reshape(28, 28))
+    if as_json:
+        print_json({"files": [str(file) for file in files]})
+    else:
+        say(f"Wrote {counted(count, 'digit')} to {folder}")

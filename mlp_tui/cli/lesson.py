@@ -1,0 +1,26 @@
+import click
+
+from mlp_tui.cli.options import display_options
+from mlp_tui.cli.printing import say, warn
+from mlp_tui.cli.watch import open_app
+
+
+@click.command()
+@click.argument("name", metavar="[NAME|FILE]", required=False)
+@display_options
+@click.pass_context
+def lesson(context: click.Context, name: str | None) -> None:
+    """List the lessons, or open one."""
+    from mlp_tui.lessons import find_lesson, list_lessons
+
+    if name:
+        open_app(context, lesson=find_lesson(name))
+    lessons, faults = list_lessons()
+    for each in lessons:
+        say(f"{each.name:<16}  {each.title}")
+    warn(faults)
+    say()
+    say(
+        f"Open one with `mlp-tui lesson NAME`. To write your own, copy one from {lessons[0].path.parent}",
+        dim=True,
+    )

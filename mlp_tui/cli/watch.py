@@ -1,0 +1,36 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mlp_tui.cli.options import display_options, run_options
+from mlp_tui.cli.printing import say
+from mlp_tui.errors import MlpError
+from mlp_tui.options import Options
+
+
+def open_app(context: click.Context, **start: Any) -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise MlpError("The app needs a terminal. Without one, use `mlp-tui train DATA`.")
+    from mlp_tui.ui.launch import Display, Start, launch
+
+    farewell = launch(Start(**start), Display(**context.meta.get("display", {})))
+    try:
+        for line in farewell.lines:
+            say(line)
+    except OSError:  # After a hang-up there is no terminal to print to.
+        pass
+    context.exit(farewell.status)
+
+
+@click.command()
+@run_options
+@display_options
+@click.pass_context
+def watch(context: click.Context, /, data: str, output: Path | None, **given: Any) -> None:
+    """Train on DATA in the app.
+
+    DATA is a name (mnist, xor, spiral, penguins, ...), a truth table, a folder of IDX files, or a table.
+    """
+    open_app(context, options=Options.parse(data, given), output=output)

@@ -1,0 +1,19 @@
+"""The names of the shipped problems. Imports nothing heavy, so that a first screen can list them."""
+
+from pathlib import Path
+
+from mlp_tui import paths
+
+SHAPES = ("blobs", "circle", "moons", "spiral")
+EXTRA_INPUTS = {"squares": ("x1²", "x2²"), "product": ("x1·x2",), "sines": ("sin 2x1", "sin 2x2")}
+_FIRST_GATES = ("and", "or", "nor", "xor")
+
+
+def gates() -> dict[str, Path]:
+    """Every file in a `truth_tables` folder: the shipped one, the current folder's and the user's."""
+    found = {name: paths.TRUTH_TABLES / f"{name}.txt" for name in _FIRST_GATES}
+    for folder in (paths.TRUTH_TABLES, Path("truth_tables"), paths.home() / "truth_tables"):
+        for file in sorted(folder.glob("[!.]*")):
+            if file.is_file():
+                found.setdefault(file.stem.lower(), file)
+    return found

@@ -1,0 +1,70 @@
+"""Truth-table files: `exemples 4; entrees 2; 1/1/0; 0/1/1; ...`"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from mlp_tui.data.dataset import Dataset, Part
+from mlp_tui.errors import MlpError
+from mlp_tui.files import decode, read_bytes, unpacked
+from mlp_tui.text import counted, shortened
+
+MAX_BYTES = 2**24
+MAX_OUTPUTS = 8
+_COUNT = re.compile(r"(exemples|entr[eé]es|sorties)\s*(\d{1,18})", re.IGNORECASE)
+
+
+def is_truth_table(path: Path) -> bool:
+    with unpacked(path) as file:
+        start = file.read(4096).replace(b"\0", b"")  # The zeros of UTF-16.
+    return bool(re.search(rb"(?i)(exemples|entr..?.?es)\s*\d+\s*;", start))
+
+
+def read_truth_table(path: Path) -> Dataset:
+    counts: dict[str, int] = {}
+    rows: list[tuple[int, str]] = []
+    text = decode(read_bytes(path, MAX_BYTES), path)
+    for line, entry in _entries(text):
+        if not rows and (count := _COUNT.fullmatch(entry)):
+            counts[count[1].lower().replace("é", "e")] = int(count[2])
+        else:
+            rows.append((line, entry))
+    if not (counts.get("exemples") and counts.get("entrees")):
+        raise MlpError(f"{path} should start with 'exemples N; entrees M;', both 1 or more.")
+    inputs, outputs = counts["entrees"], counts.get("sorties", 1)
+    if not 1 <= outputs <= MAX_OUTPUTS:
+        raise MlpError(f"{path} has {outputs:,} outputs; a truth table may have 1 to {MAX_OUTPUTS}.")
+    values = np.array(
+        [_row(f"{path}, line {line}", entry, inputs, outputs) for line, entry in rows], np.float32
+    )
+    if len(rows) != counts["exemples"]:
+        raise MlpError(f"{path} promises {counted(counts['exemples'], 'row')} but has {len(rows):,}.")
+    labels = values[:, inputs:] @ 2 ** np.arange(outputs)[::-1]
+    part = Part(np.ascontiguousarray(values[:, :inputs]), labels.astype(np.int32))
+    classes = tuple(f"{number:0{outputs}b}" for number in range(2**outputs))
+    return Dataset(path.stem, "gate", classes, part, part, "classic")
+
+
+def _entries(text: str) -> Iterator[tuple[int, str]]:
+    line = 1
+    for entry in "\n".join(text.splitlines()).split(";"):
+        if entry.strip():
+            yield line + entry[: -len(entry.lstrip())].count("\n"), entry.strip()
+        line += entry.count("\n")
+
+
+def _row(place: str, entry: str, inputs: int, outputs: int) -> list[float]:
+    shown = repr(shortened(entry, 30))
+    try:
+        values = [float(cell.replace(",", ".")) for cell in entry.split("/")]
+    except ValueError:
+        raise MlpError(f"{place}: {shown} should be numbers between '/', ending with ';'.") from None
+    if len(values) != inputs + outputs:
+        raise MlpError(
+            f"{place}: {shown} should have {counted(inputs, 'input')} and {counted(outputs, 'output')}."
+        )
+    if not all(abs(value) < 1e30 for value in values) or not set(values[inputs:]) <= {0, 1}:
+        raise MlpError(f"{place}: in {shown}, inputs must be finite and outputs 0 or 1.")
+    return values

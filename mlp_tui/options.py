@@ -1,0 +1,111 @@
+"""What a user asks of a run, whether by command, in Python, in a lesson or in the app."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+from numbers import Integral, Real
+from typing import Any
+
+from mlp_tui.data.dataset import TableOptions
+from mlp_tui.errors import MlpError
+from mlp_tui.text import shell_word
+
+
+@dataclass(frozen=True)
+class Options:
+    """None leaves the choice to the recipe. The names are those of the command's options."""
+
+    data: str
+    recipe: str | None = None
+    hidden: tuple[int, ...] | None = None
+    activation: str | None = None
+    init: str | None = None
+    loss: str | None = None
+    rate: float | None = None
+    schedule: str | None = None
+    momentum: float | None = None
+    l2: float | None = None
+    batch_size: int | None = None
+    epochs: int | None = None
+    limit: int | None = None
+    seed: int | None = None
+    validation: float | None = None
+    patience: int | None = None
+    augment: bool | None = None
+    noise: float | None = None
+    inputs: tuple[str, ...] = ()
+    table: TableOptions = TableOptions()  # noqa: RUF009
+
+    @classmethod
+    def parse(cls, data: str | os.PathLike[str], given: Mapping[str, Any]) -> "Options":
+        """From loosely typed values: 64 or "64,32" for hidden, a number or a name for a column."""
+        kinds = {field.name: str(field.type) for field in (*fields(cls)[1:-1], *fields(TableOptions))}
+        values = {}
+        for spelling, value in given.items():
+            name = spelling.lower().replace("-", "_")
+            if name not in kinds:
+                close = get_close_matches(name, kinds, 1)
+                raise MlpError(
+                    f"There is no option {spelling!r}." + (f" Did you mean {close[0]}?" if close else "")
+                )
+            if value is not None:
+                values[name] = _converted(name, kinds[name], value)
+        table = {field.name: values.pop(field.name) for field in fields(TableOptions) if field.name in values}
+        return cls(os.fspath(data), **values, table=TableOptions(**table))
+
+    def command(self, verb: str = "train") -> str:
+        """The command line that asks for the same."""
+        words = ["mlp-tui", verb, f"./{self.data}" if self.data.startswith("-") else self.data]
+        for name, value in (vars(self) | vars(self.table)).items():
+            flag = name.replace("_", "-")
+            if name in ("data", "table") or value is None or (name == "balanced" and not value):
+                continue
+            if name == "hidden":
+                words += ["--hidden", ",".join(map(str, value)) or "none"]
+            elif isinstance(value, bool):
+                words.append(f"--{flag}" if value else f"--no-{flag}")
+            else:
+                for item in value if isinstance(value, tuple) else [value]:
+                    words += [f"--{flag}", str(item)]
+        return " ".join(map(shell_word, words))
+
+
+def layer_sizes(text: str) -> tuple[int, ...]:
+    """Hidden sizes as people type them: "64,32", "64 32", "64-32", and "none" or 0 for no hidden layer."""
+    words = text.lower().strip()
+    if words in ("", "0", "none"):
+        return ()
+    sizes = words.translate(str.maketrans(",;x×", "    ")).replace("-", " ").split()
+    if (
+        words.startswith("-")
+        or not sizes
+        or not all(size.isdecimal() and int(size[:20]) > 0 for size in sizes)
+    ):
+        raise MlpError(f"Hidden sizes are whole numbers above 0, such as 100 or 64,32, not {text!r}.")
+    return tuple(int(size[:20]) for size in sizes)
+
+
+def _converted(name: str, kind: str, value: Any) -> Any:
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    if name == "hidden":
+        return layer_sizes(",".join(map(str, value)) if several else str(value))
+    if kind.startswith("tuple"):
+        items = tuple(map(str, value)) if several else (str(value),)
+        return (
+            tuple(word.strip() for item in items for word in item.lower().split(","))
+            if name == "inputs"
+            else items
+        )
+    if kind.startswith("str"):
+        return (
+            str(value).lower() if name in ("recipe", "activation", "init", "loss", "schedule") else str(value)
+        )
+    wanted, convert, noun = {
+        "bool": (bool, bool, "true or false"),
+        "int": (Integral, int, "a whole number"),
+        "float": (Real, float, "a number"),
+    }[kind.split()[0]]
+    if not isinstance(value, wanted):
+        raise MlpError(f"{name} must be {noun}, not {value!r}.")
+    return convert(value)
