@@ -71,7 +71,12 @@ def read_picture(source: Path | str | Grey, model: Model, prepare: bool = True) 
             fitted.update(zip(new, map(Digit, pixels, _scores(pixels, model)), strict=True))
         return [fitted[mark] for mark in marks]
 
-    lines = find_digits(grey, lambda marks: np.array([found.scores.max() for found in read(marks)]))
+    def judge(marks: Sequence[Mark]) -> NDArray[np.float32]:
+        # A network gives even a scrawl 0.9. The root spreads out the nines that set a real digit apart.
+        doubt = 1 - np.array([found.scores.max() for found in read(marks)], np.float32)
+        return 1 - 0.99 * doubt.clip(0, 1) ** 0.4
+
+    lines = find_digits(grey, judge)
     if lines and not prepare:
         whole = (0, 0, preview.shape[1], preview.shape[0])
         pixels = merely_scaled(grey)
@@ -116,7 +121,7 @@ def _checked(pixels: Grey) -> Grey:
 
 
 def _scores(pixels: Grey, model: Model) -> NDArray[np.float32]:
-    return model.network.predict(pixels.reshape(len(pixels), SIDE * SIDE))
+    return model.predict_proba(pixels)
 
 
 def _box(mark: Mark, grey: Grey, preview: Grey) -> Box:

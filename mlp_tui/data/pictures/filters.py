@@ -68,3 +68,13 @@ def outline_length(shape: NDArray[Any]) -> float:
 def stroke_width(shape: NDArray[Any]) -> float:
     """A long stroke's area is its width times half of its outline."""
     return 2 * float(shape.sum()) / max(outline_length(shape), 1e-6)
+
+
+def histogram(picture: Grey) -> NDArray[np.int64]:
+    return np.array(Image.fromarray(picture).histogram())
+
+
+def darkest(ink: Grey) -> int:
+    """The value that about a short stroke's worth of pixels reach."""
+    at_least = histogram(ink)[::-1].cumsum()[::-1]
+    return int(np.count_nonzero(at_least[1:] >= max(4, max(ink.shape) // 25)))

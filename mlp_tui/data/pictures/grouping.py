@@ -1,5 +1,6 @@
 """Putting together the marks that make one digit."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -13,11 +14,17 @@ Judge = Callable[[Sequence[Mark]], NDArray[np.float32]]
 
 def group(marks: list[Mark], judge: Judge) -> list[Mark]:
     """One mark for each digit, or for several that touch. Specks and dashes are left out."""
-    marks = _merged(marks, 0.25, lambda large, small: _broken_stroke(large, small, marks))
     height = usual_height(marks)
-    marks = _merged(marks, 0.6, lambda large, small: _one_digit(large, small, height, judge))
+    alike = sum(0.75 * height < mark.height < 1.3 * height and mark.height > 6 * mark.pen for mark in marks)
+    # Among many digits of one height, none is much taller. That keeps close lines apart.
+    tallest = 1.4 * height if alike > 3 else math.inf
+    marks = _merged(marks, 0.25, tallest, _broken_stroke)
     height = usual_height(marks)
-    return [mark for mark in marks if _could_be_a_digit(mark, height)]
+    marks = _merged(marks, 0.6, tallest, lambda large, small: _one_digit(large, small, height, judge))
+    height = usual_height(marks)
+    marks = [mark for mark in marks if _could_be_a_digit(mark, height)]
+    small = [mark for mark in marks if mark.height < 0.5 * height]
+    return marks if len(small) > 1 else [mark for mark in marks if mark not in small]  # One alone is a stray.
 
 
 def usual_height(marks: Sequence[Mark]) -> float:
@@ -27,13 +34,17 @@ def usual_height(marks: Sequence[Mark]) -> float:
     return float(heights[np.searchsorted(weight, weight[-1] / 2)])
 
 
-def _merged(marks: list[Mark], reach: float, belong: Callable[[Mark, Mark], bool]) -> list[Mark]:
+def _merged(
+    marks: list[Mark], reach: float, tallest: float, belong: Callable[[Mark, Mark], bool]
+) -> list[Mark]:
     """Join each mark, smallest first, to the nearest one that it belongs with, within `reach` of its size."""
     waiting = sorted(marks, key=lambda mark: mark.size, reverse=True)
     done: list[Mark] = []
     while waiting:
         mark = waiting.pop()
         near = [other for other in waiting if max(_gaps(mark, other)) < reach * other.size]
+        if mark.height > tallest / 2:
+            near = [other for other in near if _extent(mark, other)[0] < tallest]
         partner = next((other for other in sorted(near, key=mark.distance)[:2] if belong(other, mark)), None)
         if partner is None:
             done.append(mark)
@@ -54,29 +65,35 @@ def _gaps(first: Mark, second: Mark) -> tuple[int, int]:
     return across, down
 
 
-def _broken_stroke(large: Mark, small: Mark, marks: list[Mark]) -> bool:
+def _extent(first: Mark, second: Mark) -> tuple[int, int]:
+    """The height and width of the two together."""
+    across, down = _gaps(first, second)
+    return first.height + second.height + down, first.width + second.width + across
+
+
+def _broken_stroke(large: Mark, small: Mark) -> bool:
     """Pencil and dry pens leave gaps no wider than the stroke."""
     across, down = _gaps(large, small)
     side_by_side = -down > 0.6 * max(large.height, small.height) and across > -0.5 * small.width
-    stacked = (
-        min(large.height, small.height) > 6 * large.pen and down > -0.2 * small.height and len(marks) > 4
-    )
-    return not side_by_side and not stacked and large.distance(small) <= min(large.pen + 1, 0.2 * large.size)
+    return not side_by_side and large.distance(small) <= min(large.pen + 1, 0.2 * large.size)
 
 
 def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
-    height = max(large.bottom, small.bottom) - min(large.top, small.top)
-    width = max(large.right, small.right) - min(large.left, small.left)
+    height, width = _extent(large, small)
     across, down = _gaps(large, small)
     distance = large.distance(small) / max(height, usual)
     shorter, taller = sorted((large, small), key=lambda mark: mark.height)
     if small.size < 0.2 * large.size or small.is_blot:
         return distance < 0.1 and small.pen > 0.4 * large.pen
-    if width > max(1.4 * height, 1.2 * large.width) or distance > 0.3:
+    if width > max(1.8 * height, 1.2 * large.width) or distance > 0.35:
         return False
+    if shorter.width > max(4 * shorter.height, 1.1 * taller.width) and shorter.top >= taller.bottom:
+        return bool(judge([taller])[0] < 0.7)  # An underline, unless the digit needs it.
     if shorter.height < 0.45 * taller.height and (shorter.width > shorter.height or across < 0):
         return height < 1.6 * max(usual, taller.height) and shorter.width < 1.3 * height  # Such as a 5's cap.
     stacked = down > -0.5 * shorter.height
+    if stacked and across < 0 and distance < 0.15 and shorter.width > 1.2 * shorter.height:
+        return height < 2.4 * taller.height and taller.width > 0.9 * taller.height  # Two squat halves.
     uneven = shorter.height < 0.75 * height
     if distance > (0.2 if uneven and not stacked else 0.12) or width > 1.15 * height:
         return False
@@ -87,5 +104,7 @@ def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
 
 
 def _could_be_a_digit(mark: Mark, usual: float) -> bool:
-    tall_enough = mark.height >= max(SMALLEST_DIGIT, 0.35 * usual)
+    tall_enough = mark.height >= max(SMALLEST_DIGIT, 0.3 * usual)
+    if mark.width > 2.5 * mark.height:  # Digits that touch are as tall as the others, and a dash is not.
+        return mark.height > max(0.7 * usual, 4.5 * mark.pen)
     return tall_enough and not mark.is_blot and mark.height > 2.2 * mark.pen

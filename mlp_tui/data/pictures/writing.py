@@ -1,0 +1,113 @@
+"""Telling writing from dirt, shadows and frames."""
+
+import numpy as np
+from scipy import ndimage
+
+from mlp_tui.data.pictures.filters import TOUCHING, Grey, darkest, dilated
+from mlp_tui.data.pictures.levelling import FAINTEST
+from mlp_tui.data.pictures.marks import SMALLEST_DIGIT, Mark
+from mlp_tui.errors import MlpError
+
+MAX_MARKS = 3000
+
+
+def find_marks(ink: Grey) -> list[Mark]:
+    """The patches that are about as dark as the writing, each with its paler stretches."""
+    threshold = max(FAINTEST // 2, darkest(ink) // 4)
+    marks = _patches(ink, threshold)
+    clearest = _clearest(marks, ink)
+    if clearest and clearest.shade < 3 * threshold:  # Something darker than the writing had set it.
+        marks = _patches(ink, max(FAINTEST // 2, int(clearest.shade) // 4))
+        clearest = _clearest(marks, ink)
+    if clearest is None:
+        return []
+    marks = [mark for mark in marks if mark.shade > 0.4 * clearest.shade]
+    # Dirt is often darker than pencil.
+    marks = [mark for mark in marks if not (mark.is_blot and mark.shade > 1.4 * clearest.shade)]
+    if not _at_the_edge(clearest, ink):
+        marks = [mark for mark in marks if not _at_the_edge(mark, ink) or _belongs_with(mark, clearest, ink)]
+    return [mark for mark in marks if not _surrounds(mark, marks)]
+
+
+def _clearest(marks: list[Mark], ink: Grey) -> Mark | None:
+    """The mark that is most surely writing. Without one the picture is blank."""
+    marks = sorted(
+        marks, key=lambda mark: -mark.size * mark.shade**2 * (0.15 if _at_the_edge(mark, ink) else 1)
+    )
+    return next((mark for mark in marks if _could_be_writing(mark, ink)), None)
+
+
+def _could_be_writing(mark: Mark, ink: Grey) -> bool:
+    if (
+        mark.shade < 1.25 * FAINTEST
+        or mark.size < max(SMALLEST_DIGIT / 2, max(ink.shape) / 100)
+        or mark.is_blot
+    ):
+        return False
+    if mark.size < min(ink.shape) / 8 and (mark.size < 4.5 * mark.pen or mark.size < 10):
+        return False  # A crumb. Only a digit that fills much of its picture is ever so stubby.
+    if mark.shade < 150 and mark.size < 20 * mark.pen and mark.blur > _softest_edge(mark, ink):
+        return False  # A shadow or a stain.
+    return not _is_sliver(mark, ink)
+
+
+def _softest_edge(mark: Mark, ink: Grey) -> float:
+    """Writing may be out of focus. What runs off the picture gets less benefit of the doubt."""
+    return max(8, (0.25 if _at_the_edge(mark, ink) else 0.8) * mark.pen)
+
+
+def _is_sliver(mark: Mark, ink: Grey) -> bool:
+    """Whether it lies along the picture's edge, as the rest of a neighbour or of the table does."""
+    reach = min(mark.right, mark.bottom, ink.shape[1] - mark.left, ink.shape[0] - mark.top)
+    return reach <= min(ink.shape) / 8 and _at_the_edge(mark, ink)
+
+
+def _surrounds(mark: Mark, marks: list[Mark]) -> bool:
+    """Whether it is a box or a ring drawn around writing."""
+    inside = [
+        other
+        for other in marks
+        if mark.left < other.left < other.right < mark.right
+        and mark.top < other.top < other.bottom < mark.bottom
+        if other.height > 6 * other.pen
+    ]
+    if sum(other.height for other in inside) < 0.3 * mark.height:
+        return False
+    x, y = np.subtract(inside[0].middle, (mark.left, mark.top)).astype(int)
+    return all(ray.any() for ray in (mark.ink[y, :x], mark.ink[y, x:], mark.ink[:y, x], mark.ink[y:, x]))
+
+
+def _is_border(mark: Mark, ink: Grey) -> bool:
+    """Whether it is a rectangle around most of the picture."""
+    if mark.height < 0.7 * ink.shape[0] or mark.width < 0.7 * ink.shape[1]:
+        return False
+    rim = 2 + mark.size // 40
+    sides = mark.ink[:rim], mark.ink[-rim:], mark.ink.T[:rim], mark.ink.T[-rim:]
+    return mark.size > 20 * mark.pen and all(side.any(axis=0).mean() > 0.95 for side in sides)
+
+
+def _patches(ink: Grey, threshold: int) -> list[Mark]:
+    labels, count = ndimage.label(ink > threshold, TOUCHING)
+    cores = np.bincount(labels[ink > 1.5 * threshold], minlength=count + 1)
+    kept = np.flatnonzero(cores > max(ink.shape) // 300)
+    if len(kept) > MAX_MARKS:
+        raise MlpError(f"The picture has more than {MAX_MARKS:,} separate marks. Crop it to the digits.")
+    boxes = ndimage.find_objects(labels)
+    marks = []
+    for label in kept:
+        rows, columns = (slice(max(0, span.start - 1), span.stop + 1) for span in boxes[label - 1])
+        with_soft_edge = dilated(labels[rows, columns] == label, (3, 3))
+        marks.append(Mark.cropped(ink[rows, columns] * with_soft_edge, rows.start, columns.start))
+    return [mark for mark in marks if not _is_border(mark, ink)]
+
+
+def _at_the_edge(mark: Mark, ink: Grey) -> bool:
+    return mark.top == 0 or mark.left == 0 or mark.bottom == ink.shape[0] or mark.right == ink.shape[1]
+
+
+def _belongs_with(mark: Mark, writing: Mark, ink: Grey) -> bool:
+    """Things that poke into the picture are clutter, unless they look like the writing or are part of it."""
+    same_pen = 0.55 < mark.pen / writing.pen < 1.8 and mark.shade > 0.6 * writing.shade
+    leeway = 1.25 if _is_sliver(mark, ink) else 1.7
+    same_size = 1 / leeway < mark.height / writing.height < leeway
+    return same_pen and (same_size or mark.distance(writing) < 0.2 * max(mark.size, writing.size))

@@ -1,0 +1,149 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+from PIL import Image, ImageDraw
+from scipy import ndimage
+
+from mlp_tui.data.catalogue import mnist_test
+from mlp_tui.data.pictures.filters import dilated, eroded, stroke_width
+from mlp_tui.errors import MlpError
+from mlp_tui.handwriting import label_of, read_picture, read_pixels, shifted
+from mlp_tui.paths import ASSETS, READER
+from mlp_tui.rebuild.samples import draw, write_samples
+from tests.pictures.scenes import TROUBLES, photo, plain, writing
+
+
+def read_scene(ink, reader, trouble=plain):
+    random = np.random.default_rng(0)
+    return read_picture(photo(trouble(ink, random), random), reader)
+
+
+def sketch(*strokes, size=(200, 200)):
+    image = Image.new("L", size)
+    for stroke in strokes:
+        ImageDraw.Draw(image).line(stroke, 255, 6, "curve")
+    return np.asarray(image) / 255
+
+
+@pytest.mark.parametrize("trouble", TROUBLES)
+@pytest.mark.parametrize("text", ["", "7", "4096", "1583\n2741"])
+def test_troubled_photos_are_read_and_blank_ones_are_not(trouble, text, reader):
+    assert read_scene(writing(text, (360, 480), 100), reader, trouble).text == text
+
+
+@pytest.mark.parametrize("slope", [-0.3, 0.15, 0.3])
+def test_sloping_lines_keep_their_order(slope, reader):
+    text = "0123456\n789\n9876543"
+    assert read_scene(writing(text, size=70, slope=slope), reader).text == text
+
+
+@pytest.mark.parametrize("text", ["20", "38", "2580"])
+def test_digits_that_touch_are_parted(text, reader):
+    ink = writing(text, pen=0.025, pitch=0.4)
+    assert ndimage.label(ink > 0.5)[1] < len(text)
+    assert read_scene(ink, reader).text == text
+
+
+@pytest.mark.parametrize(
+    ("digit", "strokes"),
+    [
+        ("5", [[(78, 50), (72, 95), (110, 90), (128, 120), (110, 155), (70, 150)], [(92, 40), (145, 34)]]),
+        ("4", [[(75, 35), (58, 105), (108, 105)], [(124, 35), (120, 170)]]),
+        ("7", [[(55, 42), (125, 40)], [(138, 44), (90, 170)]]),
+        ("1", [[(75, 65), (102, 35), (100, 150)], [(70, 163), (130, 163)]]),
+    ],
+)
+def test_a_digit_of_two_separate_strokes_stays_one(digit, strokes, reader):
+    ink = sketch(*strokes)
+    assert ndimage.label(ink)[1] == 2
+    assert read_scene(ink, reader).text == digit
+
+
+def test_close_ones_stay_two(reader):
+    assert read_scene(sketch([(95, 40), (80, 160)], [(125, 40), (110, 160)]), reader).text == "11"
+
+
+def test_a_ring_around_a_number_is_not_read(reader):
+    ring = np.abs(np.hypot(*np.indices((300, 300)) - 150) - 120) < 2
+    assert read_scene(np.maximum(writing("42", (300, 300)), ring), reader).text == "42"
+
+
+@pytest.mark.parametrize("pen", [0.004, 0.02, 0.05])
+def test_any_pen_comes_out_as_mnist_has_it(pen, reader):
+    pixels = read_scene(writing("3", size=300, pen=pen), reader).digits[0].pixels
+    assert np.count_nonzero(pixels.any(axis=1)) == 20
+    assert ndimage.center_of_mass(pixels) == pytest.approx((14, 14), abs=0.6)
+    assert 1.9 < stroke_width(pixels / 255) < 4
+
+
+def test_a_scrawl_is_doubtful_and_a_clear_digit_is_not(reader):
+    assert not read_scene(writing("2"), reader).digits[0].doubtful
+    assert read_pixels(draw(3, 28, 0.045) // 2 + draw(5, 28, 0.045) // 2, reader).doubtful
+
+
+def test_without_preparation_an_off_centre_digit_stays_there(reader):
+    page = np.pad(~draw(7), ((0, 150), (150, 0)), constant_values=255)
+    (raw,) = read_picture(page, reader, prepare=False).digits
+    assert raw.pixels[:14, 14:].sum() == raw.pixels.sum() > 0
+    assert read_picture(np.full((50, 50), 200, np.uint8), reader, prepare=False).text == ""
+
+
+def test_shifting_a_digit_spoils_its_score(reader):
+    (found,) = read_picture(draw(7), reader).digits
+    assert np.array_equal(read_pixels(found.pixels, reader).scores, found.scores)
+    assert np.array_equal(shifted(found.pixels, 2, -1), np.roll(found.pixels, (-1, 2), (0, 1)))
+    assert read_pixels(shifted(found.pixels, 8, -6), reader).scores[7] < 0.5
+
+
+@given(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=40)), st.sampled_from([1, 4]))
+def test_any_array_gives_a_reading(reader, pixels, zoom):
+    reading = read_picture(pixels.repeat(zoom, 0).repeat(zoom, 1), reader)
+    assert len(reading.text.replace("\n", "")) == len(reading.digits)
+
+
+@given(arrays(np.uint8, (9, 14)), st.sampled_from([1, 3, 7, 21]), st.sampled_from([1, 5, 31]))
+def test_the_morphology_agrees_with_scipy(pixels, height, width):
+    window = height, width
+    assert np.array_equal(dilated(pixels, window), ndimage.maximum_filter(pixels, window, mode="nearest"))
+    assert np.array_equal(eroded(pixels, window), ndimage.minimum_filter(pixels, window, mode="nearest"))
+
+
+def test_other_networks_and_arrays_are_refused(reader):
+    with pytest.raises(MlpError, match="does not read 28x28 digits"):
+        read_picture(draw(1), replace(reader, classes=tuple("abcdefghij")))
+    with pytest.raises(MlpError, match="uint8"):
+        read_picture(np.zeros((5, 5, 3)), reader)
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("7.pgm", 7), ("3_a.png", 3), ("12-9.pgm", 9), ("0-7.pgm", 7), ("2024.jpg", None), ("me.png", None)],
+)
+def test_the_label_comes_from_the_name(name, label):
+    assert label_of(Path(name)) == label
+
+
+def test_the_shipped_samples_are_current_and_read_right(reader, tmp_path):
+    write_samples(tmp_path)
+    for made in sorted(tmp_path.glob("*.pgm")):
+        shipped = ASSETS / "digits" / made.name
+        assert np.allclose(Image.open(shipped), Image.open(made), atol=1)
+        assert read_picture(shipped, reader).text == str(label_of(shipped))
+
+
+def test_the_shipped_reader_is_small_and_accurate(reader):
+    test = mnist_test().test
+    assert READER.stat().st_size < 3_000_000
+    assert np.mean(reader.network.answer(test.inputs)[0] == test.labels) >= 0.993
+
+
+@pytest.mark.parametrize(("folder", "least"), [("single", 0.98), ("formats", 1), ("lines", 0.8)])
+def test_real_handwriting(folder, least, reader, shared):
+    files = [file for file in (shared / "handwriting" / folder).rglob("*") if file.is_file()]
+    right = [read_picture(file, reader).text == file.name.split("_")[0].replace("-", "\n") for file in files]
+    assert np.mean(right) >= least
