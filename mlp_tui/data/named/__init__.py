@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mlp_tui.data.dataset import Dataset, TableOptions
 from mlp_tui.data.named.sources import NAMED, Source, find_source
 
-__all__ = ["NAMED", "Source", "balanced", "download", "load_named"]
+__all__ = ["NAMED", "Source", "balanced", "download", "find_source", "load_named"]
 
 Progress = Callable[[str, int, int | None], None]  # A file's name, its bytes so far, and its size if known.
 
@@ -14,15 +14,16 @@ def load_named(name: str, options: TableOptions) -> Dataset:
     """Never downloads: a missing file raises an error that names the command which gets it."""
     from mlp_tui.data.named.readings import read_source
 
-    dataset = read_source(find_source(name), options)
-    return balanced(dataset) if options.balanced else dataset
+    return read_source(find_source(name), options)
 
 
 def balanced(dataset: Dataset) -> Dataset:
     """The class-balanced subset that the dataset's published figures were measured on."""
-    from mlp_tui.data.named.subsets import balanced_subset
+    from mlp_tui.data.named.subsets import balanced_images
 
-    return balanced_subset(dataset)
+    if dataset.kind == "table":  # Read again, since the scaling is fitted on the subset.
+        return load_named(dataset.name, TableOptions(balanced=True))
+    return balanced_images(dataset)
 
 
 def download(name: str, progress: Progress | None = None) -> None:

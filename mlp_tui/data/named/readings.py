@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from mlp_tui.data.ams import rescaled
 from mlp_tui.data.dataset import Dataset, Role, TableOptions
 from mlp_tui.data.named.sources import Source
+from mlp_tui.data.named.subsets import balanced_images, subset_rows
 from mlp_tui.data.split import Indices, stratified_split
 from mlp_tui.data.tables.encoder import fit_category, fit_number
-from mlp_tui.data.tables.encoding import Encoding, Feature
+from mlp_tui.data.tables.encoding import Encoding, Feature, Number
 from mlp_tui.data.tables.load import event_weights, load_table, make_part
 from mlp_tui.data.tables.plan import Plan
 from mlp_tui.data.tables.reading import read_table
@@ -57,6 +58,7 @@ class Reading:
     number_fills: dict[str, float] = field(default_factory=dict)
     category_fills: dict[str, str] = field(default_factory=dict)
     weight: str | None = None
+    missing: tuple[str, ...] = ()
     split: tuple[Indices, Indices] | None = None  # None for the stratified one.
     recipe: str = "table"
 
@@ -65,7 +67,7 @@ def read_source(source: Source, options: TableOptions) -> Dataset:
     files = source.files()
     if source.name == "penguins":  # An ordinary table, so every option applies.
         target = options.target or (None if options.labels else "species")
-        return load_table(files[0], replace(options, target=target, balanced=False))
+        return load_table(files[0], replace(options, target=target))
     if replace(options, balanced=False) != TableOptions():
         raise MlpError(
             f"{source.name} is read as it was published, so it takes no table options. "
@@ -75,12 +77,13 @@ def read_source(source: Source, options: TableOptions) -> Dataset:
         from mlp_tui.data.idx import read_idx_folder
 
         images = read_idx_folder(source.folder, source.name)
-        return replace(images, classes=_CLOTHES) if len(images.classes) == len(_CLOTHES) else images
+        images = replace(images, classes=_CLOTHES) if len(images.classes) == len(_CLOTHES) else images
+        return balanced_images(images) if options.balanced else images
     warnings: list[str] = []
     missing = _HIGGS_MISSING if source.name == "higgsml" else ()
     tables = [read_table(path, warnings.append, missing=missing).cells for path in files]
     try:
-        return _dataset(source.name, _READINGS[source.name](*tables), missing, warnings)
+        return _dataset(source.name, _READINGS[source.name](*tables), options.balanced, warnings)
     except KeyError as error:
         raise MlpError(
             f"The file in {source.folder} is not {source.name} as published: its columns differ. "
@@ -145,6 +148,7 @@ def _higgsml(cells: pd.DataFrame) -> Reading:
         classes,
         [name for name in cells.columns if name.startswith(("DER_", "PRI_"))],
         weight="Weight",
+        missing=_HIGGS_MISSING,
         split=(np.flatnonzero(trains), np.flatnonzero(~trains)) if whole and trains.any() else None,
     )
 
@@ -165,27 +169,35 @@ def _with_names(cells: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     return cells.set_axis(list(names), axis=1)
 
 
-def _classified(conditions: list[NDArray[np.bool_]], classes: tuple[str, ...]) -> pd.Categorical:
+def _classified(conditions: list[NDArray[np.bool_]], classes: tuple[str, ...]) -> "pd.Categorical[str]":
     return pd.Categorical.from_codes(np.select(conditions, range(len(classes)), -1), pd.Index(classes))
 
 
-def _dataset(name: str, reading: Reading, missing: tuple[str, ...], warnings: list[str]) -> Dataset:
+def _dataset(name: str, reading: Reading, balanced: bool, warnings: list[str]) -> Dataset:
     cells = reading.cells
     labels = _labels(name, reading, warnings.append)
     train, test = reading.split or stratified_split(labels)
     if not (len(train) and len(test)):
         raise MlpError(f"This copy of {name} has too few rows to train and test on.")
+    if balanced:
+        train_rows, test_rows = subset_rows(name, labels[train], labels[test])
+        train, test = train[train_rows], test[test_rows]
+    # The published protocol standardises flags too. On the whole of covertype that costs two points.
     features: list[Feature] = [
         *(
-            fit_number(cells[n], train, reading.number_fills.get(n), keep_flags=False)
+            fit_number(cells[n], train, reading.number_fills.get(n), keep_flags=not balanced)
             for n in reading.numbers
         ),
         *(fit_category(cells[n], train, reading.category_fills.get(n)) for n in reading.categories),
     ]
-    roles: dict[str | None, Role] = {reading.target: "target", reading.weight: "weight"}
-    roles |= {n: "number" for n in reading.numbers} | {n: "category" for n in reading.categories}
+    roles: dict[str | None, Role] = {
+        f.name: "number" if isinstance(f, Number) else "category" for f in features
+    }
+    roles |= {reading.target: "target", reading.weight: "weight"}
     columns = tuple(describe(cells[n], roles.get(n, "dropped"), "as published") for n in cells.columns)
-    encoding = Encoding(tuple(features), tuple(cells.columns), reading.target, reading.weight, missing)
+    encoding = Encoding(
+        tuple(features), tuple(cells.columns), reading.target, reading.weight, reading.missing
+    )
     plan = Plan(cells, columns, reading.classes, labels)
     return Dataset(
         name,

@@ -79,7 +79,9 @@ _SOURCES = (
         _UCI + "wine-quality/",
         {
             "winequality-red.csv": "sha256:4a402cf041b025d4566d954c3b9ba8635a3a8a01e039005d97d6a710278cf05e",
-            "winequality-white.csv": "sha256:76c3f809815c17c07212622f776311faeb31e87610d52c26d87d6e361b169836",
+            "winequality-white.csv": (
+                "sha256:76c3f809815c17c07212622f776311faeb31e87610d52c26d87d6e361b169836"
+            ),
         },
         0.35,
     ),

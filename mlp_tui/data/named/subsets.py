@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mlp_tui.data.ams import rescaled
 from mlp_tui.data.dataset import Dataset, Part
-from mlp_tui.data.split import balanced_rows
+from mlp_tui.data.split import Indices, balanced_rows
 from mlp_tui.errors import MlpError
 
 SIZES = {  # Training and test rows asked for; a small class can make them fewer.
@@ -20,16 +20,17 @@ SIZES = {  # Training and test rows asked for; a small class can make them fewer
 }
 
 
-def balanced_subset(dataset: Dataset) -> Dataset:
-    if dataset.name not in SIZES:
-        raise MlpError(f"{dataset.name} has no balanced subset. These have one: {', '.join(SIZES)}.")
-    train, test = SIZES[dataset.name]
-    return replace(dataset, train=_subset(dataset.train, train, 0), test=_subset(dataset.test, test, 1))
+def subset_rows(name: str, train: NDArray[np.int32], test: NDArray[np.int32]) -> tuple[Indices, Indices]:
+    """Positions among the training labels and among the test labels."""
+    if name not in SIZES:
+        raise MlpError(f"{name} has no balanced subset. These have one: {', '.join(SIZES)}.")
+    return balanced_rows(train, SIZES[name][0], seed=0), balanced_rows(test, SIZES[name][1], seed=1)
 
 
-def _subset(part: Part, size: int, seed: int) -> Part:
-    rows = balanced_rows(part.labels, size, seed)
-    labels, weights = part.labels[rows], None
-    if part.weights is not None:
-        weights = rescaled(part.weights[rows], labels, np.bincount(part.labels, part.weights))
-    return Part(part.inputs[rows], labels, weights, None if part.rows is None else part.rows.iloc[rows])
+def balanced_images(images: Dataset) -> Dataset:
+    train, test = subset_rows(images.name, images.train.labels, images.test.labels)
+    return replace(images, train=_taken(images.train, train), test=_taken(images.test, test))
+
+
+def _taken(part: Part, rows: Indices) -> Part:
+    return Part(part.inputs[rows], part.labels[rows])

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 _GAPS = frozenset(
     {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "\\n"}
@@ -26,13 +27,14 @@ _GAPS_AMONG_NUMBERS = _GAPS | {
 
 _NUMBER = {
     mark: re.compile(
-        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
-        r"|[+-]?(?i:inf|infinity)",
+        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+        r"(?:[eE][+-]?\d+)?|[+-]?(?i:inf|infinity)",
         re.ASCII,
     )
     for mark, group in (".,", ",.")
 }
 _ORNAMENT = re.compile(r"[$€£¥₹] ?| ?[€%]$")
+_MEASURED = re.compile(r"([+-]?[\d.,]*\d) ?((?:[^\W\d]|[°/]){1,8})")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
@@ -67,6 +69,18 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that most of the numbers prove to be the decimal one, if any does."""
     lead = sum(bool(_NUMBER["."].fullmatch(t)) - bool(_NUMBER[","].fullmatch(t)) for t in map(_bare, cells))
     return None if lead == 0 else "." if lead > 0 else ","
+
+
+def measurements(cells: Sequence[str]) -> dict[int, float]:
+    """By position, the values of cells such as "39.1 mm", where most that have a unit have the same."""
+    matches = {position: match for position, cell in enumerate(cells) if (match := _MEASURED.fullmatch(cell))}
+    units = Counter(match[2].lower() for match in matches.values()).most_common(1)
+    if not units or units[0][1] < 0.8 * len(matches):
+        return {}
+    amounts = {position: match[1] for position, match in matches.items() if match[2].lower() == units[0][0]}
+    decimal = decimal_mark(amounts.values()) or "."
+    values = {position: parse_number(amount, decimal) for position, amount in amounts.items()}
+    return {position: value for position, value in values.items() if value is not None}
 
 
 def spell_number(value: float) -> str:

@@ -111,11 +111,12 @@ def _source(feature: Feature, column: pd.Series) -> NDArray[Any]:
 def _encode(feature: Feature, values: NDArray[Any]) -> NDArray[Any]:
     """A line for each of the feature's inputs."""
     if isinstance(feature, Category):
-        return np.equal.outer(np.arange(len(feature.values)), values)
+        return np.asarray(np.arange(len(feature.values))[:, None] == values)
     if values.dtype.kind == "f":
         values = np.where(np.isnan(values), feature.fill, values.astype(np.float64))
     with np.errstate(over="ignore"):
-        return np.clip((values - feature.centre) / feature.scale, -_FURTHEST, _FURTHEST)[None]
+        scaled: NDArray[Any] = (values - feature.centre) / feature.scale
+    return scaled.clip(-_FURTHEST, _FURTHEST)[None]
 
 
 def _known_names(encoding: Encoding, table: Table) -> list[str]:

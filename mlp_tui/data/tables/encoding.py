@@ -39,7 +39,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Category:
-    """An input per value, of which the row's own is 1. An unseen value sets none; nor does an unfilled gap."""
+    """An input per value; the row's own is 1. An unseen value, or a gap without a `fill`, sets none."""
 
     name: str
     values: tuple[str, ...]

@@ -35,19 +35,14 @@ def find_header(
     if wanted is False:
         return Header(None, [], first, numeric)
 
-    keys = set(map(spelling_key, known))
-    start = next((p for p in full if p >= first and not _is_heading(rows[p], numeric)), full[-1] + 1)
-    if len(full) == 1 and all(map(is_word, rows[first])) and (not keys or _names(rows[first], keys)):
-        start = first + 1
-    below = [rows[position] for position in full if position > start]
-    if start == first and (
-        wanted or _names(rows[first], keys) or _stands_out(rows[first], below, numeric, keys)
-    ):
-        start += 1
-
+    start = _first_example(
+        rows, [p for p in full if p >= first], numeric, bool(wanted), set(map(spelling_key, known))
+    )
     headings = {p: _fitted(rows[p], width, body) for p in range(start) if not _is_title(rows[p])}
     fitting = {p: row for p, row in headings.items() if len(row) == width and not all(map(is_gap, row))}
-    fitting = {p: row for p, row in fitting.items() if p in full or _may_name(row, numeric, p == start - 1)}
+    fitting = {
+        p: row for p, row in fitting.items() if p in full or (p == start - 1 and _may_name(row, numeric))
+    }
     if fitting:
         # Group names above and units below repeat themselves or leave cells empty; names do neither.
         best = max(fitting, key=lambda p: (p in full, len(set(fitting[p]) - {""})))
@@ -59,6 +54,23 @@ def find_header(
             f"{width} cells. Give every row a cell for each name."
         )
     return Header(None, [], start, numeric)
+
+
+def _first_example(
+    rows: list[Row], full: list[int], numeric: list[bool], wanted: bool, known: set[str]
+) -> int:
+    """Where the headings end. `full` are the positions of the rows that have the table's width."""
+    first, *later = full
+    start = next((position for position in full if not _is_heading(rows[position], numeric)), full[-1] + 1)
+    if start == first:
+        row, below = rows[first], [rows[position] for position in later]
+        alone = not below and not known and all(map(is_word, row))
+        if wanted or alone or _names(row, known) or _stands_out(row, below, numeric, known):
+            return first + 1
+    # A malformed first row is still a row, to be mended or named.
+    while start and start - 1 not in full and sum(map(is_number, rows[start - 1])) > sum(numeric) / 2 > 0:
+        start -= 1
+    return start
 
 
 def column_names(cells: Row, width: int) -> list[str]:
@@ -91,16 +103,16 @@ def _is_heading(row: Row, numeric: list[bool]) -> bool:
     cells = [cell for cell, holds_numbers in zip(row, numeric, strict=True) if holds_numbers]
     words, numbers = sum(map(is_word, cells)), sum(map(is_number, cells))
     note = len(row) > 2 and is_word(row[0]) and not any(row[2:]) and (row[0].endswith(":") or not numbers)
-    return note or words > numbers or (words == numbers > 0 and sum(map(is_word, row)) > len(row) / 2 > 1)
+    return note or words > numbers
 
 
 def _names(row: Row, keys: set[str]) -> bool:
     return sum(is_word(cell) and spelling_key(cell) in keys for cell in row) > min(len(row), len(keys)) / 2
 
 
-def _may_name(row: Row, numeric: list[bool], just_above: bool) -> bool:
+def _may_name(row: Row, numeric: list[bool]) -> bool:
     """Whether a line of another width is the header all the same."""
-    return just_above and (_is_heading(row, numeric) or not any(map(is_number, row)))
+    return _is_heading(row, numeric) or not any(map(is_number, row))
 
 
 def _fitted(row: Row, width: int, body: list[Row]) -> Row:
@@ -117,7 +129,9 @@ def _fitted(row: Row, width: int, body: list[Row]) -> Row:
 
 def _stands_out(row: Row, below: list[Row], numeric: list[bool], known: set[str]) -> bool:
     """Whether a first row is a header although it has no words above numbers."""
-    columns = list(zip(*(cells for cells in below if cells != row), strict=True))
+    if len(row) > 1 and below.count(row) <= 1 + len(below) // 20:  # Joined files repeat their header.
+        below = [cells for cells in below if cells != row]
+    columns = list(zip(*below, strict=True))
     if not columns:
         return False
     if _counts_columns(row, columns):
@@ -130,16 +144,16 @@ def _stands_out(row: Row, below: list[Row], numeric: list[bool], known: set[str]
     ]
     if not any(numeric):
         return sum(novel) > len(novel) / 2 if novel else not known
-    # Years or wavelengths can be names.
     numbers = [number for number in map(parse_number, row) if number is not None]
-    if any(is_word(cell) for cell, holds_numbers in zip(row, numeric, strict=True) if holds_numbers):
-        return all(novel) and (bool(novel) or not is_number(row[-1]))
+    if words := sum(is_word(cell) for cell, holds_numbers in zip(row, numeric, strict=True) if holds_numbers):
+        return all(novel) and (bool(novel) or words >= len(numbers) or is_word(row[-1]))
+    # Years or wavelengths can be names.
     return bool(novel) and all(novel) and len(numbers) > 1 and all(a < b for a, b in pairwise(numbers))
 
 
 def _counts_columns(row: Row, columns: list[tuple[str, ...]]) -> bool:
     """pandas names columns 0, 1, 2..., perhaps after an index and before an appended label."""
-    names = row[1:] if row[0] == "" else row
+    names = row if is_number(row[0]) else row[1:]
     if len(names) > 2 and (names[-1] == "0" or is_word(names[-1])):
         names = names[:-1]
     if not any(names == [str(start + n) for n in range(len(names))] for start in (-1, 0, 1)) or len(row) < 2:
@@ -147,7 +161,7 @@ def _counts_columns(row: Row, columns: list[tuple[str, ...]]) -> bool:
     if row[0] == "" or len(names) >= 5:
         return True
     # So short a run could be an example, unless it is unlike the rest of some column.
-    for cell, column in zip(names, columns, strict=False):
+    for cell, column in zip(names, columns[not is_number(row[0]) :], strict=False):
         values = [number for number in map(parse_number, column) if number is not None]
         if not any(text.lstrip("-").isdigit() for text in column):
             return True

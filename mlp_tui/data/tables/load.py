@@ -128,7 +128,7 @@ def _dataset(table: Table, name: str, options: TableOptions, warnings: list[str]
     if options.test_labels is not None and options.test is None:
         raise MlpError("--test-labels needs --test, the file of rows that those labels belong to.")
     if options.balanced:
-        raise MlpError("Only a named dataset has a published balanced subset.")
+        raise MlpError(f"{name} has no balanced subset. `mlp-tui datasets list` shows the datasets that do.")
     table, options = _with_label_file(table, options, warnings.append)
     plan = make_plan(table, options, warnings.append)
     train: Rows = ALL

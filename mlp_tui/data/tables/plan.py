@@ -34,7 +34,7 @@ def make_plan(table: Table, options: TableOptions, warn: Warn) -> Plan:
         warn(f"Predicting {quoted(target)}: {why}. --target chooses another column.")
     else:
         target, why = table.find(options.target), "as asked"
-    insisted = target in map(table.find, options.category)
+    insisted = target in table.find_all(options.category)
     cells = labelled_rows(table.cells, target, warn)
     if len(cells) < 2:
         raise MlpError(f"{table.source} has {'only one' if len(cells) else 'no'} labelled row. Add more.")
@@ -66,16 +66,16 @@ def labelled_rows(cells: pd.DataFrame, target: str, warn: Warn) -> pd.DataFrame:
 
 
 def _chosen(table: Table, options: TableOptions) -> Verdicts:
-    asked: dict[Role, tuple[str, ...]] = {
-        "number": options.number,
-        "category": options.category,
-        "dropped": options.drop,
-        "weight": () if options.weight is None else (options.weight,),
+    asked: dict[Role, list[str]] = {
+        "number": table.find_all(options.number),
+        "category": table.find_all(options.category),
+        "dropped": table.find_all(options.drop),
+        "weight": [] if options.weight is None else [table.find(options.weight)],
     }
     target = None if options.target is None else table.find(options.target)
     verdicts: Verdicts = {}
-    for role, wanted in asked.items():
-        for name in map(table.find, wanted):
+    for role, names in asked.items():
+        for name in names:
             earlier = verdicts[name][0] if name in verdicts else role
             if earlier != role or (name == target and role != "category"):
                 other = "target" if earlier == role else earlier

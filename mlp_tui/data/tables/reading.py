@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlp_tui.data.tables.cells import decimal_mark, is_word, spelling_key, trimmed
+from mlp_tui.data.tables.cells import decimal_mark, is_number, is_word, spelling_key, trimmed
 from mlp_tui.data.tables.header import Header, column_names, find_header
 from mlp_tui.data.tables.records import Records, read_records
 from mlp_tui.data.tables.tidy import tidy_frame
@@ -47,6 +47,11 @@ class Table:
         raise MlpError(
             f"{self.source} has no column {quoted(wanted)}. {choices}; numbers from 1 to {len(names)} work."
         )
+
+    def find_all(self, wanted: Iterable[str]) -> list[str]:
+        """An entry that is no column's name may list several, with commas between them."""
+        lists = ([entry] if match_name(entry, self.names) else entry.split(",") for entry in wanted)
+        return [self.find(entry) for entries in lists for entry in entries if entry.strip()]
 
 
 def match_name(wanted: str, names: Collection[str]) -> str | None:
@@ -148,7 +153,9 @@ def _data_rows(
             ):
                 notes.append(line)
                 continue
-            if not fits and not (text := _without_spare_separators(cells, width, records.separator)):
+            if not fits and not (
+                text := _without_spare_separators(cells, heading.numeric, records.separator)
+            ):
                 malformed.append(line)
                 continue
         texts.append(text)
@@ -178,13 +185,17 @@ def _sums_up(records: Records, position: int) -> bool:
     return not any(first.lower() in text.lower() for text in records.texts[1:position])
 
 
-def _without_spare_separators(cells: list[str], width: int, separator: str) -> str:
+def _without_spare_separators(cells: list[str], numeric: list[bool], separator: str) -> str:
     """The row rewritten at the table's width, or nothing if that would take a guess."""
-    filled = [cell for cell in cells if cell]
+    width, filled = len(numeric), [cell for cell in cells if cell]
     if separator == "\t" and len(filled) == width:
         cells = filled
     elif len(cells) < width or any(cells[width:]) or not cells[width - 1]:
         return ""
+    if any(
+        is_word(cell) if numbers else is_number(cell) for cell, numbers in zip(cells, numeric, strict=False)
+    ):
+        return ""  # The cells have shifted.
     return separator.join('"' + cell.replace('"', '""') + '"' for cell in cells[:width])
 
 

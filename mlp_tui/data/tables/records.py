@@ -93,18 +93,40 @@ def _split(text: str, separator: str) -> list[str]:
 
 def _find_separator(sample: list[str], spaces_separate: bool) -> str:
     """The separator that cuts most lines into equally many cells, and leaves the most numbers whole."""
-    scores: dict[str, float] = {}
-    for separator in _SEPARATORS:
-        if separator == " " and ("\t" in scores or not spaces_separate):
-            continue
-        rows = [_split(line.strip(" "), separator) for line in sample if separator in line]
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        if widths and widths.total() >= 0.3 * len(sample):
-            cells = [cell for row in rows[-20:] for cell in row[:100] if cell]
-            numbers = sum(map(is_number, cells)) / max(1, len(cells))
-            # Words hold spaces too, so another separator needs less evidence.
-            scores[separator] = max(widths.values()) / len(sample) + numbers / 2 - 0.1 * (separator == " ")
-    return max(scores, key=scores.__getitem__, default=",")
+    lines = [re.sub(r'"[^"]*"', "quoted", line).strip(" ") for line in sample]
+    cuts = {separator: _even_rows(lines, separator) for separator in _SEPARATORS}
+    cuts = {separator: rows for separator, rows in cuts.items() if rows and len(rows) >= 0.3 * len(lines)}
+    if "\t" in cuts or not (spaces_separate or all(map(_starts_with_index, cuts.get(" ", [])[1:]))):
+        cuts.pop(" ", None)
+    if "," in cuts and any(_commas_are_decimal(cuts[","], other) for other in cuts if other != ","):
+        del cuts[","]
+
+    def score(separator: str) -> float:
+        cells = [cell for row in cuts[separator][-20:] for cell in row[:100]]
+        # Words hold spaces too, so any other separator needs less evidence.
+        bonus = -0.1 if separator == " " else sum(map(is_number, cells)) / len(cells) / 2
+        return len(cuts[separator]) / len(lines) + bonus
+
+    return max(cuts, key=score, default=",")
+
+
+def _even_rows(lines: list[str], separator: str) -> list[list[str]]:
+    """The lines that the separator cuts into the commonest number of cells."""
+    rows = [line.split(None if separator == " " else separator) for line in lines if separator in line]
+    if separator == "\t" and len(rows) > 0.8 * len(lines):  # Tabs may come in runs.
+        return rows
+    widths = Counter(map(len, rows))
+    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+    return [row for row in rows if len(row) == usual]
+
+
+def _starts_with_index(row: list[str]) -> bool:
+    return row[0].isdigit() or row[0] == "quoted"
+
+
+def _commas_are_decimal(rows: list[list[str]], separator: str) -> bool:
+    cells = (cell for row in rows for cell in ",".join(row).split(separator))
+    return all(is_number(cell) for cell in cells if "," in cell)
 
 
 def _join_quoted(lines: list[str], separator: str, path: Path) -> Iterator[tuple[int, str, int]]:

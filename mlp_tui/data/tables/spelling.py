@@ -28,7 +28,7 @@ def learn_vocabulary(column: pd.Series) -> Vocabulary:
     groups = defaultdict(list)
     for word in sorted(words, key=lambda word: (-counts[word], word)):
         groups[spelling_key(word)].append(word)
-    respelt = {}
+    respelt: dict[str, str] = {}
     for key, (usual, *others) in groups.items():
         rare = (_RARE_WORD if len(key) > 1 else _RARE_CODE) * counts[usual]
         respelt |= {word: usual for word in others if counts[word] <= rare or (counts[word] == 1 < len(key))}

@@ -71,8 +71,8 @@ def objection(column: pd.Series, insisted: bool = False) -> str | None:
         numbered = numbers.min() in (0, 1) and numbers.max() <= distinct and counts.min() >= counts.max() / 20
         if scattered or (distinct > (30 if whole else 10) and not (whole and numbered)):
             return (
-                f"is continuous ({distinct:,} different numbers from {numbers.min():g} to {numbers.max():g}), "
-                "and this is a classifier: group the numbers into classes first"
+                f"is continuous ({distinct:,} different numbers from {numbers.min():g} to "
+                f"{numbers.max():g}), and this is a classifier: group the numbers into classes first"
             )
     if distinct > MAX_CATEGORIES:
         return f"has {distinct:,} different values, and the limit is {MAX_CATEGORIES:,} classes"

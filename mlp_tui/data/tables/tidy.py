@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlp_tui.data.tables.cells import decimal_mark, is_gap, parse_number, spell_number, trimmed
+from mlp_tui.data.tables.cells import decimal_mark, is_gap, measurements, parse_number, spell_number, trimmed
 from mlp_tui.data.tables.wording import Warn, on_lines, quoted
 
 _LARGEST = 1e150  # Beyond this a variance overflows.
@@ -45,7 +45,10 @@ def as_numbers(column: pd.Series) -> NDArray[Any]:
     """A tidy column's values, with NaN for gaps and for words."""
     if not is_text(column):
         return column.to_numpy()
-    values = pd.to_numeric(column.cat.categories, errors="coerce").to_numpy(np.float64)
+    words = list(column.cat.categories)
+    values = np.array(pd.to_numeric(np.array(words, dtype=object), errors="coerce"), np.float64)
+    for position, value in measurements(words).items():
+        values[position] = value
     values = np.where(np.abs(values) <= _LARGEST, values, np.nan)
     numbers: NDArray[np.float64] = np.append(values, np.nan)[column.cat.codes.to_numpy()]
     return numbers

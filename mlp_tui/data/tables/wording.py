@@ -3,14 +3,13 @@
 from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 
-from mlp_tui.text import printable
+from mlp_tui.text import printable, shortened
 
 Warn = Callable[[str], None]
 
 
 def quoted(value: object) -> str:
-    text = printable(value)
-    return f"'{text}'" if len(text) <= 60 else f"'{text[:59]}…'"
+    return f"'{shortened(printable(value), 60)}'"
 
 
 def listed(items: Collection[object], show: Callable[[object], str] = quoted, most: int = 8) -> str:
