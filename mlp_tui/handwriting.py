@@ -26,6 +26,7 @@ Box = tuple[int, int, int, int]  # Left, top, right, bottom. The last two lie ju
 
 PREVIEW_SIDE = 320
 SURE = 0.8  # An answer is doubtful unless its score leads the next one by this much.
+WIDEST = 1.7  # Times its height. Anything wider is doubtful too: it may be several digits.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,8 @@ class Digit:
     @property
     def doubtful(self) -> bool:
         second, best = np.sort(self.scores)[-2:]
-        return bool(best - second < SURE)
+        height, width = (np.count_nonzero(self.pixels.any(axis=axis)) for axis in (1, 0))
+        return bool(best - second < SURE or width > WIDEST * height)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +76,7 @@ def read_picture(source: Path | str | Grey, model: Model, prepare: bool = True) 
     def judge(marks: Sequence[Mark]) -> NDArray[np.float32]:
         # A network gives even a scrawl 0.9. The root spreads out the nines that set a real digit apart.
         doubt = 1 - np.array([found.scores.max() for found in read(marks)], np.float32)
-        return 1 - 0.99 * doubt.clip(0, 1) ** 0.4
+        return np.asarray(1 - 0.99 * doubt.clip(0, 1) ** 0.4, np.float32)
 
     lines = find_digits(grey, judge)
     if lines and not prepare:

@@ -22,7 +22,7 @@ TURN = 0.25  # Radians.
 STRETCH = 0.16
 SHEAR = 0.2
 SHIFT = 0.05
-WARP = 0.075
+WARP = 0.07
 THICKEN, THIN = 0.6, 0.45  # Of a pixel, on each side of a stroke.
 
 KNOTS = 5  # The warp is random at KNOTS x KNOTS points, and interpolated between them.
@@ -187,9 +187,7 @@ def _sample(canvas: Floats, places: Floats, corners: Indices, out: Bytes, haze: 
 def _add_strokes(canvas: Floats, digit: int, state: State) -> tuple[float, float]:
     """Sometimes give a 1 a flag or a foot, a 7 a bar, or a 9 a curled tail. Says how the centre moved."""
     chance = _between(state, 0.0, 1.0)
-    if not (
-        (digit == 1 and chance < 0.45) or (digit == 7 and chance < 0.2) or (digit == 9 and chance < 0.15)
-    ):
+    if not ((digit == 1 and chance < 0.45) or (digit == 7 and chance < 0.2) or (digit == 9 and chance < 0.2)):
         return 0.0, 0.0
     top, bottom = _ink_rows(canvas)
     tall = bottom - top
@@ -229,10 +227,10 @@ def _curl_tail(canvas: Floats, bottom: int, tall: int, state: State) -> None:
     for row in range(bend + 1, len(canvas)):
         for column in range(canvas.shape[1]):
             canvas[row, column] = 0
-    reach, floor = tall * _between(state, 0.3, 0.6), bottom - 0.7
+    reach, floor = tall * _between(state, 0.3, 0.65), bottom - 0.7
     _draw(canvas, x, y, x - 0.25 * reach, floor - 0.7)
     _draw(canvas, x - 0.25 * reach, floor - 0.7, x - 0.6 * reach, floor)
-    _draw(canvas, x - 0.6 * reach, floor, x - reach, floor - tall * _between(state, 0.0, 0.12))
+    _draw(canvas, x - 0.6 * reach, floor, x - reach, floor - tall * _between(state, 0.0, 0.22))
 
 
 @routine

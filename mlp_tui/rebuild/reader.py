@@ -1,4 +1,4 @@
-"""The shipped network: the recipe `accurate` on MNIST's training images, rounded so that its text compresses."""
+"""The shipped network: the recipe `accurate` on MNIST, rounded so that its text compresses."""
 
 from pathlib import Path
 

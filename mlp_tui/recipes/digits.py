@@ -5,7 +5,9 @@ from mlp_tui.data.dataset import Dataset
 
 
 def fast(dataset: Dataset) -> Settings:
-    return Settings(hidden=(256,), rate=0.15, schedule="decay", momentum=0.9, batch_size=128, epochs=6)
+    return Settings(
+        hidden=(256,), rate=0.3, schedule="decay", momentum=0.9, l2=2e-4, batch_size=128, epochs=8
+    )
 
 
 def accurate(dataset: Dataset) -> Settings:

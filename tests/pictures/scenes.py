@@ -12,7 +12,7 @@ cached_digit = cache(draw)
 
 
 def writing(text, shape=(480, 640), size=120, pen=0.02, pitch=0.62, slope=0.0):
-    """Ink from 0 to 1, in the middle of the picture. `size` and `pitch` are a digit's square and its share."""
+    """Ink from 0 to 1, in the middle of the picture. Digits are `pitch` times their `size` apart."""
     ink = np.zeros(shape)
     lines = text.splitlines()
     for row, line in enumerate(lines):

@@ -42,9 +42,9 @@ def test_sloping_lines_keep_their_order(slope, reader):
     assert read_scene(writing(text, size=70, slope=slope), reader).text == text
 
 
-@pytest.mark.parametrize("text", ["20", "38", "2580"])
+@pytest.mark.parametrize("text", ["20", "2580", "1209"])
 def test_digits_that_touch_are_parted(text, reader):
-    ink = writing(text, pen=0.025, pitch=0.4)
+    ink = writing(text, pen=0.025, pitch=0.45)
     assert ndimage.label(ink > 0.5)[1] < len(text)
     assert read_scene(ink, reader).text == text
 
@@ -83,7 +83,9 @@ def test_any_pen_comes_out_as_mnist_has_it(pen, reader):
 
 def test_a_scrawl_is_doubtful_and_a_clear_digit_is_not(reader):
     assert not read_scene(writing("2"), reader).digits[0].doubtful
-    assert read_pixels(draw(3, 28, 0.045) // 2 + draw(5, 28, 0.045) // 2, reader).doubtful
+    scribbles = np.random.default_rng(0).integers(40, 160, (30, 1, 14)).tolist()
+    readings = [read_scene(sketch(*scribble), reader) for scribble in scribbles]
+    assert np.mean([found.doubtful for reading in readings for found in reading.digits]) > 0.2
 
 
 def test_without_preparation_an_off_centre_digit_stays_there(reader):

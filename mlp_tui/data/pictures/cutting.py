@@ -8,6 +8,7 @@ from mlp_tui.data.pictures.grouping import Judge
 from mlp_tui.data.pictures.marks import Mark
 
 LONGEST = 12  # Times its height. A wider mark is a line or a scribble.
+LONGEST_STROKE = 3.0  # Times its height.
 SLANTS = (0.0, 0.25, -0.15)
 BEAM = 3  # Part readings that are followed up.
 
@@ -24,24 +25,32 @@ def cut_apart(mark: Mark, judge: Judge, among_others: bool) -> list[Mark]:
     if mark.width > LONGEST * mark.height:
         return []
     # A wide mark that stands alone is far likelier to be one sprawling digit than a mark in a line is.
-    widest, cut_odds = (1.0, 0.8) if among_others else (1.3, 0.45)
+    widest, cut_odds = (1.05, 0.75) if among_others else (1.2, 0.55)
     best, best_odds = [mark], 0.0
     attempts = [_Attempt(1.0, (), mark)]
     while attempts:
         further = []
         for attempt in attempts:
             shape = attempt.rest.width / mark.height
-            odds = attempt.odds * float(judge([attempt.rest])[0]) * min(1.0, 0.2 ** (shape - widest))
-            if odds > best_odds and (shape < 2.5 or attempt.digits):
+            odds = attempt.odds * float(judge([attempt.rest])[0]) * _single_odds(attempt.rest, mark, widest)
+            if odds > best_odds:
                 best, best_odds = [*attempt.digits, attempt.rest], odds
             if shape > widest - 0.2 and attempt.odds * cut_odds > best_odds:
                 cuts = _cuts(attempt.rest, mark)
                 sureness = judge([first for first, _, _ in cuts])
                 for (first, rest, neatness), sure in zip(cuts, sureness, strict=True):
-                    odds = attempt.odds * cut_odds * neatness * float(sure)
+                    odds = (
+                        attempt.odds * cut_odds * neatness * float(sure) * _single_odds(first, mark, widest)
+                    )
                     further.append(_Attempt(odds, (*attempt.digits, first), rest))
         attempts = sorted(further, key=lambda attempt: -attempt.odds)[:BEAM]
-    return best if best_odds else []
+    return best
+
+
+def _single_odds(part: Mark, whole: Mark, widest: float) -> float:
+    """One digit is seldom very wide, and seldom takes much pen."""
+    too_wide, too_long = part.width / whole.height - widest, part.length / whole.height - LONGEST_STROKE
+    return float(0.2 ** max(too_wide, 0) * 0.5 ** max(too_long, 0))
 
 
 def _cuts(mark: Mark, whole: Mark) -> list[tuple[Mark, Mark, float]]:
@@ -62,7 +71,7 @@ def _cuts(mark: Mark, whole: Mark) -> list[tuple[Mark, Mark, float]]:
     for crossed, on_left in sorted(options, key=lambda option: option[0])[:10]:
         sides = mark.ink * on_left, mark.ink * ~on_left
         rows_inked = min(np.count_nonzero(side.max(axis=1) > 0.4 * whole.shade) for side in sides)
-        if crossed < 4 and rows_inked > 0.65 * whole.height:
+        if crossed < 6 and rows_inked > 0.65 * whole.height:
             first, rest = (Mark.cropped(side, mark.top, mark.left) for side in sides)
-            cuts.append((first, rest, min(1.0, 0.8 ** (crossed - 1))))
+            cuts.append((first, rest, min(1.0, 0.85 ** (crossed - 1))))
     return cuts

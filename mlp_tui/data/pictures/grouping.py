@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from mlp_tui.data.pictures.marks import SMALLEST_DIGIT, Mark
+from mlp_tui.data.pictures.marks import SMALLEST_DIGIT, Mark, boxes_of
 
 # How sure a reader is that each mark is a digit, from 0 to 1. It settles what shapes alone cannot.
 Judge = Callable[[Sequence[Mark]], NDArray[np.float32]]
@@ -40,9 +40,13 @@ def _merged(
     """Join each mark, smallest first, to the nearest one that it belongs with, within `reach` of its size."""
     waiting = sorted(marks, key=lambda mark: mark.size, reverse=True)
     done: list[Mark] = []
+    boxes = boxes_of(waiting)
     while waiting:
         mark = waiting.pop()
-        near = [other for other in waiting if max(_gaps(mark, other)) < reach * other.size]
+        left, top, right, bottom = boxes[:, : len(waiting)]
+        gaps = np.max([left - mark.right, mark.left - right, top - mark.bottom, mark.top - bottom], axis=0)
+        sizes = np.maximum(right - left, bottom - top)
+        near = [waiting[index] for index in np.flatnonzero(gaps < reach * sizes)]
         if mark.height > tallest / 2:
             near = [other for other in near if _extent(mark, other)[0] < tallest]
         partner = next((other for other in sorted(near, key=mark.distance)[:2] if belong(other, mark)), None)
@@ -55,6 +59,7 @@ def _merged(
         done = [other for other in done if other not in again]
         waiting.remove(partner)
         waiting = sorted([*waiting, whole, *again], key=lambda mark: mark.size, reverse=True)
+        boxes = boxes_of(waiting)
     return done
 
 
@@ -87,8 +92,8 @@ def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
         return distance < 0.1 and small.pen > 0.4 * large.pen
     if width > max(1.8 * height, 1.2 * large.width) or distance > 0.35:
         return False
-    if shorter.width > max(4 * shorter.height, 1.1 * taller.width) and shorter.top >= taller.bottom:
-        return bool(judge([taller])[0] < 0.7)  # An underline, unless the digit needs it.
+    if shorter.is_dash and shorter.width > taller.width and shorter.top >= taller.bottom:
+        return bool(judge([taller])[0] < 0.8)  # An underline, unless the digit needs it.
     if shorter.height < 0.45 * taller.height and (shorter.width > shorter.height or across < 0):
         return height < 1.6 * max(usual, taller.height) and shorter.width < 1.3 * height  # Such as a 5's cap.
     stacked = down > -0.5 * shorter.height
@@ -105,6 +110,6 @@ def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
 
 def _could_be_a_digit(mark: Mark, usual: float) -> bool:
     tall_enough = mark.height >= max(SMALLEST_DIGIT, 0.3 * usual)
-    if mark.width > 2.5 * mark.height:  # Digits that touch are as tall as the others, and a dash is not.
-        return mark.height > max(0.7 * usual, 4.5 * mark.pen)
+    if mark.width > 2.5 * mark.height:  # Digits that touch are as tall as the others.
+        return mark.height > max(0.7 * usual, 4.5 * mark.pen) and not mark.is_dash
     return tall_enough and not mark.is_blot and mark.height > 2.2 * mark.pen

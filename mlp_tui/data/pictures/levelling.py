@@ -28,7 +28,7 @@ def level(grey: Grey, sheet: Mask | None = None) -> Grey:
 
 
 def _paper(grey: Grey, window: int) -> Grey:
-    """The picture without its strokes. A closing would take the dim end of a slope for ink, so that is levelled."""
+    """The picture without its strokes. A slope is levelled first, or its dim end would pass for ink."""
     paper = closed(grey, (window, window))
     coarse = resized(paper.astype(np.float32), 12, 12)
     down, across = (

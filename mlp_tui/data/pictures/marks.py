@@ -11,6 +11,8 @@ from scipy import ndimage
 
 from mlp_tui.data.pictures.filters import Grey, stroke_width
 
+Boxes = NDArray[np.int_]  # Four rows: the lefts, tops, rights and bottoms of some marks.
+
 SMALLEST_DIGIT = 7  # Pixels high.
 
 
@@ -67,7 +69,7 @@ class Mark:
     def blur(self) -> float:
         """The pixels that its steeper edges take to go from paper to ink."""
         smooth = ndimage.uniform_filter(self.ink.astype(np.float32), 3, mode="nearest")
-        slopes = ndimage.morphological_gradient(smooth, 3)[self.ink > 0.4 * self.shade] / 2
+        slopes = ndimage.morphological_gradient(smooth, (3, 3))[self.ink > 0.4 * self.shade] / 2
         return self.shade / max(float(np.percentile(slopes, 95)), 0.1)
 
     @property
@@ -76,10 +78,19 @@ class Mark:
         return self.size < 2.9 * self.pen
 
     @cached_property
+    def length(self) -> float:
+        """Of all its strokes together."""
+        return float(np.minimum(self.ink, self.shade).sum()) / (self.shade * self.pen)
+
+    @property
+    def is_dash(self) -> bool:
+        return self.width > 2.5 * self.height and self.length < 1.5 * self.width
+
+    @cached_property
     def points(self) -> NDArray[np.float32]:
         """Up to a few hundred of its pixels, as (row, column) in the picture."""
         points = np.argwhere(self.ink > 0.4 * self.shade) + np.array([self.top, self.left])
-        return points[:: 1 + len(points) // 300].astype(np.float32)
+        return np.array(points[:: 1 + len(points) // 300], np.float32)
 
     def distance(self, other: Mark) -> float:
         rows, columns = (np.subtract.outer(self.points[:, axis], other.points[:, axis]) for axis in (0, 1))
@@ -92,3 +103,7 @@ class Mark:
             place = ink[mark.top - top : mark.bottom - top, mark.left - left : mark.right - left]
             np.maximum(place, mark.ink, out=place)
         return Mark(ink, top, left)
+
+
+def boxes_of(marks: list[Mark]) -> Boxes:
+    return np.array([(mark.left, mark.top, mark.right, mark.bottom) for mark in marks], int).reshape(-1, 4).T

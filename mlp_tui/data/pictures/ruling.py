@@ -31,7 +31,7 @@ class _Line:
 
 def without_ruling(ink: Grey, span: float) -> Grey:
     """A line that covers the share `span` of the picture's side is ruling even if it is the only one."""
-    threshold = max(FAINTEST // 2, darkest(ink) // 5)
+    threshold = max(FAINTEST // 2, darkest(ink) // 9)
     across, lines_across = _ruling(ink, threshold, span)
     rest = ink * ~across
     down, lines_down = _ruling(np.ascontiguousarray(rest.T), threshold, span)
@@ -46,12 +46,14 @@ def _ruling(ink: Grey, threshold: int, span: float) -> tuple[Mask, int]:
     height, width = ink.shape
     long = min(0.3 * max(ink.shape), span * width)
     lines = list(_lines(ink > threshold, long))
-    if sum(line.length >= max(long, 40 * line.thickness) for line in lines) >= FAMILY:
-        # Tilted ruling also cuts across the corners.
+    family = [line.length for line in lines if line.length >= max(long, 40 * line.thickness)]
+    if len(family) >= FAMILY:
+        # A shorter line is a stroke, unless it is tilted ruling that cuts across a corner.
+        shortest = 0.6 * np.median(family)
         lines = [
             line
             for line in lines
-            if line.length >= long or line.rows.min() < 2 or line.rows.max() > height - 3
+            if line.length >= shortest or line.rows.min() < 2 or line.rows.max() > height - 3
         ]
     else:
         lines = [line for line in lines if line.length >= span * width]
@@ -82,14 +84,14 @@ def _lines(inked: Mask, long: float) -> Iterator[_Line]:
         if not len(rows):
             continue
         rows, columns = rows + box[0].start, columns + box[1].start
-        thickness = float(np.median(run_lengths[np.unique(runs[rows, columns])]))
+        thickness = float(np.percentile(run_lengths[np.unique(runs[rows, columns])], 35))
         bare = run_lengths[runs[rows, columns]] <= 1.3 * thickness + 1
         rows, columns = rows[bare], columns[bare]
         # Strokes may have joined several lines into one patch.
         while len(rows) and np.ptp(columns) > 10 * thickness:
             on_line = _straightest(rows, columns, thickness)
             line = _Line(rows[on_line], columns[on_line], thickness)
-            if len(np.unique(line.columns)) < max(0.6 * line.length, 8 * thickness):
+            if len(np.unique(line.columns)) < max(0.5 * line.length, 8 * thickness):
                 break
             yield line
             rows, columns = rows[~on_line], columns[~on_line]

@@ -57,7 +57,8 @@ def _find_sheet(small: Grey) -> Mask | None:
     share = (bright & sheet).sum() / bright.sum()
     if sum(side.any() for side in (sheet[0], sheet[-1], sheet[:, 0], sheet[:, -1])) > 1:
         # The dark part may be a shadow on the same page, or the stroke of a tightly cropped digit.
-        is_paper = share > 0.93 and not _has_strokes(small, eroded(outside, (11, 11)))
+        whole = ndimage.binary_fill_holes(paper).sum() > 0.97 * sheet.sum()
+        is_paper = whole and share > 0.93 and not _has_strokes(small, eroded(outside, (11, 11)))
     else:
         # A fat white 0 on black is bright and convex too, but its hole is no pen stroke.
         writing = inside & (small < 0.85 * closed(small, (31, 31)))
@@ -75,4 +76,4 @@ def _spanned(shape: Mask) -> Mask:
 def _has_strokes(grey: Grey, region: Mask) -> bool:
     """Whether anything narrow, dark or light, stands out from the region's own texture."""
     contrast = np.sort((closed(grey, (15, 15)) - opened(grey, (15, 15)))[region])
-    return len(contrast) > 15 and bool(contrast[-15] > 2.2 * contrast[len(contrast) // 2] + 5)
+    return len(contrast) > 15 and bool(contrast[-15] > 2 * contrast[len(contrast) * 4 // 5] + 5)

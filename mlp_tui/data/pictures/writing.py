@@ -5,7 +5,7 @@ from scipy import ndimage
 
 from mlp_tui.data.pictures.filters import TOUCHING, Grey, darkest, dilated
 from mlp_tui.data.pictures.levelling import FAINTEST
-from mlp_tui.data.pictures.marks import SMALLEST_DIGIT, Mark
+from mlp_tui.data.pictures.marks import SMALLEST_DIGIT, Boxes, Mark, boxes_of
 from mlp_tui.errors import MlpError
 
 MAX_MARKS = 3000
@@ -16,8 +16,8 @@ def find_marks(ink: Grey) -> list[Mark]:
     threshold = max(FAINTEST // 2, darkest(ink) // 4)
     marks = _patches(ink, threshold)
     clearest = _clearest(marks, ink)
-    if clearest and clearest.shade < 3 * threshold:  # Something darker than the writing had set it.
-        marks = _patches(ink, max(FAINTEST // 2, int(clearest.shade) // 4))
+    if clearest and clearest.shade < 2.5 * threshold:  # Something darker than the writing had set it.
+        marks = _patches(ink, max(FAINTEST // 2, int(clearest.shade) // 3))
         clearest = _clearest(marks, ink)
     if clearest is None:
         return []
@@ -26,7 +26,8 @@ def find_marks(ink: Grey) -> list[Mark]:
     marks = [mark for mark in marks if not (mark.is_blot and mark.shade > 1.4 * clearest.shade)]
     if not _at_the_edge(clearest, ink):
         marks = [mark for mark in marks if not _at_the_edge(mark, ink) or _belongs_with(mark, clearest, ink)]
-    return [mark for mark in marks if not _surrounds(mark, marks)]
+    boxes = boxes_of(marks)
+    return [mark for mark in marks if not _surrounds(mark, marks, boxes)]
 
 
 def _clearest(marks: list[Mark], ink: Grey) -> Mark | None:
@@ -38,13 +39,11 @@ def _clearest(marks: list[Mark], ink: Grey) -> Mark | None:
 
 
 def _could_be_writing(mark: Mark, ink: Grey) -> bool:
-    if (
-        mark.shade < 1.25 * FAINTEST
-        or mark.size < max(SMALLEST_DIGIT / 2, max(ink.shape) / 100)
-        or mark.is_blot
-    ):
+    small = mark.size < min(ink.shape) / 8
+    faintest = FAINTEST * (2.2 if small or _at_the_edge(mark, ink) else 1.25)
+    if mark.shade < faintest or mark.size < SMALLEST_DIGIT / 2 or mark.is_blot or mark.is_dash:
         return False
-    if mark.size < min(ink.shape) / 8 and (mark.size < 4.5 * mark.pen or mark.size < 10):
+    if small and (mark.size < 4.5 * mark.pen or mark.size < 12):
         return False  # A crumb. Only a digit that fills much of its picture is ever so stubby.
     if mark.shade < 150 and mark.size < 20 * mark.pen and mark.blur > _softest_edge(mark, ink):
         return False  # A shadow or a stain.
@@ -62,15 +61,11 @@ def _is_sliver(mark: Mark, ink: Grey) -> bool:
     return reach <= min(ink.shape) / 8 and _at_the_edge(mark, ink)
 
 
-def _surrounds(mark: Mark, marks: list[Mark]) -> bool:
+def _surrounds(mark: Mark, marks: list[Mark], boxes: Boxes) -> bool:
     """Whether it is a box or a ring drawn around writing."""
-    inside = [
-        other
-        for other in marks
-        if mark.left < other.left < other.right < mark.right
-        and mark.top < other.top < other.bottom < mark.bottom
-        if other.height > 6 * other.pen
-    ]
+    left, top, right, bottom = boxes
+    within = (mark.left < left) & (right < mark.right) & (mark.top < top) & (bottom < mark.bottom)
+    inside = [marks[index] for index in np.flatnonzero(within) if marks[index].height > 6 * marks[index].pen]
     if sum(other.height for other in inside) < 0.3 * mark.height:
         return False
     x, y = np.subtract(inside[0].middle, (mark.left, mark.top)).astype(int)
