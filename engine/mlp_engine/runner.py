@@ -21,7 +21,7 @@ from mlp_engine.layout import (
     padded,
     stride_for,
 )
-from mlp_engine.sweep import DONE, Net, Results, Source, sweep
+from mlp_engine.sweep import PATIENCE, Net, Results, Source, sweep
 
 if TYPE_CHECKING:
     from mlp_engine.network import Network
@@ -86,8 +86,9 @@ class Runner:
         source = Source(pixels, values, order, labels, self.targets, rates)
         size, batch = network.parameter_count, self.rule.batch_size
         shared = batch > 1 and size * batch >= SHARED_BATCH and size * visits >= SHARED_SWEEP
-        parts, tasks = threads.MOST if shared else 1, np.zeros(DONE + 1, np.int64)
-        threads.together(lambda _: sweep(net, self.work, source, results, self.rule, parts, tasks), parts)
+        parts, tasks = threads.MOST if shared else 1, np.zeros(PATIENCE + 1, np.int64)
+        tasks[PATIENCE] = 100_000 + size * batch // 100
+        threads.until_done(lambda: sweep(net, self.work, source, results, self.rule, parts, tasks), parts)
         return results
 
 

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from mlp_engine.compiled import kernel, routine
 from mlp_engine.kernels import backward, forward, loss, output_deltas, update
 from mlp_engine.layout import LANES, Floats, Indices, Rule, Workspace
-from mlp_engine.simd.atomics import count_up, read_counter
+from mlp_engine.simd.atomics import count_up, count_up_from, read_counter
 from mlp_engine.simd.vectors import load, load_bytes, prefetch, store
 from mlp_engine.simd.views import weights_in, window
 
-CLAIMED, DONE = 0, 8  # Task counters, a cache line apart.
+CLAIMED, DONE, PATIENCE = 0, 8, 16  # Of `tasks`, a cache line apart.
 
 
 class Net(NamedTuple):
@@ -49,25 +49,27 @@ def sweep(
     rule: Rule,
     parts: int,
     tasks: NDArray[np.int64],
-) -> None:
+) -> bool:
     """Each batch is propagated in `parts` tasks, then its weights are updated in as many.
 
     Any number of threads may call this at once. Each takes the next task, and since no sum is
-    shared between two tasks, it does not matter who does which.
+    shared between two tasks, it does not matter who does which. Returns False on growing
+    tired of waiting for another thread, which can finish alone.
     """
     visits = len(source.order)
     phases = 2 if len(source.rates) else 1
     task = -1
     while True:
-        task = count_up(tasks, CLAIMED) if parts > 1 else task + 1
+        task = _claim(tasks, parts) if parts > 1 else task + 1
+        if task < 0:
+            return False
         stage, part = task // parts, task % parts
         batch = stage // phases
         start = batch * rule.batch_size
         size = min(rule.batch_size, visits - start)
         if size <= 0:
-            return
-        while parts > 1 and read_counter(tasks, DONE) < stage * parts:
-            pass
+            count_up(tasks, DONE)
+            return True
         if stage % phases:
             for index in range(len(net.layers)):
                 layer = net.layers[index]
@@ -83,6 +85,16 @@ def sweep(
                 _propagate(net, work, source, results, rule, start + first, first, count)
         if parts > 1:
             count_up(tasks, DONE)
+
+
+@routine
+def _claim(tasks: NDArray[np.int64], parts: int) -> int:
+    """The next task, once all those of earlier stages are done, or -1 if that takes too long."""
+    for _ in range(tasks[PATIENCE]):
+        task = read_counter(tasks, CLAIMED)
+        if read_counter(tasks, DONE) >= task & -parts and count_up_from(tasks, CLAIMED, task):
+            return task  # type: ignore[no-any-return]
+    return -1
 
 
 @routine

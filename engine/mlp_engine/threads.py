@@ -1,12 +1,13 @@
 """Using a second core."""
 
 from collections.abc import Callable
-from threading import Thread
+from threading import Event, Thread
 
 import numba
 
 # NUMBA_NUM_THREADS=1 keeps to one core. joblib sets it for the workers of a parameter search.
 MOST = min(2, numba.config.NUMBA_NUM_THREADS)
+FIRST_REST = 0.0005  # Seconds.
 
 
 def together(task: Callable[[int], None], parts: int) -> None:
@@ -20,3 +21,19 @@ def together(task: Callable[[int], None], parts: int) -> None:
         for helper in helpers:
             if helper.is_alive():
                 helper.join()
+
+
+def until_done(attempt: Callable[[], bool], parts: int) -> None:
+    """Several threads attempt one job. One that gives up found the cores busy, so it rests ever longer."""
+    if parts == 1:
+        attempt()
+        return
+    done = Event()
+
+    def persist(_: int) -> None:
+        rest = FIRST_REST
+        while not (attempt() or done.wait(rest)):
+            rest *= 2
+        done.set()
+
+    together(persist, parts)
