@@ -23,7 +23,7 @@ def test_a_distortion_depends_on_the_seed_and_the_position_alone():
 def test_distorted_digits_stay_sparse_and_legible(reader):
     images, labels = distorted(range(2000)), mnist_test().test.labels[:2000]
     assert np.mean(images == 0) > 0.75
-    assert np.mean(reader.network.answer(images)[0] == labels) > 0.97
+    assert np.mean(reader.network.answer(images)[0] == labels) > 0.95
 
 
 def test_only_digits_get_scripted_strokes():

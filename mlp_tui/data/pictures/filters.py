@@ -78,3 +78,10 @@ def darkest(ink: Grey) -> int:
     """The value that about a short stroke's worth of pixels reach."""
     at_least = histogram(ink)[::-1].cumsum()[::-1]
     return int(np.count_nonzero(at_least[1:] >= max(4, max(ink.shape) // 25)))
+
+
+def steps(grey: Grey) -> Grey:
+    """The range of each pixel and its neighbours below and to the right."""
+    here, below, right = grey[:-1, :-1], grey[1:, :-1], grey[:-1, 1:]
+    largest: Grey = np.maximum(np.maximum(below, right), here) - np.minimum(np.minimum(below, right), here)
+    return largest

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from mlp_tui.data.pictures.filters import Grey, resized, stroke_width
-from mlp_tui.data.pictures.levelling import survey
+from mlp_tui.data.pictures.survey import survey
 
 SIDE = 28
 DIGIT_SIDE = 20

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import ndimage
 
 from mlp_tui.data.pictures.filters import Grey, Mask, closed, eroded, opened, outline_length, resized, shrunk
+from mlp_tui.data.pictures.survey import SURVEY_SIDE
 
-SURVEY_SIDE = 400
 SMALLEST_PHOTO = 100  # Pixels. Anything smaller is already cropped to its digit.
 
 
@@ -63,7 +63,7 @@ def _find_sheet(small: Grey) -> Mask | None:
         # A fat white 0 on black is bright and convex too, but its hole is no pen stroke.
         writing = inside & (small < 0.85 * closed(small, (31, 31)))
         blank = writing.sum() < 0.002 * inside.sum() and sheet.mean() > 0.1
-        is_paper = share > 0.8 and (blank or outline_length(writing) ** 2 > 50 * writing.sum())
+        is_paper = share > 0.8 and (blank or outline_length(writing) ** 2 > 35 * writing.sum())
     return inside if is_paper else None
 
 

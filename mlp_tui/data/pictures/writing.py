@@ -16,8 +16,9 @@ def find_marks(ink: Grey) -> list[Mark]:
     threshold = max(FAINTEST // 2, darkest(ink) // 4)
     marks = _patches(ink, threshold)
     clearest = _clearest(marks, ink)
-    if clearest and clearest.shade < 2.5 * threshold:  # Something darker than the writing had set it.
-        marks = _patches(ink, max(FAINTEST // 2, int(clearest.shade) // 3))
+    shade = int(clearest.shade) if clearest else threshold
+    if 2 * FAINTEST < shade < 2.5 * threshold:  # Something darker than the writing had set it.
+        marks = _patches(ink, shade // 3)
         clearest = _clearest(marks, ink)
     if clearest is None:
         return []
@@ -43,16 +44,19 @@ def _could_be_writing(mark: Mark, ink: Grey) -> bool:
     faintest = FAINTEST * (2.2 if small or _at_the_edge(mark, ink) else 1.25)
     if mark.shade < faintest or mark.size < SMALLEST_DIGIT / 2 or mark.is_blot or mark.is_dash:
         return False
-    if small and (mark.size < 4.5 * mark.pen or mark.size < 12):
+    if small and mark.size < max(4.5 * mark.pen + 3, 12):
         return False  # A crumb. Only a digit that fills much of its picture is ever so stubby.
-    if mark.shade < 150 and mark.size < 20 * mark.pen and mark.blur > _softest_edge(mark, ink):
-        return False  # A shadow or a stain.
-    return not _is_sliver(mark, ink)
+    return not (_is_shadow(mark, ink) or _is_sliver(mark, ink))
 
 
-def _softest_edge(mark: Mark, ink: Grey) -> float:
+def _is_shadow(mark: Mark, ink: Grey) -> bool:
     """Writing may be out of focus. What runs off the picture gets less benefit of the doubt."""
-    return max(8, (0.25 if _at_the_edge(mark, ink) else 0.8) * mark.pen)
+    if mark.shade > 160 or mark.size > 20 * mark.pen:
+        return False
+    if not _at_the_edge(mark, ink):
+        return mark.blur > max(8, 0.8 * mark.pen)
+    wedge = mark.size < 6 * mark.pen and mark.height < len(ink)  # Left where a shadow's edge meets the side.
+    return wedge or mark.blur > max(8, 0.25 * mark.pen)
 
 
 def _is_sliver(mark: Mark, ink: Grey) -> bool:
