@@ -9,8 +9,9 @@ _SIZES = (  # From so many training rows: hidden layers, batch size, most epochs
     (100_000, (256, 128, 64), 128, 60),
     (20_000, (128, 64), 64, 100),
     (6_000, (128, 64), 32, 100),
-    (100, (64, 32), 32, 200),
-    (0, (64, 32), 8, 200),
+    (2_000, (64, 32), 32, 200),
+    (100, (64, 32), 32, 400),
+    (0, (64, 32), 8, 400),
 )
 _EXAMPLES_TO_SEE = 18_000_000
 _FEWEST_TO_VALIDATE = 60  # Below this, a tenth of the rows could not tell one epoch from another.
@@ -28,11 +29,12 @@ def table(dataset: Dataset) -> Settings:
         rate=_rate(dataset),
         schedule="decay",
         momentum=0.9,
-        l2=_rounded(min(0.02, 8 / rows)),
+        # Few features leave little room to overfit, and often need a finely bent boundary.
+        l2=_rounded(min(0.02, 8 / rows * min(1, dataset.features / 12) ** 2)),
         batch_size=batch_size,
         epochs=epochs,
         validation=(0.05 if rows >= 100_000 else 0.1) if validates else 0.0,
-        patience=max(5, epochs // 3) if validates else None,
+        patience=max(5, epochs // 2) if validates else None,
     )
 
 

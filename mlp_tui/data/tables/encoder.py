@@ -16,7 +16,7 @@ from mlp_tui.errors import MlpError
 
 MAX_INPUT_VALUES = 1_000_000_000  # Rows times inputs: 4 GB of float32.
 _FURTHEST = 1e6  # In deviations. It keeps an absurd value finite in float32.
-_BLOCK_VALUES = 2**19
+_BLOCK_VALUES = 200_000
 
 Rows = NDArray[np.intp] | slice
 ALL = slice(None)
@@ -24,9 +24,9 @@ ALL = slice(None)
 
 def fit_number(column: pd.Series, rows: Rows, fill: float | None = None, keep_flags: bool = True) -> Number:
     """Standardise on these rows. A flag stays 0 or 1, or a rare one would become an input of hundreds."""
-    values = as_numbers(column)[rows].astype(np.float64)
-    gaps = np.isnan(values)
-    if gaps.any():
+    values = as_numbers(column)[rows]
+    if values.dtype.kind == "f":
+        values, gaps = values.astype(np.float64), np.isnan(values)
         values = values[~gaps] if fill is None else np.where(gaps, fill, values)
     if not len(values):
         return Number(str(column.name), 0.0, 0.0, 1.0)
@@ -114,6 +114,8 @@ def _encode(feature: Feature, values: NDArray[Any]) -> NDArray[Any]:
         return np.asarray(np.arange(len(feature.values))[:, None] == values)
     if values.dtype.kind == "f":
         values = np.where(np.isnan(values), feature.fill, values.astype(np.float64))
+    elif (feature.centre, feature.scale) == (0, 1):
+        return values[None]
     with np.errstate(over="ignore"):
         scaled: NDArray[Any] = (values - feature.centre) / feature.scale
     return scaled.clip(-_FURTHEST, _FURTHEST)[None]

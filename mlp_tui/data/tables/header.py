@@ -134,7 +134,7 @@ def _stands_out(row: Row, below: list[Row], numeric: list[bool], known: set[str]
     columns = list(zip(*below, strict=True))
     if not columns:
         return False
-    if _counts_columns(row, columns):
+    if _tops_index(row, columns[0]) or _counts_columns(row, columns):
         return True
     # A category's name is not among its values.
     novel = [
@@ -147,8 +147,30 @@ def _stands_out(row: Row, below: list[Row], numeric: list[bool], known: set[str]
     numbers = [number for number in map(parse_number, row) if number is not None]
     if words := sum(is_word(cell) for cell, holds_numbers in zip(row, numeric, strict=True) if holds_numbers):
         return all(novel) and (bool(novel) or words >= len(numbers) or is_word(row[-1]))
-    # Years or wavelengths can be names.
-    return bool(novel) and all(novel) and len(numbers) > 1 and all(a < b for a, b in pairwise(numbers))
+    if not all(novel):
+        return False
+    if not numbers:
+        return bool(novel)
+    # Years or wavelengths can be names: they rise from left to right, far from the values below them.
+    rising = len(numbers) >= (2 if novel else 4) and all(a < b for a, b in pairwise(numbers))
+    return rising and all(
+        _is_far(cell, column) for cell, column in zip(row, columns, strict=True) if is_number(cell)
+    )
+
+
+def _tops_index(row: Row, first_column: tuple[str, ...]) -> bool:
+    """R and pandas leave the corner above their row names empty."""
+    distinct = {cell for cell in first_column if cell and "." not in cell and "," not in cell}
+    return row[0] == "" and all(row[1:]) and len(distinct) == len(first_column) > 5
+
+
+def _is_far(cell: str, column: tuple[str, ...], spans: float = 1) -> bool:
+    """Whether a number lies outside the column's range, by more than so many times that range."""
+    number, *values = (value for value in map(parse_number, (cell, *column)) if value is not None)
+    if len(values) < 10:
+        return False
+    margin = spans * (max(values) - min(values))
+    return not min(values) - margin <= number <= max(values) + margin
 
 
 def _counts_columns(row: Row, columns: list[tuple[str, ...]]) -> bool:
@@ -161,14 +183,8 @@ def _counts_columns(row: Row, columns: list[tuple[str, ...]]) -> bool:
     if row[0] == "" or len(names) >= 5:
         return True
     # So short a run could be an example, unless it is unlike the rest of some column.
-    for cell, column in zip(names, columns[not is_number(row[0]) :], strict=False):
-        values = [number for number in map(parse_number, column) if number is not None]
-        if not any(text.lstrip("-").isdigit() for text in column):
-            return True
-        if (
-            len(values) > 10
-            and not min(values) <= int(cell) <= max(values)
-            and (cell == "-1" or len(row) > 2)
-        ):
-            return True
-    return False
+    return any(
+        not any(text.lstrip("-").isdigit() for text in column)
+        or ((cell == "-1" or len(row) > 2) and _is_far(cell, column, spans=0))
+        for cell, column in zip(names, columns[not is_number(row[0]) :], strict=False)
+    )

@@ -3,7 +3,6 @@
 import io
 import re
 import warnings
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,15 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlp_tui.data.tables.cells import decimal_mark, is_number, is_word, spelling_key, trimmed
+from mlp_tui.data.tables.cells import decimal_mark, is_gap, spelling_key, trimmed
 from mlp_tui.data.tables.header import Header, column_names, find_header
 from mlp_tui.data.tables.records import Records, read_records
+from mlp_tui.data.tables.rows import data_rows, usual_width
 from mlp_tui.data.tables.tidy import tidy_frame
-from mlp_tui.data.tables.wording import Warn, listed, on_lines, quoted
+from mlp_tui.data.tables.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 
-_MOST_MALFORMED = 0.2  # Past this share, the rows that are left would misrepresent the table.
-_SUMMARY = re.compile(r"(grand )?totals?:?|(sum|summe|mean|average):?", re.IGNORECASE)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -74,10 +72,11 @@ def read_table(
 ) -> Table:
     """`known` are column names that help to recognise the header of a very short file."""
     records = read_records(path, spaces_separate)
-    width = _usual_width(records)
+    width = usual_width(records)
     heading = find_header(records, width, path, header, known)
-    texts, lines, malformed = _data_rows(records, width, heading, path, warn)
-    decimal, separator = _decimal(records, heading, path), records.separator
+    texts, lines, malformed = data_rows(records, heading, path, warn)
+    sample = _first_cells(records, heading)
+    decimal, separator = _decimal(sample, records.separator, path), records.separator
     content = "\n".join(texts).encode()
     del records, texts  # A large table's lines weigh more than the table.
 
@@ -96,8 +95,12 @@ def read_table(
         return frame.set_axis(pd.Index(np.array(lines), name="line"))
 
     as_text = {position: object for position, numeric in enumerate(heading.numeric) if not numeric}
-    cells = tidy_frame(parse(dtype=as_text, decimal=decimal, na_values=[""]), missing, warn, decimal)
-    written = parse(dtype=object) if verbatim else None
+    # Only for speed: tidying finds every gap, but pandas is quicker at those that it is told of.
+    marks = [cell for cell in sample if is_gap(cell, among_numbers=False)]
+    gaps = {position: marks for position, numeric in enumerate(heading.numeric) if numeric}
+    parsed = parse(dtype=as_text, decimal=decimal, na_values=gaps, na_filter=bool(marks))
+    cells = tidy_frame(parsed, missing, warn, decimal)
+    written = parse(dtype=object, na_filter=False) if verbatim else None
     return Table(str(path), cells, heading.position is not None, tuple(malformed), written)
 
 
@@ -116,98 +119,19 @@ def table_in_memory(rows: Any, warn: Warn, missing: Collection[str] = (), source
         ) from error
 
 
-def _usual_width(records: Records) -> int:
-    counts = Counter(records.widths)
-    if len(counts) > 1 and counts[1] < 0.7 * counts.total():
-        del counts[1]  # Titles and notes can outnumber the rows of a short table.
-    usual = max(counts, key=lambda width: (counts[width], width))
-    if records.separator != "\t":
-        return usual
-    # Tabs that only line the columns up come in runs, and leave every row with equally many filled cells.
-    sample = [records.cells(position) for position in range(records.sample_size())]
-    filled = {sum(map(bool, row)) for row in sample if len(row) > 1}
-    return filled.pop() if len(filled) == 1 and len(counts) > 1 else usual
-
-
-def _data_rows(
-    records: Records, width: int, heading: Header, path: Path, warn: Warn
-) -> tuple[list[str], list[int], list[int]]:
-    """The examples' texts and lines, and the lines of the malformed rows."""
-    texts, lines, malformed = [], [], []
-    notes = [records.lines[p] for p in range(heading.data_start) if p != heading.position]
-    names = [cell.casefold() for cell in heading.cells if is_word(cell)]
-    # Cheap signs of the few records that need a closer look.
-    opening = "\n" if heading.position is None or not names else records.texts[heading.position][:4].lower()
-    padding = records.separator * max(2, width - 1)
-    ending = len(records.texts) - 3
-    for position in range(heading.data_start, len(records.texts)):
-        text, line = records.texts[position], records.lines[position]
-        fits = records.widths[position] == width
-        if not fits or position >= ending or text.endswith(padding) or text[:4].lower() == opening:
-            cells = records.cells(position)
-            repeats_header = bool(names) and [cell.casefold() for cell in cells if is_word(cell)] == names
-            if (
-                repeats_header
-                or _is_note(cells, width)
-                or (position >= ending and _sums_up(records, position))
-            ):
-                notes.append(line)
-                continue
-            if not fits and not (
-                text := _without_spare_separators(cells, heading.numeric, records.separator)
-            ):
-                malformed.append(line)
-                continue
-        texts.append(text)
-        lines.append(line)
-    if notes:
-        warn(f"Not data, so skipped: {on_lines(notes)} of {path.name}.")
-    if malformed:
-        problem = f"The rows of {path.name} have {width} cells, except on {on_lines(malformed)}"
-        if len(malformed) > max(2, _MOST_MALFORMED * (len(lines) + len(malformed))):
-            raise MlpError(f"{problem}. Mend those, and put quotes around cells that hold the separator.")
-        warn(f"{problem}: left out.")
-    if not texts:
-        raise MlpError(f"{path} has a header but no rows.")
-    return texts, lines, malformed
-
-
-def _is_note(cells: list[str], width: int) -> bool:
-    lone = is_word(cells[0]) and not any(cells[1:]) and (width > 2 or len(cells) < width)
-    return lone or (len(cells) != width and cells[0].startswith("#"))
-
-
-def _sums_up(records: Records, position: int) -> bool:
-    """A closing row that starts with "Total" or the like, unless other rows hold that word too."""
-    first = next(filter(None, records.cells(position)), "")
-    if not _SUMMARY.fullmatch(first):
-        return False
-    return not any(first.lower() in text.lower() for text in records.texts[1:position])
-
-
-def _without_spare_separators(cells: list[str], numeric: list[bool], separator: str) -> str:
-    """The row rewritten at the table's width, or nothing if that would take a guess."""
-    width, filled = len(numeric), [cell for cell in cells if cell]
-    if separator == "\t" and len(filled) == width:
-        cells = filled
-    elif len(cells) < width or any(cells[width:]) or not cells[width - 1]:
-        return ""
-    if any(
-        is_word(cell) if numbers else is_number(cell) for cell, numbers in zip(cells, numeric, strict=False)
-    ):
-        return ""  # The cells have shifted.
-    return separator.join('"' + cell.replace('"', '""') + '"' for cell in cells[:width])
-
-
-def _decimal(records: Records, heading: Header, path: Path) -> str:
+def _first_cells(records: Records, heading: Header) -> dict[str, int]:
+    """The distinct cells of the first examples, each with a line that holds it."""
     positions = range(heading.data_start, min(heading.data_start + records.sample_size(), len(records.texts)))
-    cells = {cell: records.lines[p] for p in reversed(positions) for cell in records.cells(p)}
+    return {cell: records.lines[position] for position in positions for cell in records.cells(position)}
+
+
+def _decimal(cells: dict[str, int], separator: str, path: Path) -> str:
     if mark := decimal_mark(cells):
         return mark
-    doubtful = next(filter(_THOUSANDS_OR_DECIMALS.fullmatch, reversed(cells)), None)
-    if doubtful is None or records.separator == ",":
+    doubtful = next(filter(_THOUSANDS_OR_DECIMALS.fullmatch, cells), None)
+    if doubtful is None or separator == ",":
         return "."
-    if records.separator == ";":
+    if separator == ";":
         return ","
     raise MlpError(
         f"On line {cells[doubtful]} of {path}, the comma in {doubtful} could mark thousands or decimals. "

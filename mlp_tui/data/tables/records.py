@@ -3,8 +3,8 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, compress, count
 from pathlib import Path
 
 from mlp_tui.data.tables.cells import is_number, trimmed
@@ -45,12 +45,16 @@ def read_records(path: Path, spaces_separate: bool = True) -> Records:
         separator = _find_separator(_sample(lines), spaces_separate)
     if separator == " ":
         lines = [" ".join(line.split()) for line in lines]
-    records, filler = Records(separator, [], [], []), f'{separator} \t"\xa0'
-    for line, text, width in _join_quoted(lines, separator, path):
-        if text.lstrip(filler):
-            records.texts.append(text)
-            records.lines.append(line)
-            records.widths.append(width)
+    widths = [line.count(separator) + 1 for line in lines]
+    _join_quoted(lines, widths, separator, path)
+    filler = f'{separator} \t"\xa0'
+    filled = [bool(line.lstrip(filler)) for line in lines]
+    records = Records(
+        separator,
+        list(compress(lines, filled)),
+        list(compress(count(1), filled)),
+        list(compress(widths, filled)),
+    )
     if not records.texts:
         raise MlpError(f"{path} is empty.")
     if max(records.widths) > MAX_COLUMNS or sum(records.widths) > MAX_CELLS:
@@ -63,8 +67,7 @@ def _read_lines(path: Path) -> list[str]:
         raise MlpError(f"{path} is not a plain-text table. Save or unpack it as CSV first.")
     text = decode(read_bytes(path), path).replace("\0", "").rstrip("\x1a")
     if "\r" in text:
-        text = re.sub(r"\r\r?\n|\r", "\n", text) if "\r\r" in text else text.replace("\r\n", "\n")
-        text = text.replace("\r", "\n")
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     lines = text.split("\n", MAX_ROWS + 1)
     if len(lines) > MAX_ROWS + 1 and lines[-1]:
         raise MlpError(f"{path} has more than {MAX_ROWS:,} lines, the limit for a table.")
@@ -129,28 +132,19 @@ def _commas_are_decimal(rows: list[list[str]], separator: str) -> bool:
     return all(is_number(cell) for cell in cells if "," in cell)
 
 
-def _join_quoted(lines: list[str], separator: str, path: Path) -> Iterator[tuple[int, str, int]]:
-    """Each record's first line, text and width. A quoted cell may run over several lines."""
-    numbered = enumerate(lines, 1)
-    for number, line in numbered:
-        if '"' not in line:
-            yield number, line, line.count(separator) + 1
-            continue
-        taken = [line]
+def _join_quoted(lines: list[str], widths: list[int], separator: str, path: Path) -> None:
+    """Correct the widths of lines with quotes. A cell over several lines moves up, and leaves them blank."""
+    for start in [position for position, line in enumerate(lines) if '"' in line]:
+        onward = (lines[position] for position in range(start, len(lines)))
+        reader = csv.reader(chain(onward, [""]), delimiter=separator, skipinitialspace=True)
         try:
-            width = len(next(csv.reader(_feed(taken, numbered), delimiter=separator, skipinitialspace=True)))
-        except (csv.Error, EOFError):
+            width = len(next(reader))
+        except csv.Error:  # The cell is absurdly long.
             width = 0
-        # Lines that would each make a full row were swallowed by a stray quote; they are not one cell.
-        swallowed = len(taken) > 1 and all(text.count(separator) >= width - 1 for text in (line, taken[-1]))
-        if not width or swallowed:
-            raise MlpError(f'Line {number} of {path} opens a quote (") and does not close it.')
-        yield number, "\n".join(taken), width
-
-
-def _feed(taken: list[str], following: Iterator[tuple[int, str]]) -> Iterator[str]:
-    yield taken[0]
-    for _, line in following:
-        taken.append(line)
-        yield line
-    raise EOFError
+        end = start + reader.line_num
+        if end > start + 1:
+            # Lines that would each make a full row were swallowed by a stray quote; they are not one cell.
+            if end > len(lines) or min(widths[start], widths[end - 1]) >= width:
+                raise MlpError(f'Line {start + 1} of {path} opens a quote (") and does not close it.')
+            lines[start:end] = ["\n".join(lines[start:end])] + [""] * (end - start - 1)
+        widths[start] = width

@@ -111,7 +111,7 @@ def _why_serial(values: NDArray[Any], words: list[str], first: bool) -> str | No
     distinct = len(pd.unique(values))
     nameless = words[:1] in ([], ["column"], ["unnamed"], ["index"], ["row"]) or words[0].isdigit()
     counting = (np.diff(values) == 1).mean() >= 0.8
-    if distinct == rows and (counting or (span == rows and (rows >= 30 or nameless))):
+    if distinct == rows and (counting or (span == rows and (nameless or (first and rows >= 30)))):
         return "a row index"
     if rows < 20 or distinct < rows / 4:
         return None

@@ -42,7 +42,8 @@ def guess_target(table: Table, excluded: Collection[str]) -> tuple[str, str]:
     if not candidates:
         reason = f": the last, {quoted(names[-1])}, {objection(table.cells[names[-1]])}" if names else ""
         raise DoubtfulTarget(f"No column of {table.source} holds classes to predict{reason}.")
-    if candidates == names[-1:] or (candidates == names[:1] and not table.has_header):
+    alone = candidates == names[-1:] or (candidates == names[:1] and not table.has_header)
+    if alone and not (as_numbers(table.cells[candidates[0]]) % 1 > 0).any():
         return candidates[0], "the only column that holds classes"
     choices = [
         f"{quoted(name) if table.has_header else table.names.index(name) + 1}"
