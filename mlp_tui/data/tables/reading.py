@@ -74,16 +74,15 @@ def read_table(
     records = read_records(path, spaces_separate)
     width = usual_width(records)
     heading = find_header(records, width, path, header, known)
-    texts, lines, malformed = data_rows(records, heading, path, warn)
+    rows = data_rows(records, heading, path, warn)
     sample = _first_cells(records, heading)
     decimal, separator = _decimal(sample, records.separator, path), records.separator
-    content = "\n".join(texts).encode()
-    del records, texts  # A large table's lines weigh more than the table.
+    del records  # It holds a second copy of the file.
 
     def parse(**options: Any) -> pd.DataFrame:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             frame: pd.DataFrame = pd.read_csv(
-                io.BytesIO(content),
+                io.BytesIO(rows.content),
                 sep=separator,
                 names=column_names(heading.cells, width),
                 index_col=False,
@@ -92,7 +91,7 @@ def read_table(
                 keep_default_na=False,
                 **options,
             )
-        return frame.set_axis(pd.Index(np.array(lines), name="line"))
+        return frame.set_axis(pd.Index(rows.lines, name="line"))
 
     as_text = {position: object for position, numeric in enumerate(heading.numeric) if not numeric}
     # Only for speed: tidying finds every gap, but pandas is quicker at those that it is told of.
@@ -101,7 +100,7 @@ def read_table(
     parsed = parse(dtype=as_text, decimal=decimal, na_values=gaps, na_filter=bool(marks))
     cells = tidy_frame(parsed, missing, warn, decimal)
     written = parse(dtype=object, na_filter=False) if verbatim else None
-    return Table(str(path), cells, heading.position is not None, tuple(malformed), written)
+    return Table(str(path), cells, heading.position is not None, rows.malformed, written)
 
 
 def table_in_memory(rows: Any, warn: Warn, missing: Collection[str] = (), source: str = "The table") -> Table:
@@ -121,8 +120,8 @@ def table_in_memory(rows: Any, warn: Warn, missing: Collection[str] = (), source
 
 def _first_cells(records: Records, heading: Header) -> dict[str, int]:
     """The distinct cells of the first examples, each with a line that holds it."""
-    positions = range(heading.data_start, min(heading.data_start + records.sample_size(), len(records.texts)))
-    return {cell: records.lines[position] for position in positions for cell in records.cells(position)}
+    positions = range(heading.data_start, min(heading.data_start + records.sample_size(), len(records)))
+    return {cell: int(records.lines[position]) for position in positions for cell in records.cells(position)}
 
 
 def _decimal(cells: dict[str, int], separator: str, path: Path) -> str:

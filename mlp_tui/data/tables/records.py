@@ -1,13 +1,20 @@
-"""Cutting a file into records, each with the line it starts on, and finding what separates their cells."""
+"""Cutting a file into records, each with its width and the line that it starts on.
+
+A record is a span of the file's bytes, so only the few that need a closer look ever become strings.
+"""
 
 import csv
 import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import chain, compress, count
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
-from mlp_tui.data.tables.cells import is_number, trimmed
+import numpy as np
+from numpy.typing import NDArray
+
+from mlp_tui.data.tables.cells import trimmed
+from mlp_tui.data.tables.separator import find_separator
 from mlp_tui.errors import MlpError
 from mlp_tui.files import decode, read_bytes
 
@@ -15,136 +22,139 @@ MAX_ROWS = 20_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 500_000_000
 
-_SEPARATORS = ("\t", ";", "|", ",", " ")  # A tie goes to the one least likely to be part of a cell.
 _OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".numbers", ".parquet", ".zip", ".json", ".jsonl")
 _SAMPLE_RECORDS = 200
-_SAMPLE_CHARACTERS = 60_000
+_SAMPLE_BYTES = 60_000
+_BLOCK_BYTES = 2**18
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Records:
-    """The file's non-blank records, as three parallel lists."""
-
+    content: bytes  # UTF-8, with a line feed after every line.
     separator: str
-    texts: list[str]
-    lines: list[int]
-    widths: list[int]
+    starts: NDArray[np.intp]
+    ends: NDArray[np.intp]  # Where each record's last line feed is.
+    lines: NDArray[np.intp]
+    widths: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def text(self, position: int) -> str:
+        return self.content[self.starts[position] : self.ends[position]].decode()
 
     def cells(self, position: int) -> list[str]:
-        return _split(self.texts[position], self.separator)
+        text = self.text(position)
+        try:
+            cells = next(csv.reader([text], delimiter=self.separator, skipinitialspace=True))
+        except csv.Error:  # A cell is absurdly long.
+            cells = text.split(self.separator)
+        return [trimmed(cell) for cell in cells]
 
     def sample_size(self) -> int:
-        return len(_sample(self.texts))
+        """How many records to judge the layout by: fewer if they are long."""
+        fitting = int(np.searchsorted(self.starts, self.starts[0] + _SAMPLE_BYTES))
+        return min(len(self), _SAMPLE_RECORDS, max(20, fitting))
+
+    def holds(self, offsets: NDArray[np.intp], characters: str) -> NDArray[np.bool_]:
+        """Whether each of these bytes of the content belongs to one of the characters."""
+        return np.isin(
+            np.frombuffer(self.content, np.uint8).take(offsets, mode="clip"), [*characters.encode()]
+        )
+
+    def only(self, kept: NDArray[np.bool_]) -> "Records":
+        starts, ends, lines, widths = (
+            each[kept] for each in (self.starts, self.ends, self.lines, self.widths)
+        )
+        return Records(self.content, self.separator, starts, ends, lines, widths)
+
+    def joined(self, rewritten: Mapping[int, str]) -> bytes:
+        """The records as a file, with other text for those on the `rewritten` lines."""
+        changed = np.isin(self.lines, list(rewritten))
+        breaks = (self.starts[1:] != self.ends[:-1] + 1) | changed[1:] | changed[:-1]
+        content = memoryview(self.content)
+        return b"\n".join(
+            rewritten[int(self.lines[first])].encode()
+            if changed[first]
+            else content[self.starts[first] : self.ends[stop - 1]]
+            for first, stop in pairwise([0, *(np.flatnonzero(breaks) + 1), len(self)])
+        )
 
 
 def read_records(path: Path, spaces_separate: bool = True) -> Records:
-    lines = _read_lines(path)
-    if declared := re.fullmatch(r'"?sep=([^"])"?', lines[0], re.IGNORECASE):  # Excel's own hint.
-        separator, lines[0] = declared[1], ""
+    """The file's records, without the blank ones."""
+    text = _read_text(path)
+    if declared := re.match(r'"?sep=([,;|\t :])"?(?=\n)', text, re.IGNORECASE):  # Excel's own hint.
+        separator, text = declared[1], text[declared.end() :]
     else:
-        separator = _find_separator(_sample(lines), spaces_separate)
+        sample = islice(re.finditer(r"(?m)^.*?\S.*", text[: 20 * _SAMPLE_BYTES]), _SAMPLE_RECORDS)
+        separator = find_separator([line[0] for line in sample], spaces_separate)
     if separator == " ":
-        lines = [" ".join(line.split()) for line in lines]
-    widths = [line.count(separator) + 1 for line in lines]
-    _join_quoted(lines, widths, separator, path)
-    filler = f'{separator} \t"\xa0'
-    filled = [bool(line.lstrip(filler)) for line in lines]
-    records = Records(
-        separator,
-        list(compress(lines, filled)),
-        list(compress(count(1), filled)),
-        list(compress(widths, filled)),
-    )
-    if not records.texts:
+        text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
+    records = _without_blanks(_with_quoted_cells(_cut_lines(text.encode(), separator, path), path))
+    if not len(records):
         raise MlpError(f"{path} is empty.")
-    if max(records.widths) > MAX_COLUMNS or sum(records.widths) > MAX_CELLS:
+    if records.widths.max() > MAX_COLUMNS or records.widths.sum() > MAX_CELLS:
         raise MlpError(f"{path} is past the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells.")
     return records
 
 
-def _read_lines(path: Path) -> list[str]:
+def _read_text(path: Path) -> str:
     if path.suffix.lower() in _OTHER_FORMATS:
         raise MlpError(f"{path} is not a plain-text table. Save or unpack it as CSV first.")
-    text = decode(read_bytes(path), path).replace("\0", "").rstrip("\x1a")
+    text = decode(read_bytes(path), path)
+    if "\0" in text:
+        text = text.replace("\0", "")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    lines = text.split("\n", MAX_ROWS + 1)
-    if len(lines) > MAX_ROWS + 1 and lines[-1]:
-        raise MlpError(f"{path} has more than {MAX_ROWS:,} lines, the limit for a table.")
-    lines[0] = lines[0].removeprefix("# ")  # numpy.savetxt writes its header as a comment.
-    return lines
+    # DOS programs close a file with Ctrl-Z, and numpy.savetxt writes its header as a comment.
+    text = text.rstrip("\x1a").removeprefix("# ")
+    return text if text.endswith("\n") else text + "\n"
 
 
-def _sample(lines: list[str]) -> list[str]:
-    sample: list[str] = []
-    size = 0
-    for line in filter(str.strip, lines):
-        if len(sample) >= _SAMPLE_RECORDS or (size > _SAMPLE_CHARACTERS and len(sample) >= 20):
-            break
-        sample.append(line[: 50 * MAX_COLUMNS])
-        size += len(line)
-    return sample
+def _cut_lines(content: bytes, separator: str, path: Path) -> Records:
+    """A record for each line, counted in blocks that fit the cache."""
+    data, found, counted, start, lines = np.frombuffer(content, np.uint8), [], [], 0, 0
+    while start < len(content):
+        block = data[start : content.index(b"\n", min(start + _BLOCK_BYTES, len(content) - 1)) + 1]
+        feeds = np.flatnonzero(block == ord("\n"))
+        found.append(start + feeds)
+        counted.append(np.add.reduceat(block == ord(separator), np.append(0, feeds[:-1] + 1), dtype=np.int32))
+        start, lines = start + len(block), lines + len(feeds)
+        if lines > MAX_ROWS:
+            raise MlpError(f"{path} has more than {MAX_ROWS:,} lines, the limit for a table.")
+    ends, widths = np.concatenate(found), np.concatenate(counted).astype(np.intp) + 1
+    return Records(content, separator, np.append(0, ends[:-1] + 1), ends, np.arange(lines) + 1, widths)
 
 
-def _split(text: str, separator: str) -> list[str]:
-    try:
-        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        cells = text.split(separator)
-    return [trimmed(cell) for cell in cells[: MAX_COLUMNS + 1]]
-
-
-def _find_separator(sample: list[str], spaces_separate: bool) -> str:
-    """The separator that cuts most lines into equally many cells, and leaves the most numbers whole."""
-    lines = [re.sub(r'"[^"]*"', "quoted", line).strip(" ") for line in sample]
-    cuts = {separator: _even_rows(lines, separator) for separator in _SEPARATORS}
-    cuts = {separator: rows for separator, rows in cuts.items() if rows and len(rows) >= 0.3 * len(lines)}
-    if "\t" in cuts or not (spaces_separate or all(map(_starts_with_index, cuts.get(" ", [])[1:]))):
-        cuts.pop(" ", None)
-    if "," in cuts and any(_commas_are_decimal(cuts[","], other) for other in cuts if other != ","):
-        del cuts[","]
-
-    def score(separator: str) -> float:
-        cells = [cell for row in cuts[separator][-20:] for cell in row[:100]]
-        # Words hold spaces too, so any other separator needs less evidence.
-        bonus = -0.1 if separator == " " else sum(map(is_number, cells)) / len(cells) / 2
-        return len(cuts[separator]) / len(lines) + bonus
-
-    return max(cuts, key=score, default=",")
-
-
-def _even_rows(lines: list[str], separator: str) -> list[list[str]]:
-    """The lines that the separator cuts into the commonest number of cells."""
-    rows = [line.split(None if separator == " " else separator) for line in lines if separator in line]
-    if separator == "\t" and len(rows) > 0.8 * len(lines):  # Tabs may come in runs.
-        return rows
-    widths = Counter(map(len, rows))
-    usual = max(widths, key=lambda width: (widths[width], width), default=0)
-    return [row for row in rows if len(row) == usual]
-
-
-def _starts_with_index(row: list[str]) -> bool:
-    return row[0].isdigit() or row[0] == "quoted"
-
-
-def _commas_are_decimal(rows: list[list[str]], separator: str) -> bool:
-    cells = (cell for row in rows for cell in ",".join(row).split(separator))
-    return all(is_number(cell) for cell in cells if "," in cell)
-
-
-def _join_quoted(lines: list[str], widths: list[int], separator: str, path: Path) -> None:
-    """Correct the widths of lines with quotes. A cell over several lines moves up, and leaves them blank."""
-    for start in [position for position, line in enumerate(lines) if '"' in line]:
-        onward = (lines[position] for position in range(start, len(lines)))
-        reader = csv.reader(chain(onward, [""]), delimiter=separator, skipinitialspace=True)
+def _with_quoted_cells(records: Records, path: Path) -> Records:
+    """A quoted cell may hold separators, and may run over several lines."""
+    if b'"' not in records.content:
+        return records
+    ends, widths, kept = records.ends.copy(), records.widths.copy(), np.ones(len(records), bool)
+    for first in range(len(records)):
+        if not kept[first] or '"' not in records.text(first):
+            continue
+        onward = chain(map(records.text, range(first, len(records))), [""])
+        reader = csv.reader(onward, delimiter=records.separator, skipinitialspace=True)
         try:
-            width = len(next(reader))
+            widths[first] = len(next(reader))
         except csv.Error:  # The cell is absurdly long.
-            width = 0
-        end = start + reader.line_num
-        if end > start + 1:
+            widths[first] = 0
+        last = first + reader.line_num - 1
+        if last > first:
             # Lines that would each make a full row were swallowed by a stray quote; they are not one cell.
-            if end > len(lines) or min(widths[start], widths[end - 1]) >= width:
-                raise MlpError(f'Line {start + 1} of {path} opens a quote (") and does not close it.')
-            lines[start:end] = ["\n".join(lines[start:end])] + [""] * (end - start - 1)
-        widths[start] = width
+            if last == len(records) or records.widths[[first, last]].min() >= widths[first]:
+                raise MlpError(f'Line {first + 1} of {path} opens a quote (") and does not close it.')
+            ends[first], kept[first + 1 : last + 1] = ends[last], False
+    return replace(records, ends=ends, widths=widths).only(kept)
+
+
+def _without_blanks(records: Records) -> Records:
+    filler = f'{records.separator} \t"\xa0\n'
+    kept = records.ends > records.starts
+    for position in np.flatnonzero(
+        kept & records.holds(records.starts, filler) & records.holds(records.ends - 1, filler)
+    ):
+        kept[position] = bool(records.text(position).strip(filler))
+    return records.only(kept)

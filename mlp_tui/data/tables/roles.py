@@ -70,8 +70,12 @@ def decides_label(numbers: NDArray[Any], labels: NDArray[np.int32]) -> bool:
     if len(labels) < 200:
         return False
     for step in (1 + len(labels) // _SAMPLE_ROWS, 1):
-        ranges = pd.Series(numbers[::step]).groupby(labels[::step]).agg(["min", "max"]).sort_values("min")
-        if not (ranges["max"].to_numpy()[:-1] < ranges["min"].to_numpy()[1:]).all():
+        values, classes = numbers[::step].astype(np.float64), labels[::step]
+        lows, highs = np.full((2, classes.max() + 1), np.nan)
+        np.fmin.at(lows, classes, values)
+        np.fmax.at(highs, classes, values)
+        present = np.bincount(classes) > 0
+        if present.sum() > 1 and not (np.sort(highs[present])[:-1] < np.sort(lows[present])[1:]).all():
             return False
     return True
 

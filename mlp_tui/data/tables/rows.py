@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
-from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mlp_tui.data.tables.cells import is_number, is_word
 from mlp_tui.data.tables.header import Header
@@ -16,8 +19,14 @@ _MOST_MALFORMED = 0.2  # Past this share, the rows that are left would misrepres
 _SUMMARY = re.compile(r"(grand )?totals?:?|(sum|summe|mean|average):?", re.IGNORECASE)
 
 
+class Rows(NamedTuple):
+    content: bytes  # The examples alone, all of one width.
+    lines: NDArray[np.intp]
+    malformed: tuple[int, ...]  # Lines that were left out.
+
+
 def usual_width(records: Records) -> int:
-    counts = Counter(records.widths)
+    counts = Counter({width: int(count) for width, count in enumerate(np.bincount(records.widths)) if count})
     if len(counts) > 1 and counts[1] < 0.7 * counts.total():
         del counts[1]  # Titles and notes can outnumber the rows of a short table.
     usual = max(counts, key=lambda width: (counts[width], width))
@@ -29,46 +38,46 @@ def usual_width(records: Records) -> int:
     return filled.pop() if len(filled) == 1 and len(counts) > 1 else usual
 
 
-def data_rows(
-    records: Records, heading: Header, path: Path, warn: Warn
-) -> tuple[list[str], list[int], list[int]]:
-    """The examples' texts and lines, and the lines of the malformed rows."""
+def data_rows(records: Records, heading: Header, path: Path, warn: Warn) -> Rows:
     width, start = len(heading.numeric), heading.data_start
-    texts, malformed = records.texts.copy(), []
-    notes = [records.lines[position] for position in range(start) if position != heading.position]
-    texts[:start] = [""] * start
+    notes = [int(records.lines[position]) for position in range(start) if position != heading.position]
+    malformed, mended = [], {}
     for position in _suspects(records, heading):
-        cells = records.cells(position)
+        cells, line = records.cells(position), int(records.lines[position])
         if _repeats(cells, heading.cells) or _is_note(cells, width) or _sums_up(records, position):
-            texts[position] = ""
-            notes.append(records.lines[position])
+            notes.append(line)
         elif records.widths[position] != width:
-            texts[position] = _without_spare_separators(cells, heading.numeric, records.separator)
-            if not texts[position]:
-                malformed.append(records.lines[position])
-    lines = list(compress(records.lines, texts))
+            if text := _without_spare_separators(cells, heading.numeric, records.separator):
+                mended[line] = text
+            else:
+                malformed.append(line)
+    kept = records.only((np.arange(len(records)) >= start) & ~np.isin(records.lines, notes + malformed))
     if notes:
         warn(f"Not data, so skipped: {on_lines(notes)} of {path.name}.")
     if malformed:
         problem = f"The rows of {path.name} have {width} cells, except on {on_lines(malformed)}"
-        if len(malformed) > max(2, _MOST_MALFORMED * (len(lines) + len(malformed))):
+        if len(malformed) > max(2, _MOST_MALFORMED * (len(kept) + len(malformed))):
             raise MlpError(f"{problem}. Mend those, and put quotes around cells that hold the separator.")
         warn(f"{problem}: left out.")
-    if not lines:
+    if not len(kept):
         raise MlpError(f"{path} has a header but no rows.")
-    return list(filter(None, texts)), lines, malformed
+    return Rows(kept.joined(mended), kept.lines, tuple(malformed))
 
 
 def _suspects(records: Records, heading: Header) -> list[int]:
     """The few records that need a closer look, by signs that are cheap to test."""
-    texts, width = records.texts, len(heading.numeric)
-    padding = records.separator * max(2, width - 1)
-    found = set(range(len(texts) - _CLOSING_ROWS, len(texts)))
-    found.update(p for p, text in enumerate(texts) if records.widths[p] != width or text.endswith(padding))
+    suspect = records.widths != len(heading.numeric)
+    suspect[-_CLOSING_ROWS:] = True
+    suspect |= np.all([records.holds(records.ends - back, records.separator) for back in (1, 2)], axis=0)
     if heading.position is not None:
-        opening = texts[heading.position][:4].lower()
-        found.update(position for position, text in enumerate(texts) if text[:4].lower() == opening)
-    return sorted(position for position in found if position >= heading.data_start)
+        opening = records.text(heading.position)[:3]
+        alike = [
+            records.holds(records.starts + at, letter.lower() + letter.upper())
+            for at, letter in enumerate(opening)
+        ]
+        suspect |= np.all(alike if opening.isascii() else alike[:1], axis=0)
+    suspect[: heading.data_start] = False
+    return np.flatnonzero(suspect).tolist()
 
 
 def _repeats(cells: list[str], header: list[str]) -> bool:
@@ -84,12 +93,12 @@ def _is_note(cells: list[str], width: int) -> bool:
 
 def _sums_up(records: Records, position: int) -> bool:
     """A closing row that starts with "Total" or the like, unless other rows hold that word too."""
-    if position < len(records.texts) - _CLOSING_ROWS:
+    if position < len(records) - _CLOSING_ROWS:
         return False
     first = next(filter(None, records.cells(position)), "")
     if not _SUMMARY.fullmatch(first):
         return False
-    return not any(first.lower() in text.lower() for text in records.texts[1:position])
+    return first.encode() not in records.content[records.ends[0] : records.starts[position]]
 
 
 def _without_spare_separators(cells: list[str], numeric: list[bool], separator: str) -> str:
