@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from numbers import Integral, Real
@@ -9,7 +10,7 @@ from typing import Any
 
 from mlp_tui.data.dataset import TableOptions
 from mlp_tui.errors import MlpError
-from mlp_tui.text import shell_word
+from mlp_tui.text import shell_word, shortened
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Options:
     l2: float | None = None
     batch_size: int | None = None
     epochs: int | None = None
+    stop_after: int | None = None
     limit: int | None = None
     seed: int | None = None
     validation: float | None = None
@@ -52,7 +54,10 @@ class Options:
             if value is not None:
                 values[name] = _converted(name, kinds[name], value)
         table = {field.name: values.pop(field.name) for field in fields(TableOptions) if field.name in values}
-        return cls(os.fspath(data), **values, table=TableOptions(**table))
+        source = os.fspath(data)
+        if not isinstance(data, str) and not os.path.dirname(source):  # noqa: PTH120
+            source = f"./{source}"  # Path("mnist") is that folder, never the shipped dataset.
+        return cls(source, **values, table=TableOptions(**table))
 
     def command(self, verb: str = "train") -> str:
         """The command line that asks for the same."""
@@ -73,7 +78,7 @@ class Options:
 
 def layer_sizes(text: str) -> tuple[int, ...]:
     """Hidden sizes as people type them: "64,32", "64 32", "64-32", and "none" or 0 for no hidden layer."""
-    words = text.lower().strip()
+    words = text.lower().strip().strip("[]()")
     if words in ("", "0", "none"):
         return ()
     sizes = words.translate(str.maketrans(",;x×", "    ")).replace("-", " ").split()
@@ -87,25 +92,33 @@ def layer_sizes(text: str) -> tuple[int, ...]:
 
 
 def _converted(name: str, kind: str, value: Any) -> Any:
-    several = isinstance(value, Iterable) and not isinstance(value, str)
     if name == "hidden":
-        return layer_sizes(",".join(map(str, value)) if several else str(value))
+        return layer_sizes(",".join(_words(name, value)))
+    if name == "inputs":
+        return tuple(",".join(_words(name, value)).lower().replace(",", " ").split())
     if kind.startswith("tuple"):
-        items = tuple(map(str, value)) if several else (str(value),)
-        return (
-            tuple(word.strip() for item in items for word in item.lower().split(","))
-            if name == "inputs"
-            else items
-        )
+        return _words(name, value)
+    if name in ("recipe", "activation", "init", "loss", "schedule"):
+        return _word(name, value).lower()
     if kind.startswith("str"):
-        return (
-            str(value).lower() if name in ("recipe", "activation", "init", "loss", "schedule") else str(value)
-        )
+        return _word(name, value)
     wanted, convert, noun = {
         "bool": (bool, bool, "true or false"),
         "int": (Integral, int, "a whole number"),
         "float": (Real, float, "a number"),
     }[kind.split()[0]]
-    if not isinstance(value, wanted):
-        raise MlpError(f"{name} must be {noun}, not {value!r}.")
-    return convert(value)
+    with suppress(OverflowError):
+        if isinstance(value, wanted) and isinstance(value, bool) == (wanted is bool):
+            return convert(value)
+    raise MlpError(f"{name} must be {noun}, not {shortened(repr(value), 30)}.")
+
+
+def _words(name: str, value: Any) -> tuple[str, ...]:
+    several = isinstance(value, Iterable) and not isinstance(value, str)
+    return tuple(_word(name, item) for item in (value if several else [value]))
+
+
+def _word(name: str, value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | Real | os.PathLike):
+        raise MlpError(f"{name} takes a name or a number, not a {type(value).__name__}.")
+    return str(value)

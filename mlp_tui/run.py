@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
+from mlp_engine import metrics
 from mlp_engine.examples import Examples
 from mlp_engine.frames import Epoch, Frame
 from mlp_engine.network import Network
+from mlp_engine.trace import Trace, trace
 from mlp_engine.training import Trainer
 from mlp_tui.data.catalogue import DIGITS, limited, load_dataset
 from mlp_tui.data.dataset import Dataset
@@ -26,6 +28,7 @@ class Run:
         self.options = options
         self.dataset = dataset = limited(with_extra_inputs(dataset, options.inputs), options.limit)
         self.recipe = options.recipe or dataset.recipe
+        self.baseline = metrics.baseline(dataset.test.labels)
         self.changed_by_hand = False  # If so, no command repeats it.
         settings, classes = settings_for(options, dataset), len(dataset.classes)
         network = Network.create(dataset.features, classes, settings, bits=dataset.kind == "gate")
@@ -37,22 +40,28 @@ class Run:
     def shape(self) -> str:
         return "-".join(map(str, self.trainer.network.sizes))
 
+    def adjust(self, **changes: float) -> None:
+        """Change the rate or L2 in mid-run."""
+        settings = replace(self.trainer.settings, **cast(Any, changes))
+        self.trainer.adjust(settings.rate, settings.l2)
+        self.changed_by_hand = True
+
+    def trace(self) -> Trace:
+        """What learning the next example will do, in full."""
+        trainer = self.trainer
+        classes = len(self.dataset.classes)
+        return trace(trainer.network, trainer.settings, classes, *trainer.upcoming(), trainer.velocity)
+
     def command(self, frame: Frame) -> str | None:
         """The command that gives the weights of this frame, if there is one."""
-        if self.changed_by_hand or frame.position:
+        if self.changed_by_hand:
             return None
-        if frame.status != "learning":
-            return self.options.command()
-        # Fewer epochs are the same run cut short, unless the end itself shapes the weights.
-        settings = frame.settings
-        if settings.schedule == "decay" or settings.patience:
-            return None
-        return replace(self.options, epochs=frame.epoch).command()
+        unfinished = frame.status == "learning"
+        return (replace(self.options, stop_after=frame.seen) if unfinished else self.options).command()
 
     def model(self, frame: Frame) -> Model:
         data = self.dataset
-        note = "changed by hand" if self.changed_by_hand else f"stopped after {frame.seen:,} examples"
-        command = self.command(frame) or f"{self.options.command()} # {note}"
+        command = self.command(frame) or f"{self.options.command()} # changed by hand"
         return Model(frame.network, data.classes, data.image_shape, data.encoding, data.extra_inputs, command)
 
     def report(self, frame: Frame) -> dict[str, Any]:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from mlp_engine.network import Network
     from mlp_engine.settings import Settings
 
-Status = Literal["learning", "finished", "learned", "gave up", "stopped early", "diverged"]
+Status = Literal["learning", "finished", "learned", "gave up", "stopped early", "stopped", "diverged"]
 Item = TypeVar("Item")
 CURVE_POINTS = 512
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from mlp_tui import paths
 
 SHAPES = ("blobs", "circle", "moons", "spiral")
+DEFAULT_NOISE = 0.05
 EXTRA_INPUTS = {"squares": ("x1²", "x2²"), "product": ("x1·x2",), "sines": ("sin 2x1", "sin 2x2")}
 _FIRST_GATES = ("and", "or", "nor", "xor")
 
@@ -13,7 +14,13 @@ def gates() -> dict[str, Path]:
     """Every file in a `truth_tables` folder: the shipped one, the current folder's and the user's."""
     found = {name: paths.TRUTH_TABLES / f"{name}.txt" for name in _FIRST_GATES}
     for folder in (paths.TRUTH_TABLES, Path("truth_tables"), paths.home() / "truth_tables"):
-        for file in sorted(folder.glob("[!.]*")):
-            if file.is_file():
+        for file in paths.files_in(folder, "*"):
+            if file.suffix.lower() != ".md":  # The folder's own README.
                 found.setdefault(file.stem.lower(), file)
     return found
+
+
+def input_names(count: int, extra_inputs: tuple[str, ...]) -> list[str]:
+    """x1, x2, ... and then the inputs made from them."""
+    extras = [name for extra in extra_inputs for name in EXTRA_INPUTS[extra]]
+    return [f"x{number + 1}" for number in range(count - len(extras))] + extras

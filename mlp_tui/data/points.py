@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 
 from mlp_engine.random import Random
 from mlp_tui.data.dataset import Dataset, Part
-from mlp_tui.data.names import EXTRA_INPUTS
+from mlp_tui.data.names import DEFAULT_NOISE, EXTRA_INPUTS
 from mlp_tui.errors import MlpError
 
 Plane = NDArray[np.float64]
 CLASSES = ("blue", "orange")
 TRAIN_POINTS, TEST_POINTS = 300, 200
-DEFAULT_NOISE = 0.05
 REACH = 2.5  # Shapes lie within this distance of the centre.
 _SEED = 271828
 

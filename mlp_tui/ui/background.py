@@ -1,0 +1,53 @@
+"""Work off the UI thread. The threads are daemons, so quitting never waits for a compile."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from threading import Lock, Thread
+from typing import TypeVar
+
+from textual.message_pump import MessagePump
+
+from mlp_tui.errors import MlpError
+
+Result = TypeVar("Result")
+_importing = Lock()  # Packages with import cycles can break when two threads enter them at once.
+
+
+def load_engine() -> None:
+    with _importing:
+        import_module("mlp_tui.run")
+
+
+def in_background(
+    owner: MessagePump,
+    work: Callable[[], Result],
+    done: Callable[[Result], object],
+    failed: Callable[[MlpError], object],
+) -> None:
+    """Run `work` with the engine loaded, then `done` or `failed` on the UI thread. A bug ends the app."""
+
+    def attempt() -> None:
+        try:
+            load_engine()
+            result = work()
+        except MlpError as error:
+            tell(owner, failed, error)
+        except MemoryError:
+            tell(owner, failed, MlpError("There is not enough memory for that."))
+        except Exception as error:
+            tell(owner, _raise, error)
+        else:
+            tell(owner, done, result)
+
+    Thread(target=attempt, daemon=True).start()
+
+
+def tell(owner: MessagePump, callback: Callable[..., object], *arguments: object) -> None:
+    """Have the UI thread make a call, without waiting for it."""
+    with suppress(RuntimeError):  # The app has closed meanwhile.
+        owner.call_later(callback, *arguments)
+
+
+def _raise(error: Exception) -> None:
+    raise error

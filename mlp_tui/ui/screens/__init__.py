@@ -1,0 +1,1 @@
+"""The three screens, and what opens over them."""

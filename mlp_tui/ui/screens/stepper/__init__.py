@@ -1,0 +1,1 @@
+"""One example, walked through backpropagation."""

@@ -1,0 +1,40 @@
+"""Driving the app as a person would: press keys, wait, and read the screen."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from mlp_tui.options import Options
+from mlp_tui.ui.app import MlpApp
+from mlp_tui.ui.start import Display, Start
+
+PATIENCE = 90  # Seconds. Far more than anything needs, even with a compile on a busy machine.
+
+
+@asynccontextmanager
+async def running(data=None, size=(80, 24), lesson=None, display=None, output=None, **options):
+    """The app's pilot, as after `mlp-tui` or `mlp-tui watch DATA --OPTION ...`."""
+    start = Start(Options.parse(data, options) if data else None, output, lesson)
+    app = MlpApp(start, display or Display())
+    try:
+        async with app.run_test(size=size, notifications=True) as pilot:
+            yield pilot
+    finally:
+        for session in (*app.gates.sessions, *app.train.sessions):
+            session.worker.close()
+
+
+def screen_text(pilot):
+    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+
+
+async def until(pilot, condition):
+    """Wait until the screen shows this text, or until this function returns something true."""
+    check = (lambda: condition in screen_text(pilot)) if isinstance(condition, str) else condition
+    deadline = time.monotonic() + PATIENCE
+    while not (result := check()):
+        assert pilot.app.is_running and time.monotonic() < deadline, (
+            f"No {condition!r} in\n{screen_text(pilot)}"
+        )
+        await asyncio.sleep(0.03)
+    return result
