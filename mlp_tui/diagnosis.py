@@ -13,7 +13,7 @@ from mlp_tui.data.dataset import Dataset, Part
 
 DEAD_SHARE = 0.75
 OVERFIT_RATIO, OVERFIT_RISE = 1.15, 0.03  # How far the held-out loss must be above its lowest.
-POOR_ACCURACY = 0.9  # On shapes, which a fitting network gets almost wholly right.
+NEIGHBOURS, SHORTFALL = 5, 0.08  # On shapes: how far below its neighbours' vote a network counts as failing.
 SAMPLE_ROWS = 1000
 MAX_SEPARATION_CELLS = 200_000
 
@@ -45,7 +45,19 @@ def _failing(frame: Frame, dataset: Dataset) -> bool:
         return False
     if frame.status == "gave up":
         return True
-    return train.accuracy < {"gate": 1, "points": POOR_ACCURACY}.get(dataset.kind, 0)
+    if dataset.kind == "points":
+        return train.accuracy < _within_reach(dataset.train) - SHORTFALL
+    return dataset.kind == "gate" and train.accuracy < 1
+
+
+@lru_cache(maxsize=2)
+def _within_reach(part: Part) -> float:
+    """How many points agree with their nearest neighbours. Noise keeps any learner from much more."""
+    if len(part) < 10 * NEIGHBOURS:
+        return 1.0
+    points = part.inputs[:, :2]
+    nearest = ((points[:, None] - points) ** 2).sum(axis=2).argsort(axis=1)[:, 1 : NEIGHBOURS + 1]
+    return float(((part.labels[nearest].mean(axis=1) > 0.5) == part.labels).mean())
 
 
 def _not_separable(frame: Frame, dataset: Dataset) -> Diagnosis | None:
@@ -89,7 +101,9 @@ def _stuck(frame: Frame, dataset: Dataset) -> Diagnosis | None:
         return Diagnosis("stuck", "neurons that start equal stay equal", "Start from random weights")
     if saturated or settings.rate >= 10:
         return Diagnosis("stuck", "the steps are so large that the neurons saturate", "Try a far lower rate")
-    advice = "Try another seed or rate, or more neurons" if settings.hidden else "Try more epochs"
+    if settings.activation == "linear" and settings.hidden:
+        return Diagnosis("stuck", "linear layers add up to one straight line", "Try tanh")
+    advice = "Try another seed, more neurons or more epochs" if settings.hidden else "Try more epochs"
     return Diagnosis("stuck", "the error has stopped falling", advice)
 
 

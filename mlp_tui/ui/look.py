@@ -26,8 +26,8 @@ PALETTES = {
         "blue": "#5aa9ff",
         "orange": "#ffa552",
         "violet": "#c49bff",
-        "sea": "#12408f",
-        "land": "#b4530f",
+        "sea": "#143b7d",
+        "land": "#9c4a12",
     },
     "light": {
         "paper": "#fbfaf6",

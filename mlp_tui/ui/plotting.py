@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from mlp_tui.ui.lines import Line
 
+Axis = Literal["log", "linear", "percent"]
 Points = Sequence[tuple[float, float]]
 _CODES = re.compile(r"\x1b\[(?:38;2;(\d+);0;0|[\d;]*)m")
 _SMALLEST, _LARGEST = 1e-9, 1e12
@@ -21,15 +23,14 @@ class Series:
     marker: str = "braille"  # Or one character, for points without a line.
 
 
-def chart(
-    series: Sequence[Series], width: int, height: int, x_end: float, percent: bool = False
-) -> list[Line]:
-    """Losses on a log scale or, with `percent`, accuracies. Later series are drawn over earlier ones."""
+def chart(series: Sequence[Series], width: int, height: int, x_end: float, axis: Axis) -> list[Line]:
+    """Later series are drawn over earlier ones."""
     # A log scale has no 0, so a perfect score is drawn just below the lowest of the others.
     least = min((y for each in series for _, y in each.points if _SMALLEST < y < _LARGEST), default=1.0) / 2
 
     def scale(y: float) -> float:
-        return min(1.0, max(0.0, y)) if percent else math.log10(min(_LARGEST, max(least, y)))
+        tame = min(1.0 if axis == "percent" else _LARGEST, max(least if axis == "log" else 0.0, y))
+        return math.log10(tame) if axis == "log" else tame
 
     curves = [
         [(x, scale(y)) for x, y in each.points if math.isfinite(y) and 0 <= x <= x_end] for each in series
@@ -38,7 +39,9 @@ def chart(
     rows = height - 1
     if not values or rows < 2 or width < 12 or not 0 < x_end < math.inf:
         return []
-    low, high, ticks = _percent_axis(values, rows) if percent else _log_axis(values, rows)
+    low, high, ticks = {"log": _log_axis, "linear": _linear_axis, "percent": _percent_axis}[axis](
+        values, rows
+    )
     labels = {min(rows - 1, int((high - value) / (high - low) * rows)): label for value, label in ticks}
     side = max(map(len, labels.values()), default=0)
     across = width - side - 1
@@ -118,6 +121,14 @@ def _log_axis(values: Sequence[float], rows: int) -> tuple[float, float, list[tu
 
 def _loss_label(power: float) -> str:
     return f"{10**power:.3g}".replace("e-0", "e-").replace("e+0", "e")
+
+
+def _linear_axis(values: Sequence[float], rows: int) -> tuple[float, float, list[tuple[float, str]]]:
+    # The first wild guesses would squash all the rest, so they may lie above the top edge.
+    ceiling = max(1e-3, min(values[-1], 1.5 * values[len(values) * 11 // 12]))
+    step = round_up(ceiling / max(2, rows // 2))
+    top = math.ceil(ceiling / step)
+    return 0, top * step, [(n * step, f"{n * step:.3g}") for n in range(top + 1)]
 
 
 def _percent_axis(values: Sequence[float], rows: int) -> tuple[float, float, list[tuple[float, str]]]:

@@ -6,7 +6,7 @@ from textual.reactive import reactive
 
 from mlp_engine.frames import Frame, Score
 from mlp_tui.ui.lines import Line, message, width_of
-from mlp_tui.ui.plotting import Series, chart, round_up
+from mlp_tui.ui.plotting import Axis, Series, chart, round_up
 from mlp_tui.ui.widgets.canvas import Canvas
 
 FEW_EPOCHS = 100  # Up to here the axis spans the whole run from the start.
@@ -40,7 +40,11 @@ class Curves(Canvas):
             if planned <= FEW_EPOCHS and frame.settings.patience is None
             else round_up(max(10, reached))
         )
-        return chart(series, width, height, min(x_end, max(planned, reached)), self._accuracy)
+        # On a log scale, a training loss that plunges would hide the slow rise of a held-out one.
+        losses: Axis = "linear" if frame.settings.loss == "cross-entropy" else "log"
+        return chart(
+            series, width, height, min(x_end, max(planned, reached)), "percent" if self._accuracy else losses
+        )
 
     def _series(self, frame: Frame) -> list[Series]:
         series = (
@@ -50,7 +54,7 @@ class Curves(Canvas):
         )
         series.append(Series("train", "blue", self._train(frame)))
         held = "validation" if frame.kept.validation else "test"
-        series.append(Series(held, "orange", self._held_out(frame), "braille"))
+        series.append(Series(held, "orange", self._held_out(frame)))
         if frame.best and frame.best.validation:
             series.append(
                 Series("best", "good", [(frame.best.number, self._value(frame.best.validation))], "◆")

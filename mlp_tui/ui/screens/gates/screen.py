@@ -130,17 +130,16 @@ class GatesScreen(LearningScreen):
             ]
         if self.dials:
             return [Hint("↑↓", "choose", "down"), Hint("←→", "change", "right"), done, *steering]
-        depth = [Hint("o", "options"), Hint("b", "backprop"), Hint("h", "neurons"), Hint("L", "lessons")]
+        depth = [Hint("o", "options"), Hint("b", "backprop"), Hint("L", "lessons"), Hint("h", "neurons")]
         more = [Hint("p", "by hand"), Hint("e", "my points"), Hint("f", "file"), Hint("s", "save")]
         snapshot = self.network.map.snapshot
         flip = [Hint("z", "flip x3")] if snapshot and len(slices(snapshot.run.dataset)) > 1 else []
         return [
             Hint("←→", "problem", "right"),
             *flip,
-            *steering[:1],
-            *depth[:2],
+            steering[0],
+            *depth,
             *steering[1:],
-            *depth[2:],
             *more,
         ]
 

@@ -54,8 +54,10 @@ def _neuron(spot: Spot, layer: int, neuron: int, width: int) -> list[tuple[int, 
     else:
         texts = [(-1, name.center(width), "dim"), (0, fitted(text.center(width), width), role)]
     if layer >= 0 and (phase > 2 or (phase == 2 and layer >= spot.layer)):
+        delta = trace.deltas[layer][neuron]
+        blame = figure(delta, 2) if abs(delta) >= 0.001 or not delta else f"{delta:.0e}".replace("e-0", "e-")
         texts.append(
-            (1, f"δ{figure(trace.deltas[layer][neuron], 2):>{min(7, width - 1)}}".center(width), "violet")
+            (1, f"δ{' ' * (len(blame) < width - 1)}{blame.replace('-', '−')}".center(width), "violet")
         )
     elif layer == len(trace.outputs) - 1:
         texts.append((1, f"y = {trace.targets[neuron]:g}".center(width), "good"))

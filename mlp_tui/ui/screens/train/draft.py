@@ -130,6 +130,13 @@ class Draft:
         def limit(count: int) -> None:
             self.change(limit=max(1, count) if count < rows else None)
 
+        def patience(epochs: int) -> None:
+            self.change(patience=epochs or None)
+
+        about = "Stop after this many epochs without a better validation loss, and keep the best weights."
+        stop = Dial(
+            "Early stop", settings.patience or 0, (0, 3, 5, 10), patience, about, lambda n: str(n or "off")
+        )
         recipes = _RECIPES.get(dataset.kind, (dataset.recipe,))
         limits = [*(count for count in _LIMITS if count < rows), rows]
         count = min(options.limit or rows, rows)
@@ -154,6 +161,7 @@ class Draft:
                 shown,
                 whole_number,
             ),
+            *[stop] * images,
             tuning.activation(),
             tuning.dial(
                 "Batch", "batch_size", (1, 8, 16, 32, 64, 128, 256), "Examples in each update; 1 is online."
