@@ -15,6 +15,10 @@ __all__ = ["MLPClassifier", "MlpError", "Model", "datasets", "load", "train"]
 _HOMES = {"train": "api", "load": "model", "Model": "model", "MLPClassifier": "estimator"}
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def __getattr__(name: str) -> Any:
     if name == "datasets":
         return import_module("mlp_tui.datasets")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.keeping import Keeper
 from mlp_tui.model import Model
@@ -20,7 +21,7 @@ def train(data: Any, *, output: str | os.PathLike[str] | None = None, **options:
     """
     stored = isinstance(data, str | os.PathLike)
     asked, dataset = Options.parse(data if stored else "TABLE", options), None
-    keeper = Keeper(Path(asked.data).stem, Path(output).expanduser()) if output else None
+    keeper = Keeper(Path(asked.data).stem, paths.typed(output)) if output else None
     if not stored:
         from mlp_tui.data.tables.load import load_rows
 

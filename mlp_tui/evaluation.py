@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlp_engine import metrics
-from mlp_tui.data.catalogue import load_dataset, mnist_test, table_file
+from mlp_tui.data.catalogue import load_dataset, table_file
 from mlp_tui.data.dataset import Dataset, Part, TableOptions
 from mlp_tui.data.points import expand
 from mlp_tui.errors import MlpError
@@ -53,8 +53,18 @@ def evaluate(
         warnings: list[str] = []
         part = load_for_model(file, model.encoding, model.classes, table, warnings.append)
         return Evaluation(model, replace(part, inputs=expand(part.inputs, model.extra_inputs)), warnings)
-    plain_mnist = source.lower() == "mnist" and table == TableOptions()
-    return evaluate_on(model, mnist_test() if plain_mnist else load_dataset(source, table, noise))
+    dataset = load_dataset(source, table, noise, test_only=True)
+    ours, theirs = model.encoding, dataset.encoding
+    if (
+        ours
+        and theirs
+        and not table.target
+        and ours.target != theirs.target
+        and ours.target in theirs.columns
+    ):
+        # The target decides the split, so only the model's own gives the rows that it never saw.
+        dataset = load_dataset(source, replace(table, target=ours.target))
+    return evaluate_on(model, dataset)
 
 
 def evaluate_on(model: Model, dataset: Dataset) -> Evaluation:
@@ -71,7 +81,11 @@ def evaluate_on(model: Model, dataset: Dataset) -> Evaluation:
         raise MlpError(
             f"This network takes {model.network.inputs:,} inputs, but {dataset.name} has {inputs.shape[1]:,}."
         )
-    if not model.named:
+    if model.image_shape and dataset.image_shape and model.named and model.image_shape != dataset.image_shape:
+        raise MlpError(
+            f"This network reads {model.image_shape} pixels, but {dataset.name} has {dataset.image_shape}."
+        )
+    if not model.named and not set(dataset.classes) <= set(model.classes):
         model = replace(model, classes=dataset.classes)
     if strange := [name for name in dataset.classes if name not in model.classes]:
         raise MlpError(f"{dataset.name} has the class {strange[0]!r}, which this network was never taught.")

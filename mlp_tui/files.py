@@ -2,16 +2,18 @@
 
 import gzip
 import os
+import shutil
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
 from mlp_tui.errors import MlpError, explained
 
 MAX_UNPACKED_BYTES = 2**31
+_DEFLATE_RATIO = 1032  # No gzip file unpacks to more than this many times its size.
 
 
 @contextmanager
@@ -24,19 +26,40 @@ def unpacked(path: Path) -> Iterator[IO[bytes]]:
             raise MlpError(f"{path} is a damaged or incomplete gzip file. Fetch it again.") from error
 
 
+def first_bytes(path: Path) -> bytes:
+    """Enough of a file to tell its format by."""
+    with explained("read", path):
+        if path.exists() and not path.is_file():  # Looking into a pipe would use up its first rows.
+            raise MlpError(f"{path} is a folder, a pipe or a device. Give the name of a file.")
+    with unpacked(path) as file:
+        return file.read(4096)
+
+
 def read_bytes(path: Path, limit: int = MAX_UNPACKED_BYTES) -> bytes:
     """The file's contents, unpacked if it is gzipped."""
-    too_large = MlpError(f"{path} holds more than {limit // 2**20:,} MB, the limit for such a file.")
+    excess = f"more than {limit // 2**20:,} MB, the limit for such a file"
     pieces, size = [], 0
     with unpacked(path) as file:
-        if path.stat().st_size > limit:
-            raise too_large
-        while piece := file.read(2**24):
+        stored = path.stat().st_size
+        if stored > limit:
+            raise MlpError(f"{path} holds {excess}.")
+        if isinstance(file, gzip.GzipFile) and limit < _claimed_size(path) <= stored * _DEFLATE_RATIO:
+            raise MlpError(f"{path} is incomplete, or unpacks to {excess}.")
+        while piece := file.read(max(stored, 2**24)):  # A plain file comes in one piece, and is not copied.
             pieces.append(piece)
             size += len(piece)
             if size > limit:
-                raise too_large
+                raise MlpError(f"{path} holds {excess}.")
     return b"".join(pieces)
+
+
+def _claimed_size(path: Path) -> int:
+    """A whole gzip file ends with its unpacked size, modulo 4 GB."""
+    if path.stat().st_size < 4:
+        return 0
+    with path.open("rb") as file:
+        file.seek(-4, os.SEEK_END)
+        return int.from_bytes(file.read(), "little")
 
 
 def decode(content: bytes, path: Path) -> str:
@@ -50,24 +73,15 @@ def decode(content: bytes, path: Path) -> str:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Write beside the file and rename, so that a kill or a full disk leaves the earlier one whole."""
-    target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
     with explained("write", path):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+        target = Path(os.path.realpath(path))  # A link stays a link.
+        with _draft(target, content) as draft:
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
-def claim_name(folder: Path, stem: str, suffix: str) -> Path:
-    """Create an empty file under a name that nobody has, not even a second copy of the program."""
-    with explained("write to", folder):
-        folder.mkdir(parents=True, exist_ok=True)
+def write_numbered(folder: Path, stem: str, suffix: str, content: bytes) -> Path:
+    """Write under a name that nobody has, not even a second copy of the program."""
+    with explained("write to", folder), _draft(folder / f"{stem}{suffix}", content) as draft:
         number = 1
         while True:
             path = folder / f"{stem}-{number}{suffix}"
@@ -76,4 +90,23 @@ def claim_name(folder: Path, stem: str, suffix: str) -> Path:
             except FileExistsError:
                 number += 1
             else:
-                return path
+                return draft.replace(path)
+
+
+@contextmanager
+def _draft(target: Path, content: bytes) -> Iterator[Path]:
+    """A hidden file beside `target`, safely on disk, and as private as the file that it replaces."""
+    draft = target.parent / f".{uuid.uuid4().hex}.part"
+    with suppress(FileExistsError):  # A file is in the way, which opening the draft will say better.
+        draft.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("xb") as file:
+            with suppress(OSError):
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.unlink()

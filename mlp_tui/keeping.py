@@ -1,26 +1,15 @@
-"""Where a run's network is saved, and what may never be overwritten."""
+"""Where a run's network is saved."""
 
-import os
 import re
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from mlp_tui import paths
-from mlp_tui.data.network_file import is_network_file
-from mlp_tui.errors import MlpError, explained
-from mlp_tui.files import claim_name
-from mlp_tui.model import Model
-
-
-def check_output(path: Path) -> None:
-    """Called before training too, so that nobody waits for a run that cannot be saved."""
-    with explained("write", path):
-        if path.exists() and not is_network_file(path):
-            raise MlpError(f"{path} is not a network file, so it will not be replaced. Choose another name.")
-        folder = next(parent for parent in path.resolve().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise MlpError(f"Cannot write {path}: {folder} is not a writable folder.")
+from mlp_tui.errors import MlpError
+from mlp_tui.files import write_atomically, write_numbered
+from mlp_tui.model import Model, check_output
 
 
 class Keeper:
@@ -31,7 +20,8 @@ class Keeper:
         self._output = output
         self._due = 0.0
         self.path: Path | None = None
-        if output:
+        self.warnings: list[str] = []
+        if output:  # Nobody should wait for a run that cannot be saved.
             check_output(output)
 
     @property
@@ -41,11 +31,7 @@ class Keeper:
     def keep(self, model: Model) -> Path:
         began = time.monotonic()
         try:
-            self.path = self._save(model, paths.models())
-        except MlpError:  # An unwritable home should not cost the run.
-            if self.path:
-                raise
-            self.path = self._save(model, Path(tempfile.gettempdir()))
+            self.path = self._save(model.to_bytes())
         finally:
             self._due = began + max(1, 20 * (time.monotonic() - began))  # A large network saves slowly.
         return self.path
@@ -57,18 +43,30 @@ class Keeper:
             check_output(self._output)
             model.save(self._output)
         except MlpError as error:
-            raise MlpError(f"{error} The network is kept in {self.keep(model)}.") from error
-        if self.path and self.path.resolve() != self._output.resolve():
-            self.path.unlink(missing_ok=True)
-        self.path = None
+            with suppress(MlpError):
+                error = MlpError(f"{error} The network is kept in {self.keep(model)}.")
+            raise error
+        with suppress(OSError):
+            if self.path and not self.path.samefile(self._output):
+                self.path.unlink()
+                if self.warnings:  # It was alone in a temporary folder.
+                    self.path.parent.rmdir()
+        self.path, self.warnings = None, []
         return self._output
 
-    def _save(self, model: Model, folder: Path) -> Path:
-        path = self.path or claim_name(folder, self._stem, ".mlp")
+    def _save(self, content: bytes) -> Path:
         try:
-            model.save(path)
-        except BaseException:
             if not self.path:
-                path.unlink(missing_ok=True)
+                return write_numbered(paths.models(), self._stem, ".mlp", content)
+            write_atomically(self.path, content)
+            return self.path
+        except MlpError as error:  # An unwritable or full home should not cost the run.
+            folder = None
+            with suppress(OSError, MlpError):
+                folder = Path(tempfile.mkdtemp(prefix="mlp-tui-"))  # Only its owner can look inside.
+                path = write_numbered(folder, self._stem, ".mlp", content)
+                self.warnings = [f"{error} The network is in a temporary folder; move it to keep it."]
+                return path
+            if folder:
+                folder.rmdir()
             raise
-        return path

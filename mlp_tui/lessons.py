@@ -12,7 +12,7 @@ from mlp_tui.errors import MlpError
 from mlp_tui.files import decode, read_bytes
 from mlp_tui.options import Options
 
-VIEWS = ("run", "stepper", "weights", "columns")
+VIEWS = ("run", "stepper", "by hand", "options", "neurons", "weights", "columns")
 PACES = ("paused", "normal", "fast")
 MAX_BYTES = 2**20
 _KEYS = ("title", "text", "question", "view", "pace", "setup")
@@ -39,7 +39,7 @@ def list_lessons() -> tuple[list[Lesson], list[str]]:
     """The shipped lessons and the user's, and why any file could not be read."""
     lessons, faults = [], []
     for folder in (paths.ASSETS / "lessons", paths.home() / "lessons"):
-        for path in sorted(folder.glob("*.toml")):
+        for path in paths.files_in(folder, "*.toml"):
             try:
                 lessons.append(read_lesson(path))
             except MlpError as error:
@@ -48,7 +48,7 @@ def list_lessons() -> tuple[list[Lesson], list[str]]:
 
 
 def find_lesson(name: str) -> Lesson:
-    if Path(name).is_file():
+    if os.path.isfile(name):  # noqa: PTH113
         return read_lesson(Path(name))
     lessons, _ = list_lessons()
     for number, lesson in enumerate(lessons, 1):

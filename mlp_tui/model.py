@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import gzip
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +14,12 @@ from numpy.typing import NDArray
 
 from mlp_engine.examples import target_rows
 from mlp_engine.network import Network
+from mlp_tui import paths
 from mlp_tui.data.names import EXTRA_INPUTS
-from mlp_tui.data.network_file import EXACT_DIGITS, read_network, write_network
+from mlp_tui.data.network_file import EXACT_DIGITS, is_network_file, network_bytes, read_network
 from mlp_tui.data.points import expand
-from mlp_tui.errors import MlpError
+from mlp_tui.errors import MlpError, explained
+from mlp_tui.files import write_atomically
 from mlp_tui.text import printable
 
 if TYPE_CHECKING:
@@ -32,7 +35,7 @@ class Model:
     extra_inputs: tuple[str, ...] = ()
     command: str = ""  # The one that trained it.
     named: bool = True  # False if its file named no classes, so that they are merely numbered.
-    report: dict[str, Any] | None = None  # From `train`: what `mlp-tui train --json` prints. Not saved.
+    report: dict[str, Any] | None = field(default=None, repr=False)  # As `train --json` prints. Not saved.
 
     def encode(self, rows: Any) -> NDArray[Any]:
         """The network's inputs for table rows, images or rows of numbers."""
@@ -41,8 +44,9 @@ class Model:
         try:
             inputs = np.asarray(rows)
             if not (self.image_shape and inputs.dtype == np.uint8):
-                inputs = inputs.astype(np.float32, copy=False)
-        except (TypeError, ValueError) as error:
+                with np.errstate(over="ignore"):  # The network names the row.
+                    inputs = inputs.astype(np.float32, copy=False)
+        except (TypeError, ValueError, OverflowError) as error:
             raise MlpError(f"This network takes rows of numbers: {error}.") from error
         if self.image_shape and inputs.shape[-2:] == self.image_shape:
             inputs = inputs.reshape(-1, self.network.inputs)
@@ -88,6 +92,13 @@ class Model:
 
     def save(self, path: str | os.PathLike[str], digits: int = EXACT_DIGITS) -> None:
         """Write the network file, gzipped if the name ends in .gz. Fewer `digits` round the weights."""
+        file, content = paths.typed(path), self.to_bytes(digits)
+        check_output(file, or_empty=True)
+        write_atomically(
+            file, gzip.compress(content, 6, mtime=0) if file.suffix.lower() == ".gz" else content
+        )
+
+    def to_bytes(self, digits: int = EXACT_DIGITS) -> bytes:
         notes = {
             "classes": self.classes if self.named else None,
             "image_shape": self.image_shape,
@@ -95,12 +106,28 @@ class Model:
             "extra_inputs": self.extra_inputs,
             "command": self.command,
         }
-        write_network(Path(path).expanduser(), self.network, notes, digits)
+        return network_bytes(self.network, notes, digits)
+
+
+def check_output(path: Path, or_empty: bool = False) -> None:
+    """A network may replace another network, and nothing else."""
+    with explained("write", path):
+        try:
+            empty = not path.stat().st_size and path.is_file()
+        except FileNotFoundError:
+            empty = False
+        if path.exists() and not (is_network_file(path) or (or_empty and empty)):
+            raise MlpError(f"{path} is not a network file, so it will not be replaced. Choose another name.")
+        folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise MlpError(f"Cannot write {path}: {folder} is not a writable folder.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise MlpError(f"{path} is read-only, so it will not be replaced. Choose another name.")
 
 
 def load(path: str | os.PathLike[str]) -> Model:
     """Open a network file, ours or any other in the `mlp 1` layout."""
-    file = Path(path).expanduser()
+    file = paths.typed(path)
     network, notes = read_network(file)
     try:
         return _annotated(network, notes)
@@ -122,12 +149,13 @@ def _annotated(network: Network, notes: dict[str, Any]) -> Model:
     fits = (
         len(set(classes)) == len(classes) > 1
         and len(classes) in (outputs, 2 ** min(outputs, 16))
+        and (network.layers[-1].activation != "softmax" or len(classes) == outputs)
         and (shape is None or (len(shape) == 2 and min(shape) > 0 and math.prod(shape) == network.inputs))
         and set(extras) <= set(EXTRA_INPUTS)
         and features + sum(len(EXTRA_INPUTS[extra]) for extra in extras) == network.inputs
     )
     if not fits:
-        raise MlpError("The notes after its last bias do not fit the network.")
+        raise MlpError("Its classes or inputs do not fit its layers. Get a fresh copy of the file.")
     return Model(
         network, classes, shape, encoding, extras, str(notes.get("command", "")), bool(notes.get("classes"))
     )

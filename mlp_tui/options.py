@@ -1,6 +1,7 @@
 """What a user asks of a run, whether by command, in Python, in a lesson or in the app."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
@@ -81,12 +82,8 @@ def layer_sizes(text: str) -> tuple[int, ...]:
     words = text.lower().strip().strip("[]()")
     if words in ("", "0", "none"):
         return ()
-    sizes = words.translate(str.maketrans(",;x×", "    ")).replace("-", " ").split()
-    if (
-        words.startswith("-")
-        or not sizes
-        or not all(size.isdecimal() and int(size[:20]) > 0 for size in sizes)
-    ):
+    sizes = re.sub(r"[,;x×]|(?<=\d)-", " ", words).split()
+    if not sizes or not all(size.isdecimal() and int(size[:20]) > 0 for size in sizes):
         raise MlpError(f"Hidden sizes are whole numbers above 0, such as 100 or 64,32, not {text!r}.")
     return tuple(int(size[:20]) for size in sizes)
 

@@ -3,15 +3,17 @@
 import io
 import os
 import sys
+from contextlib import suppress
+from difflib import get_close_matches
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
 from mlp_tui.cli.options import display_options
+from mlp_tui.cli.printing import print_error
 from mlp_tui.cli.watch import open_app
 from mlp_tui.errors import MlpError
-from mlp_tui.text import printable
 
 COMMANDS = ("watch", "train", "evaluate", "recognize", "predict", "export", "datasets", "lesson")
 
@@ -24,6 +26,15 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            close = get_close_matches(args[0].lower(), COMMANDS, 1)
+            hint = f"Did you mean {close[0]}?" if close else f"The commands are {', '.join(COMMANDS)}."
+            ctx.fail(f"There is no command {args[0]!r}. {hint}")
+        return super().resolve_command(ctx, args)
 
 
 @click.group(
@@ -46,11 +57,20 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    status = run(sys.argv[1:])
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):  # Or Python would try the write that failed once more, and complain.
+            try:
+                stream.flush()
+            except OSError:
+                stream.close()
+    sys.exit(status)
+
+
+def run(arguments: list[str]) -> int:
+    """Carry out a command line, and give its exit status."""
     try:
-        status = command.main(prog_name="mlp-tui", standalone_mode=False)
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        status = error.exit_code
+        status = command.main(arguments, prog_name="mlp-tui", standalone_mode=False)
     except click.ClickException as error:
         status = _fail(error.format_message(), error.exit_code)
     except MlpError as error:
@@ -61,9 +81,10 @@ def main() -> NoReturn:
         status = _fail(str(error), 1)
     except (click.Abort, KeyboardInterrupt):
         status = 130
-    sys.exit(status if isinstance(status, int) else 0)
+    return status if isinstance(status, int) else 0
 
 
 def _fail(message: str, status: int) -> int:
-    click.echo(f"{click.style('Error:', fg='red', bold=True)} {printable(message)}", err=True)
+    with suppress(OSError):
+        print_error(message)
     return status

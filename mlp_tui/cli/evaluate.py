@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Any
 
 import click
@@ -9,11 +8,11 @@ from mlp_tui.options import Options
 
 
 @click.command()
-@click.argument("model", type=click.Path(path_type=Path))
+@click.argument("model")
 @click.argument("data")
 @data_options
 @json_option
-def evaluate(model: Path, data: str, as_json: bool, **given: Any) -> None:
+def evaluate(model: str, data: str, as_json: bool, **given: Any) -> None:
     """Score a saved network.
 
     A named dataset is scored on its test part, and a file on every row.

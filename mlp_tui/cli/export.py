@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from mlp_tui import paths
 from mlp_tui.cli.options import json_option
 from mlp_tui.cli.printing import print_json, say
 from mlp_tui.text import counted
@@ -9,7 +10,7 @@ from mlp_tui.text import counted
 
 @click.command()
 @click.argument("count", metavar="N", type=click.IntRange(1, 10_000))
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="DIR", type=paths.typed)
 @json_option
 def export(count: int, folder: Path, as_json: bool) -> None:
     """Write the first N MNIST test digits as PGM files."""

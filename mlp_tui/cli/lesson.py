@@ -3,6 +3,7 @@ import click
 from mlp_tui.cli.options import display_options
 from mlp_tui.cli.printing import say, warn
 from mlp_tui.cli.watch import open_app
+from mlp_tui.paths import ASSETS
 
 
 @click.command()
@@ -21,6 +22,6 @@ def lesson(context: click.Context, name: str | None) -> None:
     warn(faults)
     say()
     say(
-        f"Open one with `mlp-tui lesson NAME`. To write your own, copy one from {lessons[0].path.parent}",
+        f"Open one with `mlp-tui lesson NAME`. To write your own, copy one from {ASSETS / 'lessons'}",
         dim=True,
     )

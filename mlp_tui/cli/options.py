@@ -1,18 +1,27 @@
 """Options that several commands share, declared once."""
 
+import math
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
 from mlp_engine.settings import ACTIVATIONS, INITS, LOSSES, MAX_EPOCHS, SCHEDULES
+from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.options import layer_sizes
 from mlp_tui.recipes import RECIPES
 
 Decorator = Callable[[Any], Any]
-_COUNT, _AMOUNT, _SHARE = click.IntRange(1), click.FloatRange(0), click.FloatRange(0, 1, max_open=True)
+
+
+class _Finite(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return number if math.isfinite(number) else self.fail(f"{value} is not a finite number.", param, ctx)
+
+
+_COUNT, _AMOUNT, _SHARE = click.IntRange(1), _Finite(0), _Finite(0, 1, max_open=True)
 
 
 def _all_of(*options: Decorator) -> Decorator:
@@ -62,12 +71,15 @@ run_options = _all_of(
     _choice("--activation", ACTIVATIONS, "Of the hidden layers"),
     _choice("--init", INITS, "First weights"),
     _choice("--loss", LOSSES, "What to minimise"),
-    click.option("--rate", type=click.FloatRange(0, min_open=True), metavar="X", help="The learning rate."),
+    click.option("--rate", type=_Finite(0, min_open=True), metavar="X", help="The learning rate."),
     _choice("--schedule", SCHEDULES, "How the rate moves"),
     click.option("--momentum", type=_SHARE, metavar="X", help="The share of each step carried to the next."),
     click.option("--l2", type=_AMOUNT, metavar="X", help="The pull of weights towards 0."),
     click.option("--batch-size", type=_COUNT, metavar="N", help="Examples in each update; 1 is online."),
     click.option("--epochs", type=click.IntRange(0, MAX_EPOCHS), metavar="N", help="Passes over the data."),
+    click.option(
+        "--stop-after", type=click.IntRange(0), metavar="N", help="Stop after N examples, as if by hand."
+    ),
     click.option("--limit", type=_COUNT, metavar="N", help="Learn from only N examples."),
     click.option("--seed", type=click.IntRange(0), metavar="N", help="The same seed gives the same weights."),
     click.option("--validation", type=_SHARE, metavar="FRACTION", help="Training examples to hold back."),
@@ -78,9 +90,7 @@ run_options = _all_of(
     click.option(
         "--inputs", metavar="NAMES", multiple=True, help="With two features: squares,product,sines."
     ),
-    click.option(
-        "--output", type=click.Path(path_type=Path), metavar="FILE", help="Where to save the network."
-    ),
+    click.option("--output", type=paths.typed, metavar="FILE", help="Where to save the network."),
     data_options,
     click.option("--test", metavar="FILE", help="Test rows, in place of a split."),
     click.option("--test-labels", metavar="FILE", help="Their labels, if they have a file of their own."),

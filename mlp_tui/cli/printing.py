@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -21,6 +21,15 @@ def say(text: str = "", **style: Any) -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         click.echo(f"{click.style('Note:', fg='yellow', bold=True)} {printable(warning)}", err=True)
+
+
+def print_error(message: str) -> None:
+    click.echo(f"{click.style('Error:', fg='red', bold=True)} {printable(message)}", err=True)
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    """A stream is None if the program was started with it closed."""
+    return stream is not None and stream.isatty()
 
 
 def print_json(document: Any) -> None:
@@ -58,7 +67,7 @@ class ProgressBar:
         self._shown, self._due = 0, 0.0
 
     def show(self, share: float, note: str) -> None:
-        if sys.stderr.isatty() and (time.monotonic() >= self._due or not self._shown):
+        if is_terminal(sys.stderr) and (time.monotonic() >= self._due or not self._shown):
             done = round(share * _BAR_WIDTH)
             line = f"[{'=' * done:<{_BAR_WIDTH}}] {share:4.0%}  {note}"
             click.echo(f"\r{line:<{self._shown}}", err=True, nl=False)

@@ -1,8 +1,6 @@
 from __future__ import annotations
 
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +10,7 @@ from mlp_tui.cli.options import json_option, run_options
 from mlp_tui.cli.printing import ProgressBar, print_json, print_score, say, warn
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
-from mlp_tui.signals import ENDING_SIGNALS
+from mlp_tui.signals import on_ending_signal
 from mlp_tui.text import counted, printable, shortened
 
 if TYPE_CHECKING:
@@ -31,79 +29,71 @@ def train(data: str, output: Path | None, as_json: bool, **given: Any) -> int:
 
     DATA is a name (mnist, xor, spiral, penguins, ...), a truth table, a folder of IDX files, or a table.
     """
-    from mlp_tui.keeping import Keeper
-    from mlp_tui.run import Run
+    # There is nothing to keep yet, and the compiler would swallow a KeyboardInterrupt.
+    with on_ending_signal(os._exit):
+        from mlp_tui.keeping import Keeper
+        from mlp_tui.run import Run
 
-    keeper = Keeper(Path(data).stem, output)
-    run = Run(Options.parse(data, given))
+        keeper = Keeper(Path(data).stem, output)
+        run = Run(Options.parse(data, given))
     warn(run.dataset.warnings)
     if not as_json:
         _introduce(run)
-    with _signals_noted() as signals:
-        _learn(run, keeper, signals, quiet=as_json)
-        frame = run.trainer.frame()
-        saved = keeper.path
-        if frame.status != "diverged":
-            saved = (keeper.keep if frame.status == "learning" else keeper.finish)(run.model(frame))
-    report: dict[str, Any] = run.report(frame) | {"model": saved and str(saved)}
+    endings: list[int] = []  # A signal is only noted, so that it takes effect between two updates.
+    with on_ending_signal(endings.append):
+        try:
+            _learn(run, keeper, endings, quiet=as_json)
+        finally:  # A closed pipe or a lost terminal must not cost the network.
+            saved, fault = _save(run, keeper)
+    report: dict[str, Any] = run.report(run.trainer.frame()) | {"model": saved and str(saved)}
+    report["warnings"] += keeper.warnings
+    news = report["warnings"][len(run.dataset.warnings) :]
     if as_json:
         print_json(report)
-    if frame.status == "diverged":
-        raise MlpError(report["warnings"][-1] + (f" An earlier epoch is kept in {saved}." if saved else ""))
+    if report["status"] == "diverged":
+        raise MlpError(news[0] + (f" An earlier epoch is kept in {saved}." if saved else ""))
     if not as_json:
-        _conclude(report)
-    warn(report["warnings"][len(run.dataset.warnings) :])
-    if frame.status == "learning":
+        _conclude(report, saved=not fault)
+    warn(news)
+    if fault:
+        raise MlpError(fault)
+    if report["status"] == "interrupted":
         warn([f"Interrupted. The network so far is kept in {saved}."])
-        return 128 + signals[0]
+        return endings[0]
     return 0
 
 
-@contextmanager
-def _signals_noted() -> Iterator[list[int]]:
-    """Ctrl-C and its kin are only noted, so that they take effect between two updates."""
-    noted: list[int] = []
-    earlier = {kind: signal.getsignal(kind) for kind in ENDING_SIGNALS}
-    earlier = {
-        kind: handler for kind, handler in earlier.items() if handler != signal.SIG_IGN
-    }  # As under nohup.
-    for kind in earlier:
-        signal.signal(kind, lambda number, _: noted.append(number))
-    try:
-        yield noted
-    finally:
-        for kind, handler in earlier.items():
-            signal.signal(kind, handler)
-
-
-def _learn(run: Run, keeper: Keeper, signals: list[int], quiet: bool) -> None:
+def _learn(run: Run, keeper: Keeper, endings: list[int], quiet: bool) -> None:
     trainer, bar = run.trainer, ProgressBar()
-    total = trainer.settings.epochs
-    try:
-        while trainer.status == "learning" and not signals:
-            done = trainer.epoch
-            trainer.advance(trainer.examples_in(0.1))
-            if trainer.epoch > done:
-                if trainer.status == "learning" and keeper.due:
-                    _checkpoint(run, keeper)
-                round_number = len(str(trainer.epoch).rstrip("0")) == 1
-                if not quiet and (
-                    total <= EPOCHS_LISTED_IN_FULL or round_number or trainer.status != "learning"
-                ):
+    total, warned = trainer.settings.epochs, False
+    while trainer.status == "learning" and not endings:
+        done = trainer.epoch
+        trainer.advance(trainer.examples_in(0.1))
+        if trainer.epoch > done:
+            if trainer.status == "learning" and keeper.due:
+                _, fault = _save(run, keeper)
+                if fault and not warned:  # The disk may have room again by the end.
                     bar.clear()
-                    _print_epoch(trainer.history[-1])
-            bar.show(
-                trainer.seen / (total * len(trainer.order)), f"{trainer.examples_per_second:,.0f} examples/s"
-            )
-    finally:
-        bar.clear()
+                    warn([fault])
+                    warned = True
+            round_number = len(str(trainer.epoch).rstrip("0")) == 1
+            if not quiet and (total <= EPOCHS_LISTED_IN_FULL or round_number or trainer.status != "learning"):
+                bar.clear()
+                _print_epoch(trainer.history[-1])
+        share = trainer.seen / (total * len(trainer.order))
+        bar.show(share, f"{trainer.examples_per_second:,.0f} examples/s")
+    bar.clear()
 
 
-def _checkpoint(run: Run, keeper: Keeper) -> None:
+def _save(run: Run, keeper: Keeper) -> tuple[Path | None, str | None]:
+    """The newest file of this run, and why the present weights could not be saved as asked."""
+    frame = run.trainer.frame()
+    if frame.status == "diverged":
+        return keeper.path, None
     try:
-        keeper.keep(run.model(run.trainer.frame()))
-    except MlpError as error:  # The disk may have room again by the end.
-        warn([str(error)])
+        return (keeper.keep if frame.status == "learning" else keeper.finish)(run.model(frame)), None
+    except MlpError as error:
+        return keeper.path, str(error)
 
 
 def _introduce(run: Run) -> None:
@@ -128,9 +118,10 @@ def _print_epoch(epoch: Epoch) -> None:
     say(line + (f"{epoch.test.accuracy:>12.2%}" if epoch.test else ""))
 
 
-def _conclude(report: dict[str, Any]) -> None:
+def _conclude(report: dict[str, Any], saved: bool) -> None:
     print_score(report)
     kept = f", keeping epoch {report['kept_epoch']}" if report["kept_epoch"] != report["epochs"] else ""
     speed = f"{report['train_seconds']:.2f} s, {report['examples_per_second']:,.0f} examples/s"
     say(f"{report['status'].capitalize()} after {counted(report['epochs'], 'epoch')}{kept} ({speed})")
-    say(f"Saved to {report['model']}")
+    if saved:
+        say(f"Saved to {report['model']}")

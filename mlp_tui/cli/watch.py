@@ -5,13 +5,13 @@ from typing import Any
 import click
 
 from mlp_tui.cli.options import display_options, run_options
-from mlp_tui.cli.printing import say
+from mlp_tui.cli.printing import is_terminal, say
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 
 
 def open_app(context: click.Context, **start: Any) -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         raise MlpError("The app needs a terminal. Without one, use `mlp-tui train DATA`.")
     from mlp_tui.ui.launch import Display, Start, launch
 
@@ -33,4 +33,8 @@ def watch(context: click.Context, /, data: str, output: Path | None, **given: An
 
     DATA is a name (mnist, xor, spiral, penguins, ...), a truth table, a folder of IDX files, or a table.
     """
+    if output:
+        from mlp_tui.model import check_output
+
+        check_output(output)
     open_app(context, options=Options.parse(data, given), output=output)

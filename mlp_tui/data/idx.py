@@ -8,31 +8,37 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from mlp_tui import paths
 from mlp_tui.data.dataset import Dataset, Part
 from mlp_tui.errors import MlpError, explained
-from mlp_tui.files import MAX_UNPACKED_BYTES, unpacked
+from mlp_tui.files import MAX_UNPACKED_BYTES, first_bytes, unpacked
 
 _PREFIXES = {"train": "train", "test": "t10k|test"}
 _PIECE = 2**22
 
 
-def read_idx_folder(folder: Path, name: str | None = None) -> Dataset:
-    train, shape = read_idx_part(folder, "train")
-    test, test_shape = read_idx_part(folder, "test")
-    if shape != test_shape:
-        raise MlpError(f"In {folder}, training images are {shape} pixels but test images are {test_shape}.")
+def read_idx_folder(folder: Path, name: str | None = None, test_only: bool = False) -> Dataset:
+    """With `test_only` the training files are not opened, and need not be there."""
+    test, shape = _read_part(folder, "test")
+    train = Part(test.inputs[:0], test.labels[:0])
+    if not test_only:
+        train, train_shape = _read_part(folder, "train")
+        if train_shape != shape:
+            raise MlpError(f"In {folder}, training images are {train_shape} pixels but test images {shape}.")
     # Labels need not start at 0 or be consecutive.
     present = np.flatnonzero(np.bincount(np.concatenate([train.labels, test.labels])))
     train, test = (
         Part(part.inputs, np.searchsorted(present, part.labels).astype(np.int32)) for part in (train, test)
     )
     classes = tuple(str(label) for label in present)
-    return Dataset(
-        name or folder.resolve().name, "images", classes, train, test, "classic", image_shape=shape
-    )
+    return Dataset(name or folder.resolve().name, "images", classes, train, test, "classic", shape)
 
 
-def read_idx_part(folder: Path, part: str) -> tuple[Part, tuple[int, int]]:
+def is_idx_file(path: Path) -> bool:
+    return first_bytes(path).startswith(b"\0\0\x08")
+
+
+def _read_part(folder: Path, part: str) -> tuple[Part, tuple[int, int]]:
     """The "train" or "test" images as rows of pixels, and their height and width."""
     image_file, label_file = _find(folder, part, "images"), _find(folder, part, "labels")
     images, labels = read_idx(image_file, 3), read_idx(label_file, 1)
@@ -62,9 +68,15 @@ def read_idx(path: Path, dimensions: int) -> NDArray[np.uint8]:
 
 
 def _find(folder: Path, part: str, kind: str) -> Path:
-    name = re.compile(rf"(.*[-_.])?({_PREFIXES[part]})[-_.]{kind}[-_.]idx\d[-_.]ubyte(\.gz)?", re.IGNORECASE)
+    spellings = rf"(.*[-_.])?({_PREFIXES[part]})[-_.]{kind}([-_.]idx\d?)?([-_.]ubyte)?(\.gz)?"
+    name = re.compile(spellings, re.IGNORECASE)
     with explained("read", folder):
-        files = sorted(file for file in folder.iterdir() if file.is_file() and not file.name.startswith("."))
+        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
+        files = [entry for entry in entries if entry.is_file()]
+        # Some unpackers put each file into a folder of its own name, and torchvision uses raw/.
+        for entry in entries:
+            if entry.is_dir() and (name.fullmatch(entry.name) or entry.name == "raw"):
+                files += paths.files_in(entry, "*")
     found = [(match[1], file) for file in files if (match := name.fullmatch(file.name))]
     if not found:
         usual = f"{_PREFIXES[part].split('|')[0]}-{kind}-idx{3 if kind == 'images' else 1}-ubyte"

@@ -1,30 +1,31 @@
 """The `mlp 1` network file, and the notes that we add after its last bias."""
 
-import gzip
 import json
-import math
 import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlp_engine.network import Layer, Network
 from mlp_engine.settings import MAX_LAYERS
 from mlp_tui.errors import MlpError
-from mlp_tui.files import decode, read_bytes, write_atomically
+from mlp_tui.files import decode, first_bytes, read_bytes
 from mlp_tui.text import shortened
 
 NOTES_VERSION = 1
 EXACT_DIGITS = 9  # Enough for any float32 to come back unchanged.
 MAX_BYTES = 2**30
 
+_SIGNATURE = re.compile(rb"\W*mlp\W+\d+\W+inputs\W", re.IGNORECASE)
 _HEADER = re.compile(r"\s*mlp\s+(\d{1,9})\s+inputs\s+(\d{1,18})\s+layers\s+(\d{1,18})\s", re.IGNORECASE)
 _LAYER = re.compile(r"\s*layer\s+(\d{1,18})\s+(\S+)\s+(\S+)\s", re.IGNORECASE)
-_NOTES = re.compile(r"\s*mlp-tui\s+(\d{1,9})\s")
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_NOTES = re.compile(r"\s*mlp-tui\s+(\d{1,9})\s", re.IGNORECASE)
 
 
-def write_network(path: Path, network: Network, notes: dict[str, Any], digits: int = EXACT_DIGITS) -> None:
+def network_bytes(network: Network, notes: dict[str, Any], digits: int = EXACT_DIGITS) -> bytes:
     if not np.isfinite(network.parameters).all():
         raise MlpError("This network has diverged, so there is nothing worth saving.")
     lines = ["mlp 1", f"inputs {network.inputs}", f"layers {len(network.layers)}"]
@@ -33,13 +34,12 @@ def write_network(path: Path, network: Network, notes: dict[str, Any], digits: i
         line = " ".join([f"%.{digits}g"] * (network.sizes[index] + 1))
         lines += [line % tuple(neuron.tolist()) for neuron in network.matrix(index).T]
     lines += [f"mlp-tui {NOTES_VERSION}", json.dumps(notes, allow_nan=False), ""]
-    content = "\n".join(lines).encode("ascii")
-    write_atomically(path, gzip.compress(content, 6, mtime=0) if path.suffix.lower() == ".gz" else content)
+    return "\n".join(lines).encode("ascii")
 
 
 def read_network(path: Path) -> tuple[Network, dict[str, Any]]:
     """The network and our notes, which are empty for a file from another program."""
-    text = _text(path)
+    text = decode(read_bytes(path, MAX_BYTES), path) if _starts_as_network(path) else ""
     header = _HEADER.match(text)
     if not header:
         raise MlpError(
@@ -53,13 +53,13 @@ def read_network(path: Path) -> tuple[Network, dict[str, Any]]:
 
 def is_network_file(path: Path) -> bool:
     try:
-        return path.is_file() and bool(_HEADER.match(_text(path)))
+        return path.is_file() and _starts_as_network(path)
     except MlpError:
         return False
 
 
-def _text(path: Path) -> str:
-    return decode(read_bytes(path, MAX_BYTES), path)
+def _starts_as_network(path: Path) -> bool:
+    return bool(_SIGNATURE.match(first_bytes(path).replace(b"\0", b"")))  # The zeros of UTF-16.
 
 
 def _parse(text: str, header: re.Match[str]) -> tuple[Network, dict[str, Any]]:
@@ -79,6 +79,8 @@ def _parse(text: str, header: re.Match[str]) -> tuple[Network, dict[str, Any]]:
         position = len(text) if end < 0 else end
         size, columns = int(heading[1]), (layers[-1].size if layers else inputs) + 1
         steepness, values = _numbers(heading[3], number), _numbers(text[heading.end() : position], number)
+        if len(steepness) != 1:
+            raise MlpError(f"Layer {number} should have one number as its steepness.")
         if len(values) != size * columns:
             raise MlpError(
                 f"Layer {number} should hold {size * columns:,} numbers, but holds {len(values):,}."
@@ -91,22 +93,16 @@ def _parse(text: str, header: re.Match[str]) -> tuple[Network, dict[str, Any]]:
     return network, _notes(text[position:])
 
 
-def _numbers(text: str, layer: int) -> np.ndarray[Any, np.dtype[np.float64]]:
+def _numbers(text: str, layer: int) -> NDArray[np.float64]:
     try:
         values = np.fromstring(text.strip(), sep=" ")
     except ValueError:
-        word = next((word for word in text.split() if not _is_number(word)), text)
+        word = next((word for word in text.split() if not _NUMBER.fullmatch(word)), text)
         raise MlpError(f"Layer {layer} holds {shortened(word, 20)!r}, which is not a number.") from None
-    if not (np.abs(values) <= np.finfo(np.float32).max).all():
-        raise MlpError(f"Layer {layer} holds NaN, infinity or a number too large for float32.")
+    with np.errstate(over="ignore"):
+        if not np.isfinite(values.astype(np.float32)).all():
+            raise MlpError(f"Layer {layer} holds NaN, infinity or a number too large for float32.")
     return values
-
-
-def _is_number(word: str) -> bool:
-    try:
-        return math.isfinite(float(word))
-    except ValueError:
-        return False
 
 
 def _notes(text: str) -> dict[str, Any]:

@@ -8,18 +8,23 @@ import numpy as np
 
 from mlp_tui.data.dataset import Dataset, Part
 from mlp_tui.errors import MlpError
-from mlp_tui.files import decode, read_bytes, unpacked
+from mlp_tui.files import decode, first_bytes, read_bytes
 from mlp_tui.text import counted, shortened
 
 MAX_BYTES = 2**24
 MAX_OUTPUTS = 8
-_COUNT = re.compile(r"(exemples|entr[eé]es|sorties)\s*(\d{1,18})", re.IGNORECASE)
+_NAMES = {"exemples": "ex[ae]mples", "entrees": "entr[eé]es|inputs", "sorties": "sorties|outputs"}
+_COUNT = re.compile(
+    rf"(?:{'|'.join(f'(?P<{name}>{spellings})' for name, spellings in _NAMES.items())})[\s:=]*(\d{{1,18}})",
+    re.IGNORECASE,
+)
+_FIRST_COUNT = re.compile(rf"^[ \t]*{_COUNT.pattern}\s*;", re.IGNORECASE | re.MULTILINE)
+_SIGNATURE = re.compile(rb"ex[ae]mples[\s:=]*\d+\W+(entr|input|sorties|outputs|[-\d.,\s]+/)", re.IGNORECASE)
 
 
 def is_truth_table(path: Path) -> bool:
-    with unpacked(path) as file:
-        start = file.read(4096).replace(b"\0", b"")  # The zeros of UTF-16.
-    return bool(re.search(rb"(?i)(exemples|entr..?.?es)\s*\d+\s*;", start))
+    start = first_bytes(path).replace(b"\0", b"")  # The zeros of UTF-16.
+    return bool(_SIGNATURE.search(re.sub(rb"#[^\r\n]*", b"", start)))
 
 
 def read_truth_table(path: Path) -> Dataset:
@@ -28,7 +33,7 @@ def read_truth_table(path: Path) -> Dataset:
     text = decode(read_bytes(path, MAX_BYTES), path)
     for line, entry in _entries(text):
         if not rows and (count := _COUNT.fullmatch(entry)):
-            counts[count[1].lower().replace("é", "e")] = int(count[2])
+            counts |= {name: int(count.groups()[-1]) for name in _NAMES if count[name]}
         else:
             rows.append((line, entry))
     if not (counts.get("exemples") and counts.get("entrees")):
@@ -44,12 +49,15 @@ def read_truth_table(path: Path) -> Dataset:
     labels = values[:, inputs:] @ 2 ** np.arange(outputs)[::-1]
     part = Part(np.ascontiguousarray(values[:, :inputs]), labels.astype(np.int32))
     classes = tuple(f"{number:0{outputs}b}" for number in range(2**outputs))
-    return Dataset(path.stem, "gate", classes, part, part, "classic")
+    return Dataset(Path(path.name.removesuffix(".gz")).stem, "gate", classes, part, part, "classic")
 
 
 def _entries(text: str) -> Iterator[tuple[int, str]]:
-    line = 1
-    for entry in "\n".join(text.splitlines()).split(";"):
+    """Each entry and its line. A title above the counts is passed over, and so is a comment after #."""
+    text = "\n".join(line.partition("#")[0] for line in text.splitlines())
+    start = first.start() if (first := _FIRST_COUNT.search(text)) else 0
+    line = 1 + text.count("\n", 0, start)
+    for entry in text[start:].split(";"):
         if entry.strip():
             yield line + entry[: -len(entry.lstrip())].count("\n"), entry.strip()
         line += entry.count("\n")

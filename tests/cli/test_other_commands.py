@@ -1,0 +1,66 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from mlp_tui import paths
+from mlp_tui.cli import COMMANDS
+from mlp_tui.data.catalogue import mnist_test
+
+
+def test_help_lists_every_command_without_loading_a_heavy_library():
+    script = "import sys; from mlp_tui.cli import run; run(['--help']); print(*sys.modules, file=sys.stderr)"
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert all(f"\n  {name} " in result.stdout for name in COMMANDS)
+    assert not {"numpy", "numba", "pandas", "scipy", "textual", "rich", "PIL"} & set(result.stderr.split())
+
+
+def test_version_is_the_changelogs_newest(cli):
+    changelog = (paths.ASSETS.parent / "CHANGELOG.md").read_text("utf-8")
+    assert changelog.split("\n## ")[1].split()[0] == cli("--version").out.split()[-1]
+
+
+@pytest.mark.parametrize(
+    "words", [[], ["watch", "xor"], ["--ascii", "--theme", "light"], ["lesson", "mine.toml"]]
+)
+def test_without_a_terminal_the_app_points_to_train(cli, tmp_path, words):
+    (tmp_path / "mine.toml").write_text('[setup]\ndata = "xor"')
+    assert "mlp-tui train" in cli(*words).error()
+
+
+def test_lessons_are_listed_and_a_broken_one_is_named(cli, home):
+    (home / "lessons").mkdir(parents=True)
+    (home / "lessons" / "mine.toml").write_text('title = "My own"\n[setup]\ndata = "xor"')
+    (home / "lessons" / "broken.toml").write_text("title = ")
+    result = cli("lesson")
+    assert result.status == 0 and "My own" in result.out and "broken.toml" in result.err
+    assert "mine" in cli("lesson", "absent").error()
+
+
+def test_export_writes_the_first_test_digits(cli, tmp_path):
+    assert cli("export", 3, "new/digits").status == 0
+    files = sorted((tmp_path / "new" / "digits").iterdir())
+    assert [file.name for file in files] == ["0-7.pgm", "1-2.pgm", "2-1.pgm"]
+    with Image.open(files[2]) as picture:
+        assert np.array_equal(np.ravel(picture), mnist_test().test.inputs[2])
+    assert [entry["text"] for entry in cli("recognize", *files, "--json").json] == ["7", "2", "1"]
+
+
+def test_evaluate_scores_every_row_of_a_file_but_the_test_part_of_a_name(cli):
+    trained = cli("train", "penguins", "--epochs", 5, "--output", "p.mlp", "--json").json
+    assert cli("evaluate", "p.mlp", "penguins", "--json").json["confusion"] == trained["confusion"]
+    assert cli("evaluate", "p.mlp", paths.ASSETS / "penguins.csv", "--json").json["test_examples"] == 344
+    assert f"{trained['test_accuracy']:.2%} on 86 examples" in cli("evaluate", "p.mlp", "penguins").out
+
+
+@pytest.mark.parametrize(
+    "words", ["penguins --target sex", "penguins --drop island", "circle --inputs squares,sines", "and"]
+)
+def test_evaluate_repeats_the_score_of_the_run_with_no_options(cli, words):
+    trained = cli("train", *words.split(), "--epochs", 20, "--json").json
+    assert (
+        cli("evaluate", trained["model"], words.split()[0], "--json").json["confusion"]
+        == trained["confusion"]
+    )
