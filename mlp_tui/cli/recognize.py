@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mlp_tui.cli.options import json_option
-from mlp_tui.cli.printing import print_json, say, warn
+from mlp_tui.cli.printing import is_terminal, print_error, print_json, say
 from mlp_tui.errors import MlpError
 from mlp_tui.paths import READER
 
@@ -39,7 +39,7 @@ def recognize(images: tuple[str, ...], model: Path | None, prepare: bool, as_jso
         try:
             reading = read_picture(image, reader, prepare)
         except MlpError as error:
-            warn([str(error)])
+            print_error(str(error))
             entries.append({"file": image, "error": str(error)})
             continue
         entries.append({"file": image, "text": reading.text, "digits": list(map(_entry, reading.digits))})
@@ -78,7 +78,9 @@ def _three_best(found: Digit) -> list[tuple[int, float]]:
 
 def _card(found: Digit) -> list[str]:
     """What the network sees, two pixels to a character, above its three best scores."""
-    fancy = sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower() and not os.environ.get("NO_COLOR")
+    fancy = (
+        is_terminal(sys.stdout) and "utf" in sys.stdout.encoding.lower() and not os.environ.get("NO_COLOR")
+    )
     cell, rows = _half_block if fancy else _shade, found.pixels.tolist()
     lines = ["".join(map(cell, upper, lower)) for upper, lower in zip(rows[::2], rows[1::2], strict=True)]
     for digit, score in _three_best(found):
