@@ -38,7 +38,7 @@ reader digits: $(VENV)/.ready
 	$(BIN)/python -m mlp_tui.rebuild $@
 
 recording: $(VENV)/.ready-dev
-	$(BIN)/python docs/record.py
+	$(BIN)/python -m docs.record
 
 $(VENV)/.ready: $(PINS)
 	$(call install,$(VENV),.)

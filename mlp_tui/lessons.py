@@ -60,7 +60,8 @@ def find_lesson(name: str) -> Lesson:
 
 
 def read_lesson(path: Path) -> Lesson:
-    text = decode(read_bytes(path, MAX_BYTES), path)
+    # Text pasted from a web page has no-break spaces, which TOML refuses.
+    text = decode(read_bytes(path, MAX_BYTES), path).replace("\N{NO-BREAK SPACE}", " ")
     try:
         return _lesson(path, _lowered(tomllib.loads("\n".join(text.splitlines()))))
     except (ValueError, RecursionError) as error:

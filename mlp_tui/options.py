@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
 
+from mlp_tui import paths
 from mlp_tui.data.dataset import TableOptions
 from mlp_tui.errors import MlpError
 from mlp_tui.text import shell_word, shortened
@@ -97,6 +98,8 @@ def _converted(name: str, kind: str, value: Any) -> Any:
         return _words(name, value)
     if name in ("recipe", "activation", "init", "loss", "schedule"):
         return _word(name, value).lower()
+    if name in ("test", "labels", "test_labels"):
+        return str(paths.typed(_word(name, value)))
     if kind.startswith("str"):
         return _word(name, value)
     wanted, convert, noun = {

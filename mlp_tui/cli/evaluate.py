@@ -23,4 +23,7 @@ def evaluate(model: str, data: str, as_json: bool, **given: Any) -> None:
     options = Options.parse(data, given)
     result = evaluation.evaluate(load(model), data, options.table, options.noise)
     warn(result.warnings)
-    (print_json if as_json else print_score)(result.report() | {"warnings": result.warnings})
+    if as_json:
+        print_json(result.report() | {"warnings": result.warnings})
+    else:  # A file's rows may be the very ones that were learned, so this is no test accuracy.
+        print_score(result.report(), "Accuracy")

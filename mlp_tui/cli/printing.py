@@ -36,7 +36,7 @@ def print_json(document: Any) -> None:
     click.echo(json.dumps(document, allow_nan=False))
 
 
-def print_score(report: dict[str, Any]) -> None:
+def print_score(report: dict[str, Any], title: str = "Test accuracy") -> None:
     """The confusion matrix, then the accuracy beside its baseline."""
     matrix, names = report["confusion"], [shortened(printable(name), 14) for name in report["classes"]]
     if len(names) <= MAX_MATRIX_CLASSES:
@@ -53,7 +53,7 @@ def print_score(report: dict[str, Any]) -> None:
             share = f"{counts[truth] / sum(counts):9.1%}" if sum(counts) else ""
             click.echo(click.style(names[truth].rjust(side), dim=True) + "".join(cells) + share)
     say()
-    say(f"Test accuracy {report['test_accuracy']:.2%}", bold=True, nl=False)
+    say(f"{title} {report['test_accuracy']:.2%}", bold=True, nl=False)
     ams = f", AMS {report['ams']:.2f}" if "ams" in report else ""
     say(
         f" on {report['test_examples']:,} examples (majority baseline {report['baseline_accuracy']:.2%}){ams}"

@@ -18,8 +18,11 @@ _COUNT = re.compile(
     rf"(?:{'|'.join(f'(?P<{name}>{spellings})' for name, spellings in _NAMES.items())})[\s:=]*(\d{{1,18}})",
     re.IGNORECASE,
 )
-_FIRST_COUNT = re.compile(rf"^[ \t]*{_COUNT.pattern}\s*;", re.IGNORECASE | re.MULTILINE)
-_SIGNATURE = re.compile(rb"ex[ae]mples[\s:=]*\d+\W+(entr|input|sorties|outputs|[-\d.,\s]+/)", re.IGNORECASE)
+_FIRST_COUNT = re.compile(rf"^[^\S\n]*{_COUNT.pattern}\s*;", re.IGNORECASE | re.MULTILINE)
+# A count of examples that opens the file, or is followed by another count or a row.
+_SIGNATURE = re.compile(
+    rb"\A\W*exemples\s+\d+\s*;|ex[ae]mples\W*\d+\W+(entr|input|sorties|outputs|[\d.,]+\s*/)", re.IGNORECASE
+)
 
 
 def is_truth_table(path: Path) -> bool:
@@ -55,6 +58,8 @@ def read_truth_table(path: Path) -> Dataset:
 def _entries(text: str) -> Iterator[tuple[int, str]]:
     """Each entry and its line. A title above the counts is passed over, and so is a comment after #."""
     text = "\n".join(line.partition("#")[0] for line in text.splitlines())
+    if ";" not in text:  # Then each line is an entry.
+        text = text.replace("\n", ";\n")
     start = first.start() if (first := _FIRST_COUNT.search(text)) else 0
     line = 1 + text.count("\n", 0, start)
     for entry in text[start:].split(";"):

@@ -65,6 +65,10 @@ def test_keys_may_have_capitals_and_dashes(stored):
     )
 
 
+def test_spaces_pasted_from_a_web_page_are_spaces(stored):
+    assert read_lesson(stored(LESSON.replace(" ", "\N{NO-BREAK SPACE}"))).options == Options("xor", rate=30)
+
+
 def test_files_travel_with_the_lesson(stored):
     rows = stored("a,b\n", "rows.csv")
     assert read_lesson(stored(LESSON.replace("xor", "rows.csv"))).options.data == str(rows)

@@ -70,6 +70,8 @@ def test_the_shipped_gates_are_complete_and_true(name, inputs, rule):
         "# OR\n" + OR.replace("4;", "4; # rows").replace("0/0/0;", "0/0/0;  # the only 0"),
         OR.replace("1/1/1", "1,0/1.0/1"),
         OR.replace(";", ";;"),
+        OR.replace(";", ""),
+        OR.replace(" ", "\N{NO-BREAK SPACE}"),
     ],
 )
 def test_tables_as_people_type_them(stored, content):
@@ -84,6 +86,7 @@ def test_tables_as_people_type_them(stored, content):
         (OR.replace("exemples 4", "exemples 4000000000"), "promises 4,000,000,000"),
         (OR.replace("entrees 2", "entrees 4000000000"), "line 3"),
         (OR.replace("entrees 2;", ""), "entrees M"),
+        (OR.replace("entrees", "colonnes"), "entrees M"),
         (OR.replace("entrees 2;", "entrees 2; sorties 99;"), "1 to 8"),
         (OR.replace("0/1/1;", "0/1/1"), "line 4.*ending with ';'"),
         ("title\n" + OR.replace("1/0/1", "1/0/2"), "line 6.*0 or 1"),
