@@ -12,7 +12,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, serialize
+from numba.core import caching, compiler, serialize, types
+from numba.core.registry import cpu_target
+from numba.core.typing import templates
+from numba.extending import lower_builtin
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,14 +33,44 @@ def kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """Compile a function that only other compiled code calls."""
-    dispatcher = numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function)
-    resolve = dispatcher.get_call_template
-    # Otherwise each constant argument, such as False, has the function compiled once more.
-    dispatcher.get_call_template = lambda kinds, named: resolve(
-        [numba.types.unliteral(k) for k in kinds], named
-    )
-    return cast(Function, dispatcher)
+    """Make a function callable from compiled code, where it is inlined."""
+
+    @cache
+    def translated(*kinds: Any) -> Any:
+        contexts = cpu_target.typing_context, cpu_target.target_context
+        library = cpu_target.target_context.codegen().create_library(function.__name__)
+        # numba would optimise and assemble it here, and again inside every caller. Once is enough.
+        library._optimize_functions = library._optimize_final_module = lambda *_: None
+        library._finalize_final_module = lambda: setattr(library, "_finalized", True)
+        flags = compiler.Flags()
+        cpu_target.options.parse_as_flags(flags, _OPTIONS | {"no_cpython_wrapper": True})
+        # With bounds checks, so many copies would take a minute to compile.
+        flags.no_compile, flags.forceinline = True, not numba.config.BOUNDSCHECK
+        return compiler.compile_extra(*contexts, function, kinds, None, flags, {}, library)
+
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = translated(*signature.args)
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, result.signature, values)
+
+    declare(function, lambda *kinds: translated(*kinds).signature.return_type, call)
+    return function
+
+
+def declare(name: Any, returns: Callable[..., Any], lower: Callable[..., Any], *accepts: Any) -> None:
+    """Teach numba to call `name`. `returns` maps argument types to the result's; `lower` emits the code."""
+
+    class Template(templates.AbstractTemplate):  # type: ignore[misc]
+        key = name
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            arguments = [types.unliteral(argument) for argument in arguments]
+            result = returns(*arguments)
+            return None if result is None else templates.signature(result, *arguments)
+
+    templates.infer_global(name, types.Function(Template))
+    for pattern in accepts or [(types.VarArg(types.Any),)]:
+        lower_builtin(name, *pattern)(lower)
 
 
 @cache

@@ -13,23 +13,34 @@ from mlp_engine.random import Random
 
 def checked_inputs(inputs: ArrayLike, features: int, dtype: np.dtype[Any]) -> NDArray[Any]:
     """Rows of finite numbers. uint8 stands for pixels, which the kernels divide by 255."""
+    rows = as_rows(inputs, features, dtype)
+    check_finite(rows)
+    return rows
+
+
+def as_rows(inputs: ArrayLike, features: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """The type, shape and order that a sweep reads."""
     try:
         rows = np.asarray(inputs)
-        if rows.dtype != np.uint8 and rows.dtype != dtype:
+        if rows.dtype not in (np.uint8, dtype):
             with np.errstate(over="ignore"):
-                rows = rows.astype(dtype, order="C")
+                rows = rows.astype(
+                    dtype, order="C", casting="unsafe" if rows.dtype == object else "same_kind"
+                )
     except (TypeError, ValueError) as error:
         raise MlpError(f"The inputs must be rows of numbers: {error}.") from error
     if rows.ndim != 2 or rows.shape[1] != features:
         raise MlpError(
             f"The network takes rows of {features:,} numbers, but the data has shape {rows.shape}."
         )
-    rows = np.ascontiguousarray(rows)
+    return np.ascontiguousarray(rows)
+
+
+def check_finite(rows: NDArray[Any]) -> None:
     # A sum of squares is finite only if every term is, and is several times faster than asking each.
     if rows.dtype != np.uint8 and not np.isfinite(np.vdot(rows, rows)) and not np.isfinite(rows).all():
         row = int(np.isfinite(rows).all(axis=1).argmin()) + 1
         raise MlpError(f"Row {row:,} of the inputs holds NaN, infinity or a number too large for float32.")
-    return rows
 
 
 class Examples:

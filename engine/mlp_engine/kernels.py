@@ -23,12 +23,11 @@ from mlp_engine.layout import (
     Floats,
     Indices,
     Rule,
-    Workspace,
+    Scratch,
 )
-from mlp_engine.simd.products import add_outer, multiply
-from mlp_engine.simd.tiles import row_dots
+from mlp_engine.simd.products import add_outer, multiply, multiply_transposed, transpose
 from mlp_engine.simd.vectors import Vector, exp, first_lanes, largest, load, store, total, where
-from mlp_engine.simd.views import transposed, window
+from mlp_engine.simd.views import columns, window
 
 Layer = Any  # A record of layout.LAYER.
 LEAST_PROBABILITY = 1e-12  # Keeps the logarithm finite.
@@ -134,12 +133,21 @@ def output_deltas(
 
 
 @routine
-def backward(layer: Layer, a: Floats, delta: Floats, weights_after: Floats, delta_after: Floats) -> None:
+def backward(
+    layer: Layer,
+    a: Floats,
+    delta: Floats,
+    weights_after: Floats,
+    delta_after: Floats,
+    rule: Rule,
+    scratch: Scratch,
+    picks: Indices,
+) -> None:
     """δ = (δ_after · W_afterᵀ) · f'(z): blame flows back along the weights that carried the signal."""
-    for j in range(0, layer.width, LANES):
-        for example in range(a.shape[0]):
-            blame = row_dots(weights_after, j, delta_after, example)
-            blame = through_slope(layer, load(a, example, j), blame)
+    multiply_transposed(delta, delta_after, weights_after, rule.batch_size == 1, scratch.weights, picks)
+    for example in range(a.shape[0]):
+        for j in range(0, layer.width, LANES):
+            blame = through_slope(layer, load(a, example, j), load(delta, example, j))
             store(delta, example, j, where(first_lanes(layer.size - j), blame, 0))
 
 
@@ -152,7 +160,8 @@ def update(
     delta: Floats,
     rate: float,
     rule: Rule,
-    work: Workspace,
+    scratch: Scratch,
+    picks: Indices,
     part: int,
     parts: int,
 ) -> None:
@@ -160,16 +169,16 @@ def update(
     batch, rows, width = delta.shape[0], layer.inputs + 1, layer.width
     plain = rule.momentum == 0 and rule.l2 == 0
     if plain and rule.batch_size == 1:  # Only the weights of non-zero inputs move.
-        add_outer(weights, before, delta, -rate, window(work.picks, 0, 1, layer.inputs_at, rows))
+        add_outer(weights, before, delta, -rate, picks)
         return
-    users = window(work.users, part * BLOCK, BLOCK, 0, work.users.shape[1])
     for top in range(part * BLOCK, rows, parts * BLOCK):
         count = min(BLOCK, rows - top)
-        inputs = transposed(window(before, 0, batch, top, count))
+        transpose(scratch.inputs, columns(before, top, count))
+        inputs = window(scratch.inputs, 0, count, 0, batch)
         block = window(weights, top, count, 0, width)
         # Plain descent adds the step straight to the weights, and never stores the gradient.
-        result = block if plain else window(work.gradients, part * BLOCK, count, 0, width)
-        multiply(result, inputs, delta, (-rate if plain else 1.0) / batch, plain, users)
+        result = block if plain else window(scratch.gradients, 0, count, 0, width)
+        multiply(result, inputs, delta, (-rate if plain else 1.0) / batch, plain, scratch.users)
         if not plain:
             descend(block, window(velocity, top, count, 0, width), result, layer.inputs - top, rate, rule)
 

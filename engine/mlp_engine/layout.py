@@ -16,7 +16,9 @@ Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.int32]
 
 LANES = 16  # The same on every CPU, so that sums are taken in the same order.
+PARTS = 2  # A batch that is shared between threads is cut into this many tasks.
 BLOCK = 48  # Rows of weights that are updated together, few enough to stay in the cache.
+PANEL = 192  # Rows of weights that are turned over together for the backward pass.
 STEP, SIGMOID, TANH, LINEAR, RELU, SOFTMAX = range(len(HEADS))
 
 LAYER = np.dtype(
@@ -42,8 +44,15 @@ class Workspace(NamedTuple):
     outputs: Floats
     deltas: Floats
     picks: Indices  # Which of each example's outputs are not zero.
-    gradients: Floats  # This and the next are scratch: a BLOCK of rows for each thread.
-    users: Indices  # In which examples each input is not zero.
+
+
+class Scratch(NamedTuple):
+    """Room that learning needs along the way. Each array has a matrix for each of the PARTS."""
+
+    weights: Floats  # A PANEL of weights, transposed.
+    inputs: Floats  # A BLOCK of a layer's inputs, transposed: a column for each example.
+    users: Indices  # In which examples each of those inputs is not zero.
+    gradients: Floats  # For the same BLOCK.
 
 
 class Rule(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from mlp_engine.errors import MlpError
-from mlp_engine.examples import checked_inputs
+from mlp_engine.examples import as_rows
 from mlp_engine.layout import LANES, LAYER, Floats, Indices, aligned_zeros, padded, stride_for
 from mlp_engine.random import Random
 from mlp_engine.runner import Runner
@@ -28,6 +28,8 @@ class Network:
     """All weights lie in one flat array, `parameters`; `matrix` gives a layer's share of it."""
 
     def __init__(self, inputs: int, layers: Sequence[Layer], dtype: DTypeLike = np.float32) -> None:
+        if dtype not in (np.float32, np.float64):
+            raise MlpError(f"A network's weights are float32 or float64, not {dtype}.")
         self.inputs, self.layers = int(inputs), tuple(layers)
         self.sizes = (self.inputs, *(int(layer.size) for layer in layers))
         self.table, length, self.parameter_count = _lay_out(self.inputs, self.layers)
@@ -73,7 +75,7 @@ class Network:
 
     def answer(self, inputs: ArrayLike, classes: int | None = None) -> tuple[Indices, Floats]:
         """The class chosen for each row, and the outputs that it was chosen from."""
-        rows = checked_inputs(inputs, self.inputs, self.parameters.dtype)
+        rows = as_rows(inputs, self.inputs, self.parameters.dtype)
         runner = Runner(self, classes or max(2, self.sizes[-1]), len(rows))
         results = runner.run(rows, np.arange(len(rows), dtype=np.int32), keep_outputs=True)
         return results.guesses, results.outputs
@@ -120,6 +122,8 @@ def _lay_out(inputs: int, layers: tuple[Layer, ...]) -> tuple[NDArray[np.void], 
     for index, layer in enumerate(layers):
         if layer.activation not in (HEADS if index == len(layers) - 1 else ACTIVATIONS):
             raise MlpError(f"Layer {index + 1} cannot have the activation {layer.activation!r}.")
+        if not math.isfinite(layer.steepness):
+            raise MlpError(f"Layer {index + 1} needs a finite steepness.")
         rows, stride = padded(sizes[index] + 1), stride_for(layer.size)
         following = column + rows + LANES  # A list of non-zero entries overruns by up to a vector.
         shape = sizes[index], layer.size, rows, padded(layer.size), stride

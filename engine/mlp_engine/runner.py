@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,19 +10,22 @@ from numpy.typing import NDArray
 
 from mlp_engine import threads
 from mlp_engine.errors import MlpError
-from mlp_engine.examples import target_rows
+from mlp_engine.examples import check_finite, target_rows
 from mlp_engine.layout import (
     BLOCK,
     LANES,
+    PANEL,
+    PARTS,
     Floats,
     Indices,
     Rule,
+    Scratch,
     Workspace,
     aligned_zeros,
     padded,
     stride_for,
 )
-from mlp_engine.sweep import PATIENCE, Net, Results, Source, sweep
+from mlp_engine.sweep import NOT_FINITE, PATIENCE, Net, Results, Source, sweep
 
 if TYPE_CHECKING:
     from mlp_engine.network import Network
@@ -29,10 +33,16 @@ if TYPE_CHECKING:
 SCORING_BATCH = 192
 MAX_BATCH_CELLS = 2**27
 # In multiplications: what a batch must hold to be worth sharing, and a sweep to be worth a thread.
-SHARED_BATCH, SHARED_SWEEP = 1_500_000, 30_000_000
+SHARED_BATCH, SHARED_SCORING, SHARED_SWEEP = 1_500_000, 100_000, 30_000_000
 
 _NO_PIXELS, _NO_INDICES, _NO_RATES = np.empty((0, 0), np.uint8), np.empty(0, np.int32), np.empty(0)
-_NO_USERS = np.empty((0, 0), np.int32)
+
+
+@cache
+def _nothing(dtype: np.dtype[Any]) -> tuple[Floats, Scratch]:
+    """Stand-ins for a matrix and for the scratch, where a sweep has no use for them."""
+    floats = np.empty((1, 0, 0), dtype)
+    return floats[0], Scratch(floats, floats, floats.astype(np.int32), floats)
 
 
 class Runner:
@@ -45,7 +55,7 @@ class Runner:
         dtype, batch = network.parameters.dtype, self.rule.batch_size
         self.targets = target_rows(classes, network.sizes[-1], dtype)
         self.velocity = network.parameters  # Never touched unless a caller that learns replaces it.
-        self._no_values = np.empty((0, 0), dtype)
+        self._no_values, self._scratch = _nothing(dtype)
 
         columns = stride_for(int(network.table[-1]["outputs_at"]) + network.sizes[-1] + LANES)
         if batch * columns > MAX_BATCH_CELLS:
@@ -53,16 +63,17 @@ class Runner:
                 f"A batch of {batch:,} is too large here. Use {MAX_BATCH_CELLS // columns:,} or less."
             )
         sums, outputs, deltas = aligned_zeros((3, batch, columns), dtype)
-        self.work = Workspace(
-            sums, outputs, deltas, np.empty((batch, columns), np.int32), self._no_values, _NO_USERS
-        )
+        self.work = Workspace(sums, outputs, deltas, np.empty((batch, columns), np.int32))
 
     def prepare_to_learn(self, velocity: Floats) -> None:
-        rows, widest = threads.MOST * BLOCK, max(self.network.sizes[1:])
         self.velocity = velocity
-        self.work = self.work._replace(
-            gradients=aligned_zeros((rows, stride_for(widest)), velocity.dtype),
-            users=np.empty((rows, padded(self.rule.batch_size + 1) + 1), np.int32),
+        sizes, batch, dtype = self.network.sizes, self.rule.batch_size, velocity.dtype
+        panel = stride_for(min(PANEL, max(sizes[1:])))
+        self._scratch = Scratch(
+            aligned_zeros((PARTS, padded(max(sizes[2:], default=0)), panel), dtype),
+            aligned_zeros((PARTS, BLOCK, stride_for(batch)), dtype),
+            np.empty((PARTS, BLOCK, padded(batch) + LANES), np.int32),
+            aligned_zeros((PARTS, BLOCK, stride_for(max(sizes[1:]))), dtype),
         )
 
     def run(
@@ -85,11 +96,23 @@ class Runner:
         net = Net(network.table, network.parameters, self.velocity)
         source = Source(pixels, values, order, labels, self.targets, rates)
         size, batch = network.parameter_count, self.rule.batch_size
-        shared = batch > 1 and size * batch >= SHARED_BATCH and size * visits >= SHARED_SWEEP
-        parts, tasks = threads.MOST if shared else 1, np.zeros(PATIENCE + 1, np.int64)
-        tasks[PATIENCE] = 100_000 + size * batch // 100
-        threads.until_done(lambda: sweep(net, self.work, source, results, self.rule, parts, tasks), parts)
+        worthwhile = size * batch >= (SHARED_BATCH if len(rates) else SHARED_SCORING)
+        shared = threads.MOST > 1 and batch > 1 and worthwhile and size * visits >= SHARED_SWEEP
+        counters = np.zeros(NOT_FINITE + 1, np.int64)
+        arguments = net, self.work, self._scratch, source, results, self.rule, counters
+        if shared:
+            counters[PATIENCE] = _patience(size * batch)
+            threads.until_done(lambda: sweep(*arguments))
+        else:
+            sweep(*arguments)
+        if counters[NOT_FINITE]:
+            check_finite(inputs)
         return results
+
+
+def _patience(multiplications: int) -> int:
+    """Turns of the waiting loop that a batch may take. Any longer, and the other thread has lost its core."""
+    return 100_000 + multiplications // 100
 
 
 class _Alias:

@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from mlp_engine.compiled import kernel, routine
 from mlp_engine.kernels import backward, forward, loss, output_deltas, update
-from mlp_engine.layout import LANES, Floats, Indices, Rule, Workspace
+from mlp_engine.layout import LANES, PARTS, Floats, Indices, Rule, Scratch, Workspace
 from mlp_engine.simd.atomics import count_up, count_up_from, read_counter
-from mlp_engine.simd.vectors import load, load_bytes, prefetch, store
-from mlp_engine.simd.views import weights_in, window
+from mlp_engine.simd.vectors import load_some, prefetch, store, total, zeros
+from mlp_engine.simd.views import columns, weights_in, window
 
-CLAIMED, DONE, PATIENCE = 0, 8, 16  # Of `tasks`, a cache line apart.
+# Places in the counters that a sweep's threads share, a cache line apart.
+CLAIMED, DONE, PATIENCE, NOT_FINITE = 0, 8, 16, 17
 
 
 class Net(NamedTuple):
@@ -44,118 +45,146 @@ class Results(NamedTuple):
 def sweep(
     net: Net,
     work: Workspace,
+    scratch: Scratch,
     source: Source,
     results: Results,
     rule: Rule,
-    parts: int,
-    tasks: NDArray[np.int64],
+    counters: NDArray[np.int64],
 ) -> bool:
-    """Each batch is propagated in `parts` tasks, then its weights are updated in as many.
+    """Each batch is propagated, then its weights are updated.
 
-    Any number of threads may call this at once. Each takes the next task, and since no sum is
-    shared between two tasks, it does not matter who does which. Returns False on growing
-    tired of waiting for another thread, which can finish alone.
+    With some PATIENCE, each of those stages is cut into PARTS tasks, and several threads may call
+    this at once. Each takes the next task, and since no sum is shared between two tasks, it does not
+    matter who does which. One that tires of waiting returns False; the others can finish without it.
     """
-    visits = len(source.order)
-    phases = 2 if len(source.rates) else 1
+    shared, learning = counters[PATIENCE] > 0, len(source.rates) > 0
     task = -1
     while True:
-        task = _claim(tasks, parts) if parts > 1 else task + 1
+        task = _claim(counters) if shared else task + 1
         if task < 0:
             return False
-        stage, part = task // parts, task % parts
-        batch = stage // phases
+        stage, part = divmod(task, PARTS) if shared else (task, 0)
+        batch, updating = divmod(stage, 2) if learning else (stage, 0)
         start = batch * rule.batch_size
-        size = min(rule.batch_size, visits - start)
+        size = min(rule.batch_size, len(source.order) - start)
         if size <= 0:
-            count_up(tasks, DONE)
+            count_up(counters, DONE)
             return True
-        if stage % phases:
-            for index in range(len(net.layers)):
-                layer = net.layers[index]
-                before = window(work.outputs, 0, size, layer.inputs_at, layer.inputs + 1)
-                delta = window(work.deltas, 0, size, layer.outputs_at, layer.width)
-                weights, velocity = weights_in(net.parameters, layer), weights_in(net.velocity, layer)
-                update(layer, weights, velocity, before, delta, source.rates[batch], rule, work, part, parts)
-        else:
-            first = size * part // parts
-            count = size * (part + 1) // parts - first
-            if count:
-                _fetch(source, start + first, window(work.outputs, first, count, 0, net.layers[0].outputs_at))
-                _propagate(net, work, source, results, rule, start + first, first, count)
-        if parts > 1:
-            count_up(tasks, DONE)
+        room = _share(scratch, part if learning else 0)
+        first, last = (size * part // PARTS, size * (part + 1) // PARTS) if shared else (0, size)
+        if updating:
+            _update(net, _rows(work, 0, size), room, source.rates[batch], rule, part, PARTS if shared else 1)
+        elif first < last:
+            rows = _rows(work, first, last - first)
+            if not _fetch(source, start + first, rows.outputs):
+                counters[NOT_FINITE] = 1
+            _forward(net, rows)
+            _judge(net.layers[len(net.layers) - 1], rows, source, results, rule, start + first)
+            if learning:
+                _backward(net, rows, room, rule)
+        if shared:
+            count_up(counters, DONE)
 
 
 @routine
-def _claim(tasks: NDArray[np.int64], parts: int) -> int:
+def _claim(counters: NDArray[np.int64]) -> int:
     """The next task, once all those of earlier stages are done, or -1 if that takes too long."""
-    for _ in range(tasks[PATIENCE]):
-        task = read_counter(tasks, CLAIMED)
-        if read_counter(tasks, DONE) >= task & -parts and count_up_from(tasks, CLAIMED, task):
+    for _ in range(counters[PATIENCE]):
+        task = read_counter(counters, CLAIMED)
+        if read_counter(counters, DONE) >= task - task % PARTS and count_up_from(counters, CLAIMED, task):
             return task  # type: ignore[no-any-return]
     return -1
 
 
 @routine
-def _fetch(source: Source, start: int, inputs: Floats) -> None:
-    """Copy examples into the workspace, and have memory start on those that come next."""
-    pixels, values = source.pixels, source.values
-    features = max(pixels.shape[1], values.shape[1])
-    whole = features // LANES * LANES
-    shade = inputs.dtype.type(1 / 255)
-    for example in range(inputs.shape[0]):
-        row = source.order[start + example]
-        soon = source.order[min(start + example + 2, len(source.order) - 1)]
-        if pixels.shape[1]:
-            for i in range(0, whole, LANES):
-                prefetch(pixels, soon, i)
-                store(inputs, example, i, load_bytes(pixels, row, i, inputs) * shade)
-        else:
-            for i in range(0, whole, LANES):
-                prefetch(values, soon, i)
-                store(inputs, example, i, load(values, row, i))
-            prefetch(values, soon, features - 1)
-        for i in range(whole, features):
-            inputs[example, i] = pixels[row, i] * shade if pixels.shape[1] else values[row, i]
+def _share(scratch: Scratch, part: int) -> Scratch:
+    return Scratch(scratch.weights[part], scratch.inputs[part], scratch.users[part], scratch.gradients[part])
 
 
 @routine
-def _propagate(
-    net: Net,
-    work: Workspace,
-    source: Source,
-    results: Results,
-    rule: Rule,
-    start: int,
-    first: int,
-    count: int,
-) -> None:
-    """Forward through the layers and, when learning, the blame back again."""
+def _rows(work: Workspace, first: int, count: int) -> Workspace:
+    width = work.sums.shape[1]
+    return Workspace(
+        window(work.sums, first, count, 0, width),
+        window(work.outputs, first, count, 0, width),
+        window(work.deltas, first, count, 0, width),
+        window(work.picks, first, count, 0, width),
+    )
+
+
+@routine
+def _fetch(source: Source, start: int, inputs: Floats) -> bool:
+    """Copy examples into the workspace, and have memory start on later ones. Says if all are finite."""
+    pixels, values = source.pixels, source.values
+    features = max(pixels.shape[1], values.shape[1])
+    ahead = 2 if features > 8 * LANES else 16
+    nothing = zeros(inputs)
+    for example in range(inputs.shape[0]):
+        row = source.order[start + example]
+        soon = source.order[min(start + example + ahead, len(source.order) - 1)]
+        if pixels.shape[1]:
+            for i in range(0, features, LANES):
+                prefetch(pixels, soon, i)
+                store(inputs, example, i, load_some(pixels, row, i, inputs) * (1 / 255))
+            prefetch(pixels, soon, features - 1)
+        else:
+            for i in range(0, features, LANES):
+                prefetch(values, soon, i)
+                numbers = load_some(values, row, i, inputs)
+                store(inputs, example, i, numbers)
+                nothing += numbers - numbers
+            prefetch(values, soon, features - 1)
+    return total(nothing) == 0  # type: ignore[no-any-return]
+
+
+@routine
+def _forward(net: Net, work: Workspace) -> None:
     for index in range(len(net.layers)):
         layer = net.layers[index]
-        before = window(work.outputs, first, count, layer.inputs_at, layer.inputs + 1)
-        picks = window(work.picks, first, count, layer.inputs_at, layer.outputs_at - layer.inputs_at)
-        z = window(work.sums, first, count, layer.outputs_at, layer.width)
-        a = window(work.outputs, first, count, layer.outputs_at, layer.width)
+        before = columns(work.outputs, layer.inputs_at, layer.inputs + 1)
+        picks = columns(work.picks, layer.inputs_at, layer.rows + LANES)
+        z = columns(work.sums, layer.outputs_at, layer.width)
+        a = columns(work.outputs, layer.outputs_at, layer.width)
         forward(layer, before, weights_in(net.parameters, layer), z, a, picks)
 
-    delta = window(work.deltas, first, count, layer.outputs_at, layer.width)
-    for example in range(count):
+
+@routine
+def _judge(head: Any, work: Workspace, source: Source, results: Results, rule: Rule, start: int) -> None:
+    a = columns(work.outputs, head.outputs_at, head.width)
+    delta = columns(work.deltas, head.outputs_at, head.width)
+    for example in range(a.shape[0]):
         visit = start + example
-        results.guesses[visit] = _guess(a, example, layer.size, source.targets.shape[0])
+        results.guesses[visit] = _guess(a, example, head.size, source.targets.shape[0])
         for j in range(results.outputs.shape[1]):
             results.outputs[visit, j] = a[example, j]
         if len(source.labels):
             label = source.labels[visit]
-            results.losses[visit] = loss(layer, a, example, source.targets, label, rule.cross_entropy)
-            output_deltas(layer, a, delta, example, source.targets, label, rule.cross_entropy)
+            results.losses[visit] = loss(head, a, example, source.targets, label, rule.cross_entropy)
+            output_deltas(head, a, delta, example, source.targets, label, rule.cross_entropy)
 
-    for index in range(len(net.layers) - 1 if len(source.rates) else 0, 0, -1):
-        layer, weights_after, delta_after = net.layers[index - 1], weights_in(net.parameters, layer), delta
-        a = window(work.outputs, first, count, layer.outputs_at, layer.width)
-        delta = window(work.deltas, first, count, layer.outputs_at, layer.width)
-        backward(layer, a, delta, weights_after, delta_after)
+
+@routine
+def _backward(net: Net, work: Workspace, scratch: Scratch, rule: Rule) -> None:
+    for index in range(len(net.layers) - 1, 0, -1):
+        layer, after = net.layers[index - 1], net.layers[index]
+        a = columns(work.outputs, layer.outputs_at, layer.width)
+        delta = columns(work.deltas, layer.outputs_at, layer.width)
+        delta_after = columns(work.deltas, after.outputs_at, after.size)
+        picks = columns(work.picks, after.outputs_at, after.width + LANES)
+        backward(layer, a, delta, weights_in(net.parameters, after), delta_after, rule, scratch, picks)
+
+
+@routine
+def _update(
+    net: Net, work: Workspace, scratch: Scratch, rate: float, rule: Rule, part: int, parts: int
+) -> None:
+    for index in range(len(net.layers)):
+        layer = net.layers[index]
+        before = columns(work.outputs, layer.inputs_at, layer.inputs + 1)
+        picks = columns(work.picks, layer.inputs_at, layer.rows + LANES)
+        delta = columns(work.deltas, layer.outputs_at, layer.width)
+        weights, velocity = weights_in(net.parameters, layer), weights_in(net.velocity, layer)
+        update(layer, weights, velocity, before, delta, rate, rule, scratch, picks, part, parts)
 
 
 @routine

@@ -23,11 +23,8 @@ def together(task: Callable[[int], None], parts: int) -> None:
                 helper.join()
 
 
-def until_done(attempt: Callable[[], bool], parts: int) -> None:
+def until_done(attempt: Callable[[], bool]) -> None:
     """Several threads attempt one job. One that gives up found the cores busy, so it rests ever longer."""
-    if parts == 1:
-        attempt()
-        return
     done = Event()
 
     def persist(_: int) -> None:
@@ -36,4 +33,4 @@ def until_done(attempt: Callable[[], bool], parts: int) -> None:
             rest *= 2
         done.set()
 
-    together(persist, parts)
+    together(persist, MOST)

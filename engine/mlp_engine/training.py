@@ -63,6 +63,8 @@ class Trainer:
         rule = Rule.of(settings)
         self.velocity = aligned_zeros(network.parameters.shape, dtype)
         if velocity is not None:
+            if velocity.shape != self.velocity.shape:
+                raise MlpError("That velocity belongs to a network of another shape.")
             self.velocity[:] = velocity
         self._learner = Runner(network, train.classes, size, rule)
         self._learner.prepare_to_learn(self.velocity)
@@ -111,7 +113,7 @@ class Trainer:
 
     def advance(self, examples: int) -> None:
         """Learn that many examples, rounded up to whole batches, but stop at the end of the epoch."""
-        if self.status != "learning":
+        if self.status != "learning" or examples < 1:
             return
         began = time.perf_counter()
         start = self.position

@@ -6,9 +6,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.typing import templates
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import models, register_model
 
+from mlp_engine.compiled import declare
 from mlp_engine.layout import LANES
 
 Value = Any  # An LLVM value.
@@ -57,6 +57,12 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
         first = self.insert_element(vector(None), value, I32(0))
         return self.shuffle(first, first, [0] * vector.count)
 
+    def first_lanes(self, count: Value) -> Value:
+        numbers = ir.VectorType(I32, LANES)
+        return self.icmp_signed(
+            "<", numbers(list(range(LANES))), self.spread(self.trunc(count, I32), numbers)
+        )
+
     def plus(self, index: Value, offset: int) -> Value:
         return self.add(index, I64(offset))
 
@@ -76,9 +82,15 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
         yield index
         for phi, value in zip(phis, (self.plus(index, step), *carried), strict=True):
             phi.add_incoming(value, self.block)
-        self.branch(head)
+        self.branch(head).set_metadata("llvm.loop", self._never_unroll())
         self.position_at_end(after)
         carried[:] = states
+
+    def _never_unroll(self) -> Value:
+        """Our loops are wide already. Unrolled, they compile slowly and end in a mispredicted branch."""
+        loop = ir.MDValue(self.module, [], str(len(self.module.metadata)))
+        loop.operands = (loop, self.module.add_metadata(["llvm.loop.unroll.disable"]))
+        return loop
 
     def cases(self, count: Value, most: int) -> Iterator[int]:
         """Emit the caller's loop body for each count from 1 to `most`, and jump to the right one."""
@@ -101,6 +113,8 @@ class Array:
         self.fields = code.context.make_array(kind)(code.context, code, value)
         self.shape = cgutils.unpack_tuple(code, self.fields.shape)
         self.strides = cgutils.unpack_tuple(code, self.fields.strides)
+        # Neighbours in a row are always adjacent, and saying so spares a multiplication.
+        self.strides[-1] = I64(kind.dtype.bitwidth // 8)
         self.lane = code.context.get_data_type(kind.dtype)
         self.vector = ir.VectorType(self.lane, LANES)
 
@@ -139,14 +153,6 @@ class Array:
 def define(name: Any, returns: Callable[..., Any], emit: Callable[..., Value], *accepts: Any) -> None:
     """Make calls of `name` in compiled code emit `emit`. `returns` maps argument types to the result's."""
 
-    class Template(templates.AbstractTemplate):  # type: ignore[misc]
-        key = name
-
-        def generic(self, arguments: Any, keywords: Any) -> Any:
-            arguments = [types.unliteral(argument) for argument in arguments]
-            result = returns(*arguments)
-            return None if result is None else templates.signature(result, *arguments)
-
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Value:
         code = Code(context, builder.block, signature.return_type)
         code.position_at_end(builder.block)
@@ -154,9 +160,7 @@ def define(name: Any, returns: Callable[..., Any], emit: Callable[..., Value], *
         builder.position_at_end(code.block)
         return context.get_dummy_value() if result is None else result
 
-    templates.infer_global(name, types.Function(Template))
-    for pattern in accepts or [(types.VarArg(types.Any),)]:
-        lower_builtin(name, *pattern)(lower)
+    declare(name, returns, lower, *accepts)
 
 
 def primitive(returns: Callable[..., Any] = lambda *_: types.none) -> Callable[[Any], Any]:

@@ -1,7 +1,7 @@
 """Matrix products, cut into tiles."""
 
 from mlp_engine.compiled import routine
-from mlp_engine.layout import LANES, Floats, Indices
+from mlp_engine.layout import LANES, PANEL, Floats, Indices
 from mlp_engine.simd.tiles import (
     STRIP_VECTORS,
     TILE_ROWS,
@@ -9,8 +9,12 @@ from mlp_engine.simd.tiles import (
     dense_tile,
     list_nonzero,
     outer_strip,
+    row_dots,
     sparse_strip,
+    transpose_tile,
 )
+from mlp_engine.simd.vectors import store
+from mlp_engine.simd.views import columns, window
 
 
 @routine
@@ -28,6 +32,27 @@ def multiply(c: Floats, a: Floats, b: Floats, scale: float, keep: bool, picks: I
             for top in range(0, rows, TILE_ROWS):
                 dense_tile(c, a, b, top, left, width, scale, keep)
         left, vectors = left + width * LANES, vectors - width
+
+
+@routine
+def multiply_transposed(c: Floats, a: Floats, b: Floats, once: bool, spare: Floats, picks: Indices) -> None:
+    """c = a·bᵀ. Turning b over pays unless it is used only `once`, for a single row of a."""
+    if once:
+        for j in range(0, c.shape[1], LANES):
+            store(c, 0, j, row_dots(b, j, a, 0))
+        return
+    for left in range(0, c.shape[1], PANEL):
+        width = min(PANEL, c.shape[1] - left)
+        transpose(spare, window(b, left, width, 0, a.shape[1]))
+        multiply(columns(c, left, width), a, columns(spare, 0, width), 1.0, False, picks)
+
+
+@routine
+def transpose(c: Floats, a: Floats) -> None:
+    """c = aᵀ, where c has room for whole tiles."""
+    for top in range(0, a.shape[0], LANES):
+        for left in range(0, a.shape[1], LANES):
+            transpose_tile(c, a, top, left)
 
 
 @routine
@@ -50,22 +75,12 @@ def _even_share(vectors: int, most: int) -> int:
 def _pick(a: Floats, picks: Indices, vectors: int) -> bool:
     """List the non-zero entries of each row, or give up once they prove too many."""
     rows, depth = a.shape
-    contiguous = a.strides[1] == a.itemsize
-    # Rough cycles for each entry of a: listing it, using it if listed, and using it in a dense tile.
-    listing, listed, dense = 0.3 if contiguous else 1.5, 4.0 if vectors < 4 else vectors, vectors / 2
-    if 2 * rows < TILE_ROWS:
-        dense = 1e9
-    found = 0
+    # Rough cycles for the whole in dense tiles, and otherwise for each row and each listed entry.
+    dense = depth * vectors * 0.5 * max(rows, TILE_ROWS)
+    fixed, listed = 20 + 0.2 * depth + 2 * vectors, max(4.0, 1.3 * vectors)
+    spent = 0.0
     for row in range(rows):
-        if listing + listed * found / (depth * (row + 1)) > dense and row <= TILE_ROWS:
+        if rows > 1 and row <= TILE_ROWS and (spent + fixed) * rows > dense * (row + 1):
             return False
-        if contiguous:
-            count = list_nonzero(a, row, picks)
-        else:
-            count = 0
-            for k in range(depth):
-                picks[row, count + 1] = k
-                count += a[row, k] != 0
-            picks[row, 0] = count
-        found += count
+        spent += fixed + listed * list_nonzero(a, row, picks)
     return True

@@ -16,11 +16,20 @@ _features = numba.config.CPU_FEATURES
 if _features is None:
     _features = llvmlite.binding.get_host_cpu_features().flatten()
 # AVX-512 has registers for 32 of our vectors; AVX2 and NEON have them for 8.
-TILE_ROWS, TILE_VECTORS, STRIP_VECTORS = (8, 3, 8) if "+avx512f" in _features else (6, 1, 7)
+AVX512 = "+avx512f" in _features
+TILE_ROWS, TILE_VECTORS, STRIP_VECTORS = (8, 3, 8) if AVX512 else (6, 1, 7)
 
 
 def _columns(code: Code, first: Value, vectors: int) -> list[Value]:
     return [code.plus(first, LANES * vector) for vector in range(vectors)]
+
+
+def _rows(code: Code, matrix: Array, top: Value, count: int) -> tuple[list[Value], list[Value]]:
+    """Row numbers from `top`, with the last row standing in for those past it, and which are real."""
+    bottom = code.plus(matrix.shape[0], -1)
+    rows = [code.plus(top, row) for row in range(count)]
+    inside = [code.icmp_signed("<=", row, bottom) for row in rows]
+    return [code.select(fits, row, bottom) for fits, row in zip(inside, rows, strict=True)], inside
 
 
 def _settle(code: Code, c: Array, row: Value, column: Value, sum_: Value, scale: Value, keep: Value) -> None:
@@ -41,10 +50,7 @@ def dense_tile(
     keep: Value,
 ) -> None:
     """TILE_ROWS rows of c = keep·c + scale·a·b."""
-    bottom = code.plus(c.shape[0], -1)
-    rows = [code.plus(top, row) for row in range(TILE_ROWS)]
-    inside = [code.icmp_signed("<=", row, bottom) for row in rows]
-    rows = [code.select(fits, row, bottom) for fits, row in zip(inside, rows, strict=True)]
+    rows, inside = _rows(code, c, top, TILE_ROWS)
     for width in code.cases(vectors, TILE_VECTORS):
         columns = _columns(code, left, width)
         sums = [c.vector(None)] * (TILE_ROWS * width)
@@ -122,26 +128,52 @@ def row_dots(code: Code, b: Array, top: Value, a: Array, row: Value) -> Value:
     return sums[0]
 
 
+@primitive()
+def transpose_tile(code: Code, c: Array, a: Array, top: Value, left: Value) -> None:
+    """Sixteen rows and columns of c = aᵀ."""
+    vectors = [a.load(row, left) for row in _rows(code, a, top, LANES)[0]]
+    zipped = [lane // 2 + lane % 2 * LANES for lane in range(2 * LANES)]
+    for _ in range(4):  # Four perfect riffles swap the four bits of a row's number with a column's.
+        pairs = zip(vectors[:8], vectors[8:], strict=True)
+        vectors = [code.shuffle(*pair, half) for pair in pairs for half in (zipped[:LANES], zipped[LANES:])]
+    for i, vector in enumerate(vectors):
+        c.store(code.plus(left, i), top, vector)
+
+
 _SET_BITS = bytearray(
     b"".join(bytes(bit for bit in range(8) if byte >> bit & 1).ljust(8, b"\0") for byte in range(256))
 )
 
 
+def _append_flagged(code: Code, picks: Array, row: Value, count: Value, flags: Value, first: Value) -> Value:
+    """Append first + lane to the list for each flagged lane, and return the list's new length."""
+    bits = code.zext(code.bitcast(flags, ir.IntType(LANES)), I64)
+    first, numbers = code.trunc(first, I32), picks.vector
+    if AVX512:
+        places = code.add(code.spread(first, numbers), numbers(list(range(LANES))))
+        packed = code.intrinsic("llvm.x86.avx512.mask.compress.v16i32", numbers, places, places, flags)
+        picks.store(row, code.plus(count, 1), packed)
+        return code.add(count, code.ctpop(bits))
+    eight = ir.VectorType(I32, 8)
+    table = code.context.insert_unique_const(code.module, "set_bits", cgutils.make_bytearray(_SET_BITS))
+    table = code.bitcast(table, ir.VectorType(ir.IntType(8), 8).as_pointer())
+    for lane in (0, 8):
+        half = code.and_(code.lshr(bits, I64(lane)), I64(255))
+        offsets = code.zext(code.load(code.gep(table, [half]), align=1), eight)
+        picks.store(
+            row, code.plus(count, 1), code.add(code.spread(code.add(first, I32(lane)), eight), offsets)
+        )
+        count = code.add(count, code.ctpop(half))
+    return count
+
+
 @primitive(lambda *_: types.int64)
 def list_nonzero(code: Code, a: Array, row: Value, picks: Array) -> Value:
     """Write to picks[row] how many of a[row] are not zero, then where they are. Returns how many."""
-    byte, eight_indices = ir.IntType(8), ir.VectorType(I32, 8)
-    table = code.context.insert_unique_const(code.module, "set_bits", cgutils.make_bytearray(_SET_BITS))
-    table = code.bitcast(table, ir.VectorType(byte, 8).as_pointer())
-    state = [I64(0), eight_indices(None)]
-    with code.repeat(a.shape[1], state, LANES) as column:
-        count, base = state
+    count = [I64(0)]
+    with code.repeat(a.shape[1], count, LANES) as column:
         flags = code.fcmp_unordered("!=", a.load(row, column), a.vector(None))
-        bits = code.zext(code.bitcast(flags, ir.IntType(LANES)), I64)
-        for half in (code.and_(bits, I64(255)), code.lshr(bits, I64(8))):
-            offsets = code.zext(code.load(code.gep(table, [half]), align=1), eight_indices)
-            picks.store(row, code.plus(count, 1), code.add(base, offsets))
-            count, base = code.add(count, code.ctpop(half)), code.add(base, code.spread(8, eight_indices))
-        state[:] = count, base
-    code.store(code.trunc(state[0], I32), picks.address(row, I64(0)))
-    return state[0]
+        flags = code.and_(flags, code.first_lanes(code.sub(a.shape[1], column)))
+        count[0] = _append_flagged(code, picks, row, count[0], flags, column)
+    code.store(code.trunc(count[0], I32), picks.address(row, I64(0)))
+    return count[0]

@@ -54,9 +54,27 @@ def load(code: Code, matrix: Array, row: Value, column: Value) -> Value:
     return matrix.load(row, column)
 
 
-@primitive(lambda pixels, row, column, like: VectorType(like.dtype))
-def load_bytes(code: Code, pixels: Array, row: Value, column: Value, like: Array) -> Value:
-    return code.uitofp(pixels.load(row, column), like.vector)
+@primitive(lambda like: VectorType(like.dtype))
+def zeros(code: Code, like: Array) -> Value:
+    return like.vector(None)
+
+
+@primitive(lambda matrix, row, column, like: VectorType(like.dtype))
+def load_some(code: Code, matrix: Array, row: Value, column: Value, like: Array) -> Value:
+    """From rows that have no padding, and may be bytes. Lanes past the end of the row are 0."""
+    count = code.sub(matrix.shape[1], column)
+    start = code.bitcast(matrix.address(row, column), matrix.vector.as_pointer())
+    with code.if_else(code.icmp_signed(">=", count, I64(LANES)), likely=True) as (enough, too_few):
+        with enough:
+            whole = matrix.load(row, column), code.block
+        with too_few:
+            name = f"llvm.masked.load.v{LANES}{matrix.lane.intrinsic_name}.p0"
+            lanes = code.first_lanes(count)
+            part = code.intrinsic(name, matrix.vector, start, I32(1), lanes, matrix.vector(None)), code.block
+    vector = code.phi(matrix.vector)
+    vector.add_incoming(*whole)
+    vector.add_incoming(*part)
+    return vector if matrix.vector == like.vector else code.uitofp(vector, like.vector)
 
 
 @primitive()
@@ -71,8 +89,7 @@ def where(code: Code, mask: Value, a: Value, b: Value) -> Value:
 
 @primitive(lambda count: _MASK)
 def first_lanes(code: Code, count: Value) -> Value:
-    numbers = ir.VectorType(I32, LANES)
-    return code.icmp_signed("<", numbers(list(range(LANES))), code.spread(code.trunc(count, I32), numbers))
+    return code.first_lanes(count)
 
 
 def _fold(code: Code, vector: Value, combine: Callable[[Value, Value], Value]) -> Value:

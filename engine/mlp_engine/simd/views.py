@@ -22,11 +22,21 @@ def _view(code: Code, array: Array, data: Value, shape: list[Value], strides: li
     return view._getvalue()
 
 
+def _window(code: Code, matrix: Array, row: Value, rows: Value, column: Value, width: Value) -> Value:
+    matrix.address(code.plus(code.add(row, rows), -1), code.plus(code.add(column, width), -1))
+    return _view(code, matrix, matrix.address(row, column), [rows, width], matrix.strides)
+
+
 @primitive(_matrix_type)
-def window(code: Code, matrix: Array, row: Value, rows: Value, column: Value, columns: Value) -> Value:
-    """matrix[row : row + rows, column : column + columns], without the cost of Python's slice rules."""
-    matrix.address(code.plus(code.add(row, rows), -1), code.plus(code.add(column, columns), -1))
-    return _view(code, matrix, matrix.address(row, column), [rows, columns], matrix.strides)
+def window(code: Code, matrix: Array, row: Value, rows: Value, column: Value, width: Value) -> Value:
+    """matrix[row : row + rows, column : column + width], without the cost of Python's slice rules."""
+    return _window(code, matrix, row, rows, column, width)
+
+
+@primitive(_matrix_type)
+def columns(code: Code, matrix: Array, column: Value, width: Value) -> Value:
+    """matrix[:, column : column + width]"""
+    return _window(code, matrix, I64(0), matrix.shape[0], column, width)
 
 
 @primitive(_matrix_type)
@@ -39,8 +49,3 @@ def weights_in(code: Code, flat: Array, layer: Value) -> Value:
     flat.address(code.plus(code.add(start, code.mul(rows, stride)), -1))
     item = flat.fields.itemsize
     return _view(code, flat, flat.address(start), [rows, width], [code.mul(stride, item), item])
-
-
-@primitive(_matrix_type)
-def transposed(code: Code, matrix: Array) -> Value:
-    return _view(code, matrix, matrix.fields.data, matrix.shape[::-1], matrix.strides[::-1])

@@ -1,0 +1,41 @@
+"""The real update of a 3-4-3-2 network, against finite differences."""
+
+import numpy as np
+import pytest
+
+from mlp_engine.network import Layer, Network
+from mlp_engine.settings import Settings
+from mlp_engine.training import Trainer
+from tests.engine.problems import table
+from tests.engine.twin import Twin
+
+SMOOTH = ["sigmoid", "tanh", "linear", "relu"]
+HEADS = [(head, "squared") for head in [*SMOOTH, "softmax"]]
+HEADS += [("sigmoid", "cross-entropy"), ("softmax", "cross-entropy")]
+NUDGE, RATE = 1e-6, 0.25
+
+
+@pytest.mark.parametrize("batch", [1, 5])
+@pytest.mark.parametrize("steepness", [1.0, 1.7])
+@pytest.mark.parametrize(("head", "loss"), HEADS)
+@pytest.mark.parametrize("activation", SMOOTH)
+def test_update_follows_the_slope_of_the_error(activation, head, loss, steepness, batch):
+    layers = [Layer(4, activation, steepness), Layer(3, activation, steepness), Layer(2, head, steepness)]
+    network = Network(3, layers, np.float64)
+    network.initialise(["uniform"] * 3, seed=7)
+    for index in range(3):
+        network.matrix(index)[-1] += 0.4  # Keeps ReLUs alive.
+    examples, twin = table(batch, 3, 2), Twin(network, loss)
+    settings = Settings(head=head, loss=loss, rate=RATE, batch_size=batch, epochs=1)
+    Trainer(network, settings, examples).run()
+
+    for index, weights in enumerate(twin.weights):
+        slopes = np.empty_like(weights)
+        for place, weight in np.ndenumerate(weights.copy()):
+            errors = []
+            for nudged in (weight + NUDGE, weight - NUDGE, weight):
+                weights[place] = nudged
+                errors.append(twin.error(examples.inputs, np.eye(2)[examples.labels]))
+            slopes[place] = (errors[0] - errors[1]) / (2 * NUDGE)
+        assert np.abs(slopes).max() > 1e-4
+        np.testing.assert_allclose((weights - network.matrix(index)) / RATE, slopes, rtol=0, atol=1e-7)
