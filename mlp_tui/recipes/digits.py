@@ -13,7 +13,7 @@ def fast(dataset: Dataset) -> Settings:
         schedule="decay",
         momentum=0.9,
         batch_size=128,
-        epochs=4,
+        epochs=3,
         augment=dataset.image_shape is not None,
     )
 

@@ -63,15 +63,17 @@ def _cuts(mark: Mark, whole: Mark) -> list[tuple[Mark, Mark, float]]:
     for slant in SLANTS:
         upright = np.rint(columns + slant * (rows - mark.height / 2)).astype(int).clip(0)
         strokes = np.bincount(upright.ravel(), mark.ink.ravel(), mark.width) / (whole.shade * whole.pen)
-        for stretch in np.array_split(places, 6):
+        for stretch in np.array_split(places, 8):
             if len(stretch):
                 place = stretch[strokes[stretch].argmin()]
-                options.append((float(strokes[place]), upright < place))
+                inked = (mark.ink * (upright == place)).max(axis=1) > 0.4 * whole.shade
+                severed = np.count_nonzero(np.diff(inked, prepend=False) & inked)
+                options.append((float(0.4 * strokes[place] + 0.6 * severed), upright < place))
     cuts = []
     for crossed, on_left in sorted(options, key=lambda option: option[0])[:10]:
         sides = mark.ink * on_left, mark.ink * ~on_left
         rows_inked = min(np.count_nonzero(side.max(axis=1) > 0.4 * whole.shade) for side in sides)
         if crossed < 6 and rows_inked > 0.65 * whole.height:
             first, rest = (Mark.cropped(side, mark.top, mark.left) for side in sides)
-            cuts.append((first, rest, min(1.0, 0.85 ** (crossed - 1))))
+            cuts.append((first, rest, min(1.0, 0.88 ** (crossed - 1))))
     return cuts
