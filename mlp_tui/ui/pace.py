@@ -15,15 +15,14 @@ class Pace(NamedTuple):
 
 
 BY_KEY, FLAT_OUT = Pace("key by key", 0), Pace("flat out", math.inf)
+SHORTEST_RUN_SECONDS = 6
 _SPEEDS = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 STEADY = (BY_KEY, *(Pace(f"{speed:,}/s", speed) for speed in _SPEEDS), FLAT_OUT)
 GATHERING = (BY_KEY, *(Pace(f"×{factor:g}", factor, True) for factor in (0.1, 0.25, 0.5, 1, 2, 4)), FLAT_OUT)
 USUAL_STEADY, USUAL_GATHERING = Pace("10,000/s", 10_000), Pace("×1", 1, True)
 
 
-def steady_for(epoch_size: int) -> Pace:
-    """The usual pace, or a slower one if a small dataset would be over in a blink."""
-    return max(
-        (pace for pace in STEADY[1:] if pace.speed <= min(USUAL_STEADY.speed, 8 * epoch_size)),
-        key=lambda p: p.speed,
-    )
+def steady_for(examples: int) -> Pace:
+    """The usual pace, or a slower one if a run of so few examples would be over in a blink."""
+    most = max(1, min(USUAL_STEADY.speed, examples / SHORTEST_RUN_SECONDS))
+    return [pace for pace in STEADY if pace.speed <= most][-1]

@@ -51,7 +51,7 @@ def chart(series: Sequence[Series], width: int, height: int, x_end: float, axis:
     ]
     lines: list[Line] = [
         [(labels.get(row, "").rjust(side), "dim"), ("┤" if row in labels else "│", "line"), *line]
-        for row, line in enumerate(_plot(series, unit, across, rows))
+        for row, line in enumerate(_plot(series, [_in_view(curve) for curve in unit], across, rows))
     ]
     return [*lines, [(" " * (side + 1) + _x_labels(x_end, across), "dim")]]
 
@@ -100,6 +100,12 @@ def _merged(curve: Points, x_end: float, slots: int) -> Points:
     return [(group[0][0], sum(y for _, y in group) / len(group)) for group in groups.values()]
 
 
+def _in_view(curve: Points) -> Points:
+    """Without the stretches beyond an edge, which would otherwise look like a plateau on it."""
+    inside = [False, *(-1e-6 <= y <= 1 + 1e-6 for _, y in curve), False]
+    return [point for index, point in enumerate(curve) if any(inside[index : index + 3])]
+
+
 def _spaced(
     values: Sequence[float], gap: float, label: Callable[[float], str]
 ) -> list[tuple[float, str]] | None:
@@ -134,10 +140,10 @@ def _linear_axis(values: Sequence[float], rows: int) -> tuple[float, float, list
 def _percent_axis(values: Sequence[float], rows: int) -> tuple[float, float, list[tuple[float, str]]]:
     # The first wild guesses would squash all the rest, so they may lie below the bottom edge.
     floor = values[len(values) // 12]
-    step = round_up(max(0.01, (values[-1] - floor) / max(1, rows // 2.5)))
+    step = round_up(max(0.01, max(0.04, values[-1] - floor) / max(1, rows // 2.5)))
     step = min(step, 0.5)
     top = max(1, math.ceil(values[-1] / step - 1e-9))
-    bottom = min(top - 1, math.floor(floor / step))
+    bottom = max(0, min(top - math.ceil(0.04 / step), math.floor(floor / step)))
     return bottom * step, top * step, [(n * step, f"{n * step:.0%}") for n in range(bottom, top + 1)]
 
 

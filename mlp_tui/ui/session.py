@@ -15,7 +15,7 @@ from mlp_tui.ui.worker import Snapshot, Worker
 class Session:
     def __init__(self, worker: Worker, ghost: Frame | None = None, output: Path | None = None) -> None:
         self.worker, self.ghost, self.output = worker, ghost, output
-        self.stopped = False
+        self.stopped = self.announced = False
         self.error = ""  # Why the run could not start.
         self.saved_to: Path | None = None
         self._saved: Frame | None = None

@@ -25,7 +25,7 @@ from mlp_tui.ui.screens.stepper.walk import Walk, objection
 from mlp_tui.ui.session import Session
 from mlp_tui.ui.widgets.chrome import Hint
 from mlp_tui.ui.widgets.dials import Dials
-from mlp_tui.ui.worker import Worker
+from mlp_tui.ui.worker import Snapshot, Worker
 
 if TYPE_CHECKING:
     from mlp_tui.run import Run
@@ -99,6 +99,9 @@ class LearningScreen(MainScreen):
     def show(self, slow_too: bool) -> None:
         """Hand the newest snapshots to the panels."""
         raise NotImplementedError
+
+    def started(self, snapshot: Snapshot) -> None:
+        """A run has made its first frame."""
 
     def begin(self, options: Options, output: Path | None = None, lesson: Lesson | None = None) -> None:
         view, pace = (lesson.view, lesson.pace) if lesson else ("run", "normal")
@@ -299,8 +302,9 @@ class LearningScreen(MainScreen):
         self.refresh_all()
 
     def _changed(self, session: Session) -> None:
-        if session is self.session:
-            self.on_refusal = None
+        if session is self.session and session.snapshot and not session.announced:
+            self.on_refusal, session.announced = None, True
+            self.started(session.snapshot)
             if self._wants_stepper:
                 self._wants_stepper = False
                 self.action_stepper()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.reactive import reactive
 
 from mlp_engine.frames import Frame, Score
-from mlp_tui.ui.lines import Line, message, width_of
+from mlp_tui.ui.lines import Line, message, spread, width_of
 from mlp_tui.ui.plotting import Axis, Series, chart, round_up
 from mlp_tui.ui.widgets.canvas import Canvas
 
@@ -42,7 +42,9 @@ class Curves(Canvas):
         )
         # On a log scale, a training loss that plunges would hide the slow rise of a held-out one.
         losses: Axis = "linear" if frame.settings.loss == "cross-entropy" else "log"
-        return chart(
+        heading = [spread([(" error", "dim")], self.note, width - 1)] * (self.title is None and height > 8)
+        height -= len(heading)
+        return heading + chart(
             series, width, height, min(x_end, max(planned, reached)), "percent" if self._accuracy else losses
         )
 

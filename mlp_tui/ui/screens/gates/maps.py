@@ -108,7 +108,8 @@ class NeuronMaps(PlaneView):
                     values = outputs[:, neuron].reshape(2 * side, 2 * side)
                     shares = {"sigmoid": values, "step": values, "tanh": (values + 1) / 2}.get(activation)
                     name = f"h{neuron + 1}" if len(hidden) == 1 else f"{layer + 1}.{neuron + 1}"
-                    weight = f" ×{onward[neuron, 0]:+.1f}" if onward is not None and side > 3 else ""
+                    weight = f" ×{onward[neuron, 0]:+.1f}" if onward is not None else ""
+                    weight *= len(name + weight) <= 2 * side
                     levels = to_levels(signed_shares(values) if shares is None else shares)
                     tiles.append(
                         [*picture(self.look, levels, "map"), [(fitted(name + weight, 2 * side), "dim")]]

@@ -25,6 +25,7 @@ from mlp_tui.ui.start import suits_gates
 from mlp_tui.ui.widgets.board import Places, columns
 from mlp_tui.ui.widgets.chrome import Hint
 from mlp_tui.ui.widgets.dials import Dials
+from mlp_tui.ui.worker import Snapshot
 
 if TYPE_CHECKING:
     from mlp_tui.run import Run
@@ -135,17 +136,18 @@ class TrainScreen(LearningScreen):
         ):
             self._hand_over()
             return
-        if (
-            snapshot
-            and not self._pace_is_chosen
-            and (usual := steady_for(snapshot.frame.epoch_size)) != self.pace
-        ):
-            super().set_pace(usual)
         self.watching.show(session, slow_too)
         layout_key = bool(snapshot), session and trouble(session)
         if layout_key != self._layout_key:
             self._layout_key = layout_key
             self.rearrange()
+
+    def started(self, snapshot: Snapshot) -> None:
+        frame, encoding = snapshot.frame, snapshot.run.dataset.encoding
+        if self._may_hand_over and encoding and encoding.plane:
+            self._hand_over()
+        elif not self._pace_is_chosen:
+            super().set_pace(steady_for(frame.epoch_size * frame.settings.epochs))
 
     def set_pace(self, pace: Pace) -> None:
         self._pace_is_chosen = True
@@ -247,7 +249,7 @@ class TrainScreen(LearningScreen):
             super().action_down(step)
 
     def _set_up(self, options: Options, fetch: bool = False) -> None:
-        self.walk, self.mode, self.output = None, "setup", None
+        self.walk, self.mode, self.output, self._pace_is_chosen = None, "setup", None, False
         self.draft.choose(options, fetch)
 
     def _draft_changed(self) -> None:

@@ -1,0 +1,134 @@
+import numpy as np
+
+import mlp_tui
+from tests.ui.driving import running, screen_text, until
+
+FLAT_OUT = ["plus"] * 4
+
+
+def frame(session):
+    return session.snapshot.frame
+
+
+async def test_the_perceptron_gives_up_on_xor_and_the_network_learns_it():
+    async with running() as pilot:
+        await until(pilot, "learning")
+        await pilot.press(*FLAT_OUT)
+        await until(pilot, "Learned in 4,052 epochs")
+        await until(pilot, "gave up")
+        text = screen_text(pilot)
+        assert text.count("Not linearly separable") == 1
+        assert all(f"{output} ✓" in text for output in ("0.04", "0.96", "0.98", "0.03"))
+
+
+async def test_arrows_choose_the_problem_and_z_flips_the_third_input():
+    async with running() as pilot:
+        await until(pilot, "Network 2-3-1")
+        await pilot.press("left", "left")
+        await until(pilot, "Learned in 2 epochs")
+        await pilot.press("left")
+        await until(pilot, "x3=1")
+        await pilot.press("z")
+        await until(pilot, "x3=0")
+
+
+async def test_pauses_steps_and_pace_leave_the_weights_of_a_plain_run():
+    async with running("xor") as pilot:
+        gates = pilot.app.gates
+        await until(pilot, "learning")
+        await pilot.press("space")
+        await until(pilot, "paused")
+        seen = frame(gates.session).seen
+        await pilot.press(".", ".", ".")
+        await until(pilot, lambda: frame(gates.session).seen == seen + 3)
+        await pilot.press("space", "minus", "2", "1", *FLAT_OUT)
+        await until(pilot, "Learned in")
+        assert np.array_equal(
+            frame(gates.session).network.parameters, mlp_tui.train("xor").network.parameters
+        )
+
+
+async def test_a_restart_keeps_a_ghost_and_capital_r_takes_the_next_seed():
+    async with running("xor", size=(120, 40)) as pilot:
+        await pilot.press(*FLAT_OUT)
+        await until(pilot, "Learned in 4,052")
+        await pilot.press("R")
+        await until(pilot, lambda: "Learned in" in screen_text(pilot) and "4,052" not in screen_text(pilot))
+        assert "before" in screen_text(pilot)
+        assert pilot.app.gates.session.ghost.epoch == 4052
+        assert "--seed 2" in pilot.app.farewell()[1]
+
+
+async def test_the_rate_changes_in_mid_run_and_the_farewell_says_so():
+    async with running("xor") as pilot:
+        session = pilot.app.gates.session
+        await until(pilot, lambda: session.snapshot and frame(session).seen)
+        await pilot.press("o", "down", "down", "down", "down", "right")
+        await until(pilot, "rate 1 ")
+        assert pilot.app.gates.session is session
+        assert "changed by hand" in "".join(pilot.app.farewell())
+
+
+async def test_options_reshape_the_network_and_extra_inputs_rescue_the_perceptron():
+    async with running("circle") as pilot:
+        await until(pilot, "Network 2-6-1")
+        await pilot.press("o", "right", "down", "left")
+        await until(pilot, "Network 2-5-5-1")
+        await pilot.press(*["down"] * 6, "right", "escape", *FLAT_OUT)
+        await until(pilot, "Perceptron 4-1")
+        await until(pilot, "Learned in")
+        await pilot.press("h")
+        await until(pilot, "2.5")
+
+
+async def test_a_gate_can_be_solved_by_hand():
+    async with running("or") as pilot:
+        await pilot.press("p")
+        await until(pilot, "1.00 x1 + 1.00 x2 − 1.00 = 0")
+        assert "2 of 4 right" in screen_text(pilot)
+        await pilot.press("up", "right", "right")
+        await until(pilot, "− 0.80 = 0")
+        assert "Solved: 4 of 4" in screen_text(pilot)
+
+
+async def test_points_are_placed_by_key_and_by_mouse_and_saved_as_a_table(home):
+    async with running() as pilot:
+        gates = pilot.app.gates
+        await pilot.press("e", "left", "left", "a", "up", "a", *["right"] * 5, "d")
+        await pilot.click(gates.network.map, offset=(18, 8), button=3)
+        await pilot.press(*FLAT_OUT)
+        await until(pilot, "finished")
+        assert frame(gates.session).kept.test.accuracy == 1
+        assert [label for *_, label in gates.placing.points] == [0, 0, 1, 1]
+        await pilot.press("s")
+        await until(pilot, "Saved to")
+        assert len(next((home / "models").glob("*.csv")).read_text().splitlines()) == 5
+        await pilot.press("x")
+        assert len(gates.placing.points) == 3
+
+
+async def test_a_table_with_two_numbers_opens_on_the_map(tmp_path):
+    rows = [f"{n % 17},{n * 7 % 23 * 100},{'[bold]big' if n % 17 > 8 else 'small'}" for n in range(120)]
+    (tmp_path / "two.csv").write_text("\n".join(["width,mass,label", *rows]))
+    async with running(tmp_path / "two.csv", size=(120, 40)) as pilot:
+        await until(pilot, "→ width")
+        assert pilot.app.current_mode == "gates"
+        assert "[bold]big" in screen_text(pilot)
+
+
+async def test_a_users_own_truth_table_joins_the_problems(home):
+    (home / "truth_tables").mkdir(parents=True)
+    table = "exemples 4; entrees 2; sorties 2; 0/0/0/0; 0/1/0/1; 1/0/0/1; 1/1/1/0;"
+    (home / "truth_tables" / "adder.txt").write_text(table)
+    async with running() as pilot:
+        await until(pilot, "Network 2-3-1")
+        await pilot.press("right", *FLAT_OUT)
+        await until(pilot, "Network 2-3-2")
+        await until(pilot, "Learned in")
+
+
+async def test_the_opening_demonstration_leaves_no_file(home):
+    async with running() as pilot:
+        await until(pilot, lambda: (session := pilot.app.gates.session) and session.unsaved)
+    assert pilot.app.farewell() == []
+    assert not (home / "models").exists()

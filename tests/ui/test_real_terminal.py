@@ -1,0 +1,108 @@
+"""Signals, restoring the terminal and colour depth, which a pilot cannot see."""
+
+import re
+import signal
+import sys
+
+import pytest
+
+import mlp_tui
+
+pytest.importorskip("termios")
+from tests.ui.terminal import PATIENCE, Terminal
+
+RUN = ("watch", "mnist", "--limit", "2000", "--hidden", "10", "--epochs", "500")
+ENDINGS = {"q": 0, "\x03": 130, "SIGTERM": 143, "SIGHUP": 129}
+CRASHES = {
+    "drawing": "from mlp_tui.ui.screens.train.weights import WeightPictures as W; W.draw = lambda *_: 1 / 0",
+    "the worker": "from mlp_tui.ui.worker import Worker as W; go = W._learn\n"
+    "W._learn = lambda self, run, *rest: 1 / 0 if run.trainer.epoch > 1 else go(self, run, *rest)",
+}
+
+
+def end(terminal, ending):
+    if ending.startswith("SIG"):
+        terminal.process.send_signal(signal.Signals[ending])
+    else:
+        terminal.press(ending)
+    return terminal.finish()
+
+
+def kept_network(home):
+    (file,) = (home / "models").iterdir()
+    assert mlp_tui.load(file).network.sizes == (784, 10, 10)
+    return file
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_every_ending_restores_the_terminal_and_keeps_the_run(ending, home):
+    with Terminal(*RUN) as terminal:
+        terminal.wait_for("2/500")
+        assert end(terminal, ending) == ENDINGS[ending]
+        assert terminal.restored
+        assert f"Saved to {kept_network(home)}" in terminal.farewell
+        assert "Repeat it: mlp-tui train mnist" in terminal.farewell
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_every_ending_works_while_compiling(ending, tmp_path):
+    with Terminal(NUMBA_CACHE_DIR=str(tmp_path / "empty")) as terminal:
+        terminal.wait_for("compiling")
+        terminal.read(1)
+        assert end(terminal, ending) == ENDINGS[ending]
+        assert terminal.restored
+        assert "Traceback" not in terminal.farewell
+
+
+def test_a_closed_window_keeps_the_run(home):
+    with Terminal(*RUN) as terminal:
+        terminal.wait_for("2/500")
+        terminal.hang_up()
+        terminal.process.wait(PATIENCE)
+        kept_network(home)
+
+
+@pytest.mark.parametrize("place", CRASHES)
+def test_a_crash_restores_the_terminal_keeps_the_run_and_fails(place, home):
+    script = f"{CRASHES[place]}\nfrom mlp_tui.cli import main; main()"
+    with Terminal(*RUN, command=(sys.executable, "-c", script)) as terminal:
+        terminal.wait_for("2/500")
+        terminal.press("w")
+        assert terminal.finish() == 1
+        assert terminal.restored
+        assert "ZeroDivisionError" in terminal.farewell
+        assert str(kept_network(home)) in terminal.farewell
+
+
+def test_a_run_survives_resizing_to_nothing_and_back():
+    with Terminal(*RUN) as terminal:
+        terminal.wait_for("Accuracy")
+        terminal.resize(40, 10)
+        terminal.wait_for("60×20")
+        terminal.resize(160, 48)
+        terminal.wait_for("Accuracy")
+        assert end(terminal, "q") == 0
+
+
+def test_sixteen_colours_get_shade_characters_also_under_lang_c():
+    with Terminal(*RUN, TERM="xterm", COLORTERM="", LANG="C", LC_ALL="C") as terminal:
+        terminal.wait_for("▓")
+        assert b"38;2;" not in terminal.output
+        assert "▀" not in terminal.text
+
+
+def test_no_color_draws_in_greys_alone():
+    with Terminal(NO_COLOR="1") as terminal:
+        terminal.wait_for("Network 2-3-1")
+        terminal.read(0.5)
+        colours = set(re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", bytes(terminal.output)))
+        assert len(colours) > 5
+        assert all(red == green == blue for red, green, blue in colours)
+
+
+def test_a_bad_file_is_refused_in_a_sentence_with_the_terminal_restored(tmp_path):
+    (tmp_path / "gate.txt").write_text("exemples 4; entrees 2; 1/1/0;")
+    with Terminal("watch", tmp_path / "gate.txt") as terminal:
+        assert terminal.finish() == 1
+        assert terminal.restored
+        assert "promises 4 rows but has 1" in terminal.farewell
