@@ -49,6 +49,11 @@ def test_missing_cells(shared, name, gaps):
     assert read_table(shared / "messy" / name, print).cells.isna().to_numpy().sum() == gaps
 
 
+def test_the_start_of_the_real_dimuon_file(shared):
+    cells = read_table(shared / "tables" / "dimuon" / "first-25-rows.csv", print).cells
+    assert (cells.shape, cells.loc[2, "px1"], cells.loc[2, "M"]) == ((25, 21), -9.5104, 17.4922)
+
+
 def test_the_four_pandas_files(shared):
     folder = shared / "tables" / "titanic"
     files = {"labels": "y_train.csv", "test": "x_test.csv", "test_labels": "y_test.csv"}

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _GAPS = frozenset(
     {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "\\n"}
@@ -40,7 +41,8 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
 def trimmed(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).split())
+    text = " ".join(unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).split())
+    return text[1:-1] if len(text) > 2 and text[0] == text[-1] == "'" else text
 
 
 def is_gap(cell: str, among_numbers: bool = True) -> bool:
@@ -87,6 +89,7 @@ def spell_number(value: float) -> str:
     return str(int(value)) if abs(value) < 1e18 and value == int(value) else repr(float(value))
 
 
+@lru_cache(maxsize=2**15)
 def spelling_key(cell: str) -> str:
     """What all the spellings of one value or name share, whatever their case and spacing."""
     number = parse_number(cell)

@@ -1,6 +1,5 @@
 """From a file, or from rows in memory, to a `Table`."""
 
-import io
 import re
 import warnings
 from collections.abc import Collection, Iterable, Mapping
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlp_tui.data.tables.cells import decimal_mark, is_gap, spelling_key, trimmed
+from mlp_tui.data.tables.cells import decimal_mark, is_gap, is_word, spelling_key, trimmed
 from mlp_tui.data.tables.header import Header, column_names, find_header
 from mlp_tui.data.tables.records import Records, read_records
 from mlp_tui.data.tables.rows import data_rows, usual_width
@@ -19,6 +18,7 @@ from mlp_tui.data.tables.tidy import tidy_frame
 from mlp_tui.data.tables.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 
+_USUAL_GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
@@ -76,14 +76,14 @@ def read_table(
     heading = find_header(records, width, path, header, known)
     rows = data_rows(records, heading, path, warn)
     sample = _first_cells(records, heading)
-    decimal, separator = _decimal(sample, records.separator, path), records.separator
-    del records  # It holds a second copy of the file.
+    decimal = _decimal(sample, records.separator, path)
 
     def parse(**options: Any) -> pd.DataFrame:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             frame: pd.DataFrame = pd.read_csv(
-                io.BytesIO(rows.content),
-                sep=separator,
+                rows.examples.as_file(rows.mended),
+                nrows=len(rows.examples),
+                sep=records.separator,
                 names=column_names(heading.cells, width),
                 index_col=False,
                 skipinitialspace=True,
@@ -91,13 +91,14 @@ def read_table(
                 keep_default_na=False,
                 **options,
             )
-        return frame.set_axis(pd.Index(rows.lines, name="line"))
+        return frame.set_axis(pd.Index(rows.examples.lines, name="line"))
 
     as_text = {position: object for position, numeric in enumerate(heading.numeric) if not numeric}
-    # Only for speed: tidying finds every gap, but pandas is quicker at those that it is told of.
-    marks = [cell for cell in sample if is_gap(cell, among_numbers=False)]
+    # Only for speed: tidying finds every gap, but pays for each distinct cell, and fractions hardly repeat.
+    marks = list({*_USUAL_GAPS, *filter(is_gap, sample)})
     gaps = {position: marks for position, numeric in enumerate(heading.numeric) if numeric}
-    parsed = parse(dtype=as_text, decimal=decimal, na_values=gaps, na_filter=bool(marks))
+    whole = all(cell.lstrip("-").isdigit() or is_word(cell) for cell in sample)
+    parsed = parse(dtype=as_text, decimal=decimal, na_values=gaps, na_filter=not whole)
     cells = tidy_frame(parsed, missing, warn, decimal)
     written = parse(dtype=object, na_filter=False) if verbatim else None
     return Table(str(path), cells, heading.position is not None, rows.malformed, written)

@@ -4,6 +4,7 @@ A record is a span of the file's bytes, so only the few that need a closer look 
 """
 
 import csv
+import io
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -23,6 +24,8 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 500_000_000
 
 _OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".numbers", ".parquet", ".zip", ".json", ".jsonl")
+_COMMENT = re.compile(r"\n*(?:[#%]+(?: (?!of ).*)?|@(?:relation|attribute|data)\b.*)\n", re.IGNORECASE)
+_QUOTED_LINE = re.compile(r'^"(?=.*[,;\t])((?:[^"\n]|"")*+)"$', re.MULTILINE)
 _SAMPLE_RECORDS = 200
 _SAMPLE_BYTES = 60_000
 _BLOCK_BYTES = 2**18
@@ -68,17 +71,22 @@ class Records:
         )
         return Records(self.content, self.separator, starts, ends, lines, widths)
 
-    def joined(self, rewritten: Mapping[int, str]) -> bytes:
-        """The records as a file, with other text for those on the `rewritten` lines."""
+    def as_file(self, rewritten: Mapping[int, str]) -> io.BytesIO:
+        """A file that starts with these records, with other text for those on the `rewritten` lines."""
         changed = np.isin(self.lines, list(rewritten))
-        breaks = (self.starts[1:] != self.ends[:-1] + 1) | changed[1:] | changed[:-1]
+        breaks = np.flatnonzero((self.starts[1:] != self.ends[:-1] + 1) | changed[1:] | changed[:-1]) + 1
+        if not (len(breaks) or rewritten):  # The usual case needs no copy.
+            file = io.BytesIO(self.content)
+            file.seek(self.starts[0])
+            return file
         content = memoryview(self.content)
-        return b"\n".join(
+        pieces = (
             rewritten[int(self.lines[first])].encode()
             if changed[first]
             else content[self.starts[first] : self.ends[stop - 1]]
-            for first, stop in pairwise([0, *(np.flatnonzero(breaks) + 1), len(self)])
+            for first, stop in pairwise([0, *breaks, len(self)])
         )
+        return io.BytesIO(b"\n".join(pieces))
 
 
 def read_records(path: Path, spaces_separate: bool = True) -> Records:
@@ -87,8 +95,10 @@ def read_records(path: Path, spaces_separate: bool = True) -> Records:
     if declared := re.match(r'"?sep=([,;|\t :])"?(?=\n)', text, re.IGNORECASE):  # Excel's own hint.
         separator, text = declared[1], text[declared.end() :]
     else:
-        sample = islice(re.finditer(r"(?m)^.*?\S.*", text[: 20 * _SAMPLE_BYTES]), _SAMPLE_RECORDS)
-        separator = find_separator([line[0] for line in sample], spaces_separate)
+        # A spreadsheet that opened the file as one column saves each line as one quoted cell.
+        if spaces_separate and all(map(_QUOTED_LINE.fullmatch, _first_lines(text)[1:] or [""])):
+            text = _QUOTED_LINE.sub(lambda line: line[1].replace('""', '"'), text)
+        separator = find_separator(_first_lines(text), spaces_separate)
     if separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
     records = _without_blanks(_with_quoted_cells(_cut_lines(text.encode(), separator, path), path))
@@ -107,9 +117,26 @@ def _read_text(path: Path) -> str:
         text = text.replace("\0", "")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    # DOS programs close a file with Ctrl-Z, and numpy.savetxt writes its header as a comment.
-    text = text.rstrip("\x1a").removeprefix("# ")
-    return text if text.endswith("\n") else text + "\n"
+    text = text.rstrip("\x1a")  # DOS programs close a file with Ctrl-Z.
+    return _without_comments(text if text.endswith("\n") else text + "\n")
+
+
+def _without_comments(text: str) -> str:
+    """Blank the opening comments. The last is kept if numbers follow it: numpy writes its header so."""
+    last = _COMMENT.match(text)
+    if not last:
+        return text
+    while following := _COMMENT.match(text, last.end()):
+        last = following
+    end = last.end()
+    if last[0].startswith(("# ", "% ")) and re.match(r"[^\n]*?(?<![^\s,;|])[-.]?\d", text[end : end + 200]):
+        return "\n" * text.count("\n", 0, last.start()) + text[last.start() + 2 :]
+    return "\n" * text.count("\n", 0, end) + text[end:]
+
+
+def _first_lines(text: str) -> list[str]:
+    lines = re.finditer(r"(?m)^.*?\S.*", text[: 20 * _SAMPLE_BYTES])
+    return [line[0] for line in islice(lines, _SAMPLE_RECORDS)]
 
 
 def _cut_lines(content: bytes, separator: str, path: Path) -> Records:
@@ -156,5 +183,5 @@ def _without_blanks(records: Records) -> Records:
     for position in np.flatnonzero(
         kept & records.holds(records.starts, filler) & records.holds(records.ends - 1, filler)
     ):
-        kept[position] = bool(records.text(position).strip(filler))
+        kept[position] = bool(records.text(int(position)).strip(filler))
     return records.only(kept)

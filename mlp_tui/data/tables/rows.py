@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlp_tui.data.tables.cells import is_number, is_word
 from mlp_tui.data.tables.header import Header
@@ -20,8 +19,8 @@ _SUMMARY = re.compile(r"(grand )?totals?:?|(sum|summe|mean|average):?", re.IGNOR
 
 
 class Rows(NamedTuple):
-    content: bytes  # The examples alone, all of one width.
-    lines: NDArray[np.intp]
+    examples: Records
+    mended: dict[int, str]  # By line, the text of those that had spare separators.
     malformed: tuple[int, ...]  # Lines that were left out.
 
 
@@ -44,7 +43,7 @@ def data_rows(records: Records, heading: Header, path: Path, warn: Warn) -> Rows
     malformed, mended = [], {}
     for position in _suspects(records, heading):
         cells, line = records.cells(position), int(records.lines[position])
-        if _repeats(cells, heading.cells) or _is_note(cells, width) or _sums_up(records, position):
+        if _repeats(cells, heading.cells) or _is_note(cells, width) or _closes(records, position, heading):
             notes.append(line)
         elif records.widths[position] != width:
             if text := _without_spare_separators(cells, heading.numeric, records.separator):
@@ -61,41 +60,46 @@ def data_rows(records: Records, heading: Header, path: Path, warn: Warn) -> Rows
         warn(f"{problem}: left out.")
     if not len(kept):
         raise MlpError(f"{path} has a header but no rows.")
-    return Rows(kept.joined(mended), kept.lines, tuple(malformed))
+    return Rows(kept, mended, tuple(malformed))
 
 
 def _suspects(records: Records, heading: Header) -> list[int]:
     """The few records that need a closer look, by signs that are cheap to test."""
-    suspect = records.widths != len(heading.numeric)
-    suspect[-_CLOSING_ROWS:] = True
-    suspect |= np.all([records.holds(records.ends - back, records.separator) for back in (1, 2)], axis=0)
-    if heading.position is not None:
-        opening = records.text(heading.position)[:3]
-        alike = [
-            records.holds(records.starts + at, letter.lower() + letter.upper())
-            for at, letter in enumerate(opening)
-        ]
-        suspect |= np.all(alike if opening.isascii() else alike[:1], axis=0)
+    width = len(heading.numeric)
+    suspect = records.widths != width
+    suspect[-_CLOSING_ROWS:] = suspect[heading.data_start : heading.data_start + 1] = True
+    padding = (1, 2, max(1, width // 2), max(1, width - 1))
+    suspect |= np.all([records.holds(records.ends - back, records.separator) for back in padding], axis=0)
+    if heading.position is not None and any(map(is_word, heading.cells)):
+        text = records.text(heading.position)
+        edges = [(records.starts + at, letter) for at, letter in enumerate(text[:3]) if text[:3].isascii()]
+        edges.append((records.ends - 1, text[-1]))
+        suspect |= np.all(
+            [records.holds(at, letter.lower() + letter.upper()) for at, letter in edges], axis=0
+        )
     suspect[: heading.data_start] = False
     return np.flatnonzero(suspect).tolist()
 
 
 def _repeats(cells: list[str], header: list[str]) -> bool:
-    return [cell.casefold() for cell in cells] == [name.casefold() for name in header] and any(
-        map(is_word, header)
-    )
+    return list(map(str.casefold, cells)) == list(map(str.casefold, header)) and any(map(is_word, header))
 
 
 def _is_note(cells: list[str], width: int) -> bool:
     lone = is_word(cells[0]) and not any(cells[1:]) and (width > 2 or len(cells) < width)
-    return lone or (len(cells) != width and cells[0].startswith("#"))
+    ruled = width > 1 and not "".join(cells).strip("-=:+ ")
+    return lone or ruled or (len(cells) != width and cells[0].startswith("#"))
 
 
-def _sums_up(records: Records, position: int) -> bool:
-    """A closing row that starts with "Total" or the like, unless other rows hold that word too."""
+def _closes(records: Records, position: int, heading: Header) -> bool:
+    """A footnote below a blank line, or a row that starts with a word like "Total" that no other holds."""
     if position < len(records) - _CLOSING_ROWS:
         return False
-    first = next(filter(None, records.cells(position)), "")
+    cells = records.cells(position)
+    apart = position > heading.data_start and records.lines[position] > records.lines[position - 1] + 1
+    if apart and heading.numeric[0] and is_word(cells[0]):
+        return True
+    first = next(filter(None, cells), "")
     if not _SUMMARY.fullmatch(first):
         return False
     return first.encode() not in records.content[records.ends[0] : records.starts[position]]
@@ -108,8 +112,7 @@ def _without_spare_separators(cells: list[str], numeric: list[bool], separator: 
         cells = filled
     elif len(cells) < width or any(cells[width:]) or not cells[width - 1]:
         return ""
-    if any(
-        is_word(cell) if numbers else is_number(cell) for cell, numbers in zip(cells, numeric, strict=False)
-    ):
+    kinds = zip(cells, numeric, strict=False)
+    if any(is_word(cell) if holds_numbers else is_number(cell) for cell, holds_numbers in kinds):
         return ""  # The cells have shifted.
     return separator.join('"' + cell.replace('"', '""') + '"' for cell in cells[:width])

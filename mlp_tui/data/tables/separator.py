@@ -13,6 +13,8 @@ def find_separator(sample: list[str], spaces_separate: bool) -> str:
     lines = [re.sub(r'"[^"]*"', "quoted", line).strip(" ") for line in sample]
     cuts = {separator: _even_rows(lines, separator) for separator in _SEPARATORS}
     cuts = {separator: rows for separator, rows in cuts.items() if rows and len(rows) >= 0.3 * len(lines)}
+    if " " in cuts and any(_is_several_numbers(cell) for row in cuts.get("\t", [])[-1:] for cell in row):
+        del cuts["\t"]  # Tabs and spaces are mixed.
     if "\t" in cuts or not (spaces_separate or all(map(_starts_with_index, cuts.get(" ", [])[1:]))):
         cuts.pop(" ", None)
     if "," in cuts and any(_commas_are_decimal(cuts[","], other) for other in cuts if other != ","):
@@ -35,6 +37,10 @@ def _even_rows(lines: list[str], separator: str) -> list[list[str]]:
     widths = Counter(map(len, rows))
     usual = max(widths, key=lambda width: (widths[width], width), default=0)
     return [row for row in rows if len(row) == usual]
+
+
+def _is_several_numbers(cell: str) -> bool:
+    return len(cell.split()) > 1 and all(map(is_number, cell.split())) and not is_number(cell)
 
 
 def _starts_with_index(row: list[str]) -> bool:

@@ -11,7 +11,7 @@ from mlp_tui.data.tables.cells import name_words, spelling_key
 from mlp_tui.data.tables.encoding import MAX_CATEGORIES
 from mlp_tui.data.tables.reading import Table
 from mlp_tui.data.tables.spelling import learn_vocabulary, positions_in
-from mlp_tui.data.tables.tidy import as_numbers, where
+from mlp_tui.data.tables.tidy import as_numbers, as_words, where
 from mlp_tui.data.tables.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 from mlp_tui.text import counted
@@ -63,7 +63,11 @@ def objection(column: pd.Series, insisted: bool = False) -> str | None:
     counts = counts[counts > 0]
     distinct, rows = len(counts), int(counts.sum())
     if distinct < 2:
-        return f"has only one class, {quoted(counts.index[0])}, and it takes two" if distinct else "is empty"
+        return (
+            f"has only one class, {quoted(as_words(column)[1][0])}, and it takes two"
+            if distinct
+            else "is empty"
+        )
     numbers = as_numbers(pd.Series(counts.index))
     numbers = numbers[~np.isnan(numbers)]
     scattered = distinct > max(rows / 2, 4)
@@ -73,7 +77,8 @@ def objection(column: pd.Series, insisted: bool = False) -> str | None:
         if scattered or (distinct > (30 if whole else 10) and not (whole and numbered)):
             return (
                 f"is continuous ({distinct:,} different numbers from {numbers.min():g} to "
-                f"{numbers.max():g}), and this is a classifier: group the numbers into classes first"
+                f"{numbers.max():g}), and this is a classifier: group the numbers into classes first, "
+                "or pass it to --category too if each number is a class"
             )
     if distinct > MAX_CATEGORIES:
         return f"has {distinct:,} different values, and the limit is {MAX_CATEGORIES:,} classes"
