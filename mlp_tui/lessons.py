@@ -12,7 +12,7 @@ from mlp_tui.errors import MlpError
 from mlp_tui.files import decode, read_bytes
 from mlp_tui.options import Options
 
-VIEWS = ("run", "stepper", "by hand", "options", "neurons", "weights", "columns")
+VIEWS = ("run", "stepper", "by hand", "options", "neurons", "weights", "curves", "columns")
 PACES = ("paused", "normal", "fast")
 MAX_BYTES = 2**20
 _KEYS = ("title", "text", "question", "view", "pace", "setup")

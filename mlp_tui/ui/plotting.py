@@ -20,7 +20,7 @@ class Series:
     name: str
     role: str
     points: Points
-    marker: str = "braille"  # Or one character, for points without a line.
+    marker: str = "braille"  # Or one character.
 
 
 def chart(series: Sequence[Series], width: int, height: int, x_end: float, axis: Axis) -> list[Line]:
@@ -82,7 +82,7 @@ def _plot(series: Sequence[Series], curves: Sequence[Points], width: int, height
             )
             # The colour only tells the series apart; the theme's own is put on below.
             marker = plotext.marker(each.marker, plotext.pixel(foreground=(index, 0, 0)))
-            figure.draw(figure.signal(xs, ys, marker=marker).lines(each.marker == "braille"))
+            figure.draw(figure.signal(xs, ys, marker=marker).lines())
     for text in figure.build().string().splitlines()[:height]:
         line: Line = []
         role, pieces = "text", _CODES.split(text)
@@ -131,10 +131,9 @@ def _loss_label(power: float) -> str:
 
 def _linear_axis(values: Sequence[float], rows: int) -> tuple[float, float, list[tuple[float, str]]]:
     # The first wild guesses would squash all the rest, so they may lie above the top edge.
-    ceiling = max(1e-3, min(values[-1], 1.5 * values[len(values) * 11 // 12]))
-    step = round_up(ceiling / max(2, rows // 2))
-    top = math.ceil(ceiling / step)
-    return 0, top * step, [(n * step, f"{n * step:.3g}") for n in range(top + 1)]
+    ceiling = max(1e-3, min(values[-1], 1.3 * values[len(values) * 11 // 12]))
+    step = round_up(ceiling / max(3, rows // 2))
+    return 0, ceiling * 1.02, [(n * step, f"{n * step:.3g}") for n in range(int(ceiling * 1.02 / step) + 1)]
 
 
 def _percent_axis(values: Sequence[float], rows: int) -> tuple[float, float, list[tuple[float, str]]]:

@@ -18,6 +18,7 @@ class Session:
         self.stopped = self.announced = False
         self.error = ""  # Why the run could not start.
         self.saved_to: Path | None = None
+        self.warnings: list[str] = []  # From saving.
         self._saved: Frame | None = None
         self._saving = Lock()
 
@@ -67,7 +68,7 @@ class Session:
             # What was saved by hand earlier stays as it was, under its own name.
             keeper = Keeper(run.dataset.name, self.output if finished else None)
             self.saved_to = (keeper.finish if finished else keeper.keep)(run.model(frame))
-            self._saved = frame
+            self._saved, self.warnings = frame, keeper.warnings
             return self.saved_to
 
     def summary(self) -> list[str]:

@@ -68,6 +68,7 @@ class LearningScreen(MainScreen):
         self.on_refusal: Callable[[MlpError], object] | None = None  # If the first run cannot start.
         self._wants_stepper = False
         self._slow_due = 0.0
+        self._warned: tuple[str, ...] = ()
         self._saves: list[Thread] = []
         self._past: list[str] = []  # Where replaced runs were kept.
 
@@ -157,7 +158,8 @@ class LearningScreen(MainScreen):
                 self.save(session)
             except MlpError as error:
                 lines.append(f"  It could not be saved. {error}")
-        return [*self._past, *lines, *([f"  Saved to {session.saved_to}"] if session.saved_to else [])]
+        lines += [f"  Saved to {session.saved_to}"] if session.saved_to else []
+        return [*self._past, *lines, *(f"  Note: {note}" for note in (*self._warned, *session.warnings))]
 
     def save(self, session: Session) -> Path:
         return session.save()
@@ -301,9 +303,17 @@ class LearningScreen(MainScreen):
         self.walk = None
         self.refresh_all()
 
+    def _warn(self, warnings: tuple[str, ...]) -> None:
+        """Of lines left out and the like: once, not at each restart."""
+        if warnings and warnings != self._warned and not self.shell.lesson:
+            more = f" ({len(warnings) - 1} more when you quit.)" if len(warnings) > 1 else ""
+            self.shell.say(warnings[0] + more, "warning")
+        self._warned = warnings
+
     def _changed(self, session: Session) -> None:
         if session is self.session and session.snapshot and not session.announced:
             self.on_refusal, session.announced = None, True
+            self._warn(session.snapshot.run.dataset.warnings)
             self.started(session.snapshot)
             if self._wants_stepper:
                 self._wants_stepper = False

@@ -24,13 +24,7 @@ class Curves(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
         frame = self.frame
         series = self._series(frame) if frame else []
-        keys: list[Line] = [
-            [(f"{_KEYS[each.name]} {each.name} ", each.role)] for each in series[::-1] if each.points
-        ]
-        while width_of([span for key in keys for span in key]) > width - len(self.title or "") - 5 and keys:
-            keys.pop()
-        legend = [span for key in keys[::-1] for span in key]
-        self.note = [*legend[:-1], (legend[-1][0].rstrip(), legend[-1][1])] if legend else []
+        self.note = _legend(series, width - len(self.title or "error") - 5)
         reached = max((each.points[-1][0] for each in series if each.points), default=0)
         if not frame or not reached:
             return message("The curve starts with the first examples.", width, height)
@@ -56,7 +50,14 @@ class Curves(Canvas):
         )
         series.append(Series("train", "blue", self._train(frame)))
         held = "validation" if frame.kept.validation else "test"
-        series.append(Series(held, "orange", self._held_out(frame)))
+        series.append(
+            Series(
+                held,
+                "orange",
+                self._held_out(frame),
+                "*" if self.look.grey or self.look.coarse else "braille",
+            )
+        )
         if frame.best and frame.best.validation:
             series.append(
                 Series("best", "good", [(frame.best.number, self._value(frame.best.validation))], "◆")
@@ -75,4 +76,12 @@ class Curves(Canvas):
         return [(number, self._value(score)) for number, score in scores if score and number]
 
 
-_KEYS = {"before": "┄", "train": "─", "validation": "━", "test": "━", "best": "◆"}
+def _legend(series: Sequence[Series], room: int) -> Line:
+    """As many keys as fit, the two main curves first."""
+    legend: Line = []
+    for each in sorted(series, key=lambda each: each.name in ("before", "best")):
+        key = f"{' ' * bool(legend)}{'─' if each.marker == 'braille' else each.marker} {each.name}"
+        key = key.replace("validation", "valid.") if room < 30 else key
+        if each.points and width_of(legend) + len(key) <= room:
+            legend.append((key, each.role))
+    return legend

@@ -43,7 +43,8 @@ class TrainScreen(LearningScreen):
             "A table's columns: ↑ ↓ choose, ← → change the role, Space makes it the target",
         ),
         Binding("x", "stop", "Stop, and keep the network"),
-        Binding("w", "weights", "The first layer's weights as pictures; ← → for more"),
+        Binding("g", "close_up('curves')", "The curves, large"),
+        Binding("w", "close_up('weights')", "The first layer's weights as pictures; ← → for more"),
     ]
 
     def __init__(self) -> None:
@@ -97,16 +98,18 @@ class TrainScreen(LearningScreen):
                 *[Hint("esc", "the run", "escape")] * bool(self.session),
                 Hint("v", "type a value"),
             ]
+        close_up = self.watching.close_up
         learning = bool(self.session and self.session.learning)
         pictures = bool(self.watching.snapshot and self.watching.snapshot.run.dataset.image_shape)
         return [
             *self.steering_hints()[: 3 if learning else 1],
             *[Hint("x", "stop")] * learning,
             Hint("t", "test"),
-            *[Hint("w", "curves" if self.watching.with_weights else "weights")] * pictures,
+            *[Hint("w", "back" if close_up == "weights" else "weights")] * pictures,
             Hint("o", "options"),
             Hint("s", "save"),
-            *[Hint("←→", "more", "right")] * self.watching.with_weights,
+            Hint("g", "back" if close_up == "curves" else "curves"),
+            *[Hint("←→", "more", "right")] * (close_up == "weights"),
         ]
 
     def on_mount(self) -> None:
@@ -114,7 +117,7 @@ class TrainScreen(LearningScreen):
 
     def adopt(self, options: Options, output: Path | None, view: str, paused: bool) -> None:
         self.output, self._pace_is_chosen, self._may_hand_over = output, False, True
-        self.watching.with_weights = view == "weights"
+        self.watching.close_up = view if view in ("weights", "curves") else None
         self.draft.choose(options)
         if view == "columns":
             self.mode = "columns"
@@ -210,7 +213,7 @@ class TrainScreen(LearningScreen):
 
     def action_back(self) -> None:
         if not self.walk:
-            self.watching.with_weights &= self.mode != "run"
+            self.watching.close_up = None if self.mode == "run" else self.watching.close_up
             self.mode = "run" if self.mode != "columns" and self.session else "setup"
         super().action_back()
 
@@ -222,9 +225,10 @@ class TrainScreen(LearningScreen):
             session.worker.send(lambda _: self.save_in_background(session, "Stopped, and kept in"))
             self.refresh_all()
 
-    def action_weights(self) -> None:
+    def action_close_up(self, view: str) -> None:
         if self.session:
-            self.watching.with_weights = not self.watching.with_weights or self.mode != "run"
+            again = self.watching.close_up == view and self.mode == "run" and not self.walk
+            self.watching.close_up = None if again else view
             self.walk, self.mode = None, "run"
             self.refresh_all()
 

@@ -36,7 +36,7 @@ class Watching:
         )
         self.all = [self.header, self.waiting, self.image, self.row, self.bars, self.error, self.accuracy]
         self.all += [self.epochs, self.weights]
-        self.with_weights = False
+        self.close_up: str | None = None  # "weights" or "curves", in place of the usual panels.
         self.image.placeholder = "Press . or Space."
 
     @property
@@ -49,7 +49,10 @@ class Watching:
         header, body = rows(area, len(self._header(area.width, 0)), 1.0)
         example = self.image if self.snapshot.run.dataset.image_shape else self.row
         places: Places = {self.header: header}
-        if self.with_weights:
+        if self.close_up == "curves":
+            error, accuracy = columns(body, 3.0, 2.0)
+            return places | {self.error: error, self.accuracy: accuracy}
+        if self.close_up == "weights":
             weights, curves = rows(body, 1.0, body.height - 33 if 41 <= body.height <= 48 else 0)
             error, accuracy = columns(curves, 1.0, 1.0)
             return places | {self.weights: weights, self.error: error, self.accuracy: accuracy}
