@@ -90,3 +90,15 @@ def test_wild_curves_do_not_abort_the_process():
     result = subprocess.run([sys.executable, "-c", WILD_CURVES], capture_output=True, text=True, check=False)
     assert (result.returncode, result.stderr) == (0, "")
     assert int(result.stdout) > 50
+
+
+async def test_the_file_picker_walks_folders_and_keeps_odd_names_as_text(tmp_path, monkeypatch):
+    folder = tmp_path / "[b]quite \x1b[31modd"
+    folder.mkdir()
+    (folder / "nand.txt").write_text("exemples 4; entrees 2; 1/1/0; 0/1/1; 1/0/1; 0/0/1;")
+    monkeypatch.chdir(tmp_path)
+    async with running() as pilot:
+        await pilot.press("f", *"qui")
+        await until(pilot, "[b]quite \\x1b[31modd/")
+        await pilot.press("enter", *"zz", "enter", "down", "backspace", "backspace", "down", "enter")
+        await until(pilot, " nand ")
