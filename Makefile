@@ -12,7 +12,7 @@ define install
 @test -n "$(PYTHON)" || { echo "mlp-tui needs Python 3.11 or later: make PYTHON=/path/to/python" >&2; exit 1; }
 @echo "Setting up $(1), which takes a minute the first time..." >&2
 @$(1)/bin/python -m pip --version >/dev/null 2>&1 || "$(PYTHON)" -m venv $(1)
-@$(1)/bin/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '$(2)'
+@$(1)/bin/python -m pip install --quiet --disable-pip-version-check -c constraints.txt $(2)
 @touch $@
 endef
 
@@ -41,12 +41,12 @@ recording: $(VENV)/.ready-dev
 	$(BIN)/python -m docs.record
 
 $(VENV)/.ready: $(PINS)
-	$(call install,$(VENV),.)
+	$(call install,$(VENV),-e .)
 
 $(VENV)/.ready-dev: $(PINS)
-	$(call install,$(VENV),.[dev])
+	$(call install,$(VENV),-e '.[dev]')
 	@touch $(VENV)/.ready
 
 # The frameworks that we are measured against stay out of the everyday environment.
-$(BENCH)/.ready: $(PINS)
-	$(call install,$(BENCH),.[bench])
+$(BENCH)/.ready: $(PINS) benchmarks/requirements.txt
+	$(call install,$(BENCH),-e '.[sklearn]' -r benchmarks/requirements.txt)
