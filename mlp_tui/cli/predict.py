@@ -2,16 +2,15 @@ from pathlib import Path
 
 import click
 
+from mlp_tui import paths
 from mlp_tui.cli.printing import warn
 from mlp_tui.errors import MlpError, explained
 
 
 @click.command()
-@click.argument("model", type=click.Path(path_type=Path))
-@click.argument("table", type=click.Path(path_type=Path))
-@click.option(
-    "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write here, not to the screen."
-)
+@click.argument("model", type=paths.typed)
+@click.argument("table", type=paths.typed)
+@click.option("--output", type=paths.typed, metavar="FILE", help="Write here, not to the screen.")
 @click.option("--missing", metavar="MARK", multiple=True, help="A further value that means missing.")
 @click.option("--header/--no-header", default=None, help="Whether the first row names the columns.")
 def predict(

@@ -1,14 +1,15 @@
 """From a file, or from rows in memory, to a `Table`."""
 
 import re
-import warnings
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mlp_tui.data.tables.cells import decimal_mark, is_gap, is_word, spelling_key, trimmed
 from mlp_tui.data.tables.header import Header, column_names, find_header
@@ -18,6 +19,8 @@ from mlp_tui.data.tables.tidy import tidy_frame
 from mlp_tui.data.tables.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 
+_CHUNK_CELLS = 1_000_000
+_SMALL = 2**14  # Differences of such numbers fit 16 bits too.
 _USUAL_GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -79,19 +82,20 @@ def read_table(
     decimal = _decimal(sample, records.separator, path)
 
     def parse(**options: Any) -> pd.DataFrame:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            frame: pd.DataFrame = pd.read_csv(
-                rows.examples.as_file(rows.mended),
-                nrows=len(rows.examples),
-                sep=records.separator,
-                names=column_names(heading.cells, width),
-                index_col=False,
-                skipinitialspace=True,
-                skip_blank_lines=False,
-                keep_default_na=False,
-                **options,
-            )
-        return frame.set_axis(pd.Index(rows.examples.lines, name="line"))
+        chunks = pd.read_csv(
+            rows.examples.as_file(rows.mended),
+            nrows=len(rows.examples),
+            chunksize=max(1000, _CHUNK_CELLS // width),
+            low_memory=False,
+            sep=records.separator,
+            names=column_names(heading.cells, width),
+            index_col=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            keep_default_na=False,
+            **options,
+        )
+        return _gathered(chunks, pd.Index(rows.examples.lines, name="line"))
 
     as_text = {position: object for position, numeric in enumerate(heading.numeric) if not numeric}
     # Only for speed: tidying finds every gap, but pays for each distinct cell, and fractions hardly repeat.
@@ -117,6 +121,19 @@ def table_in_memory(rows: Any, warn: Warn, missing: Collection[str] = (), source
         raise MlpError(
             f"Give the rows as a DataFrame, a list of dicts, a dict of lists or a 2-D array ({error})."
         ) from error
+
+
+def _gathered(chunks: Iterable[pd.DataFrame], lines: pd.Index) -> pd.DataFrame:
+    """Small whole numbers are narrowed as they arrive: memory costs a large table as much as parsing."""
+    pieces: dict[Hashable, list[NDArray[Any]]] = defaultdict(list)
+    for chunk in chunks:
+        for name, column in chunk.items():
+            values = column.to_numpy()
+            small = values.dtype.kind == "i" and values.min() > -_SMALL and values.max() < _SMALL
+            pieces[name].append(values.astype(np.int16) if small else values)
+    columns = {name: np.concatenate(pieces.pop(name)) for name in list(pieces)}
+    series = {name: pd.Series(values, lines, values.dtype, copy=False) for name, values in columns.items()}
+    return pd.DataFrame(series, copy=False)
 
 
 def _first_cells(records: Records, heading: Header) -> dict[str, int]:
