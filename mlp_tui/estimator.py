@@ -23,7 +23,8 @@ try:
 except ModuleNotFoundError as error:
     raise ImportError("MLPClassifier needs scikit-learn: pip install 'mlp-tui[sklearn]'") from error
 
-_setting_values = attrgetter(*(field.name for field in fields(Settings)))
+# `stop_after` repeats an interrupted command, so it is no parameter here.
+_setting_values = attrgetter(*(field.name for field in fields(Settings) if field.name != "stop_after"))
 _FLOATS = [np.float32, np.float64]
 
 
