@@ -32,6 +32,14 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
+def entry_point(function: Function, *examples: Any) -> Function:
+    """A kernel's machine code for arguments of the types of `examples`.
+
+    It trusts its caller to pass no others: working out the types takes longer than a small network does.
+    """
+    return cast(Function, cast(Any, function).compile(tuple(map(numba.typeof, examples))))
+
+
 def routine(function: Function) -> Function:
     """Make a function callable from compiled code, where it is inlined."""
 

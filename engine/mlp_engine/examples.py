@@ -22,7 +22,7 @@ def as_rows(inputs: ArrayLike, features: int, dtype: np.dtype[Any]) -> NDArray[A
     """The type, shape and order that a sweep reads."""
     try:
         rows = np.asarray(inputs)
-        if rows.dtype not in (np.uint8, dtype):
+        if rows.dtype not in (dtype, np.uint8):
             with np.errstate(over="ignore"):
                 rows = rows.astype(
                     dtype, order="C", casting="unsafe" if rows.dtype == object else "same_kind"

@@ -83,5 +83,5 @@ def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
     """Zeros that start on a cache line, so that no vector straddles two."""
     count = math.prod(shape)
     spare = np.zeros(count + LANES, dtype)
-    start = -spare.__array_interface__["data"][0] % 64 // dtype.itemsize
+    start = -spare.ctypes.data % 64 // dtype.itemsize
     return spare[start : start + count].reshape(shape)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -13,7 +13,7 @@ from mlp_engine.errors import MlpError
 from mlp_engine.examples import as_rows
 from mlp_engine.layout import LANES, LAYER, Floats, Indices, aligned_zeros, padded, stride_for
 from mlp_engine.random import Random
-from mlp_engine.runner import Runner
+from mlp_engine.runner import SCORING_BATCH, Runner
 from mlp_engine.settings import ACTIVATIONS, HEADS, MAX_LAYER_SIZE, MAX_LAYERS, MAX_PARAMETERS, Settings
 
 
@@ -33,7 +33,8 @@ class Network:
         self.inputs, self.layers = int(inputs), tuple(layers)
         self.sizes = (self.inputs, *(int(layer.size) for layer in layers))
         self.table, length, self.parameter_count = _lay_out(self.inputs, self.layers)
-        self.parameters: Floats = aligned_zeros((length,), np.dtype(dtype))
+        self.parameters: Final[Floats] = aligned_zeros((length,), np.dtype(dtype))
+        self._idle_runner: dict[tuple[int, int], Runner] = {}
 
     @classmethod
     def create(
@@ -76,8 +77,11 @@ class Network:
     def answer(self, inputs: ArrayLike, classes: int | None = None) -> tuple[Indices, Floats]:
         """The class chosen for each row, and the outputs that it was chosen from."""
         rows = as_rows(inputs, self.inputs, self.parameters.dtype)
-        runner = Runner(self, classes or max(2, self.sizes[-1]), len(rows))
+        # Setting up takes longer than a small answer, so the last runner is kept. No two threads get it.
+        purpose = classes or max(2, self.sizes[-1]), min(len(rows), SCORING_BATCH)
+        runner = self._idle_runner.pop(purpose, None) or Runner(self, *purpose)
         results = runner.run(rows, np.arange(len(rows), dtype=np.int32), keep_outputs=True)
+        self._idle_runner = {purpose: runner}
         return results.guesses, results.outputs
 
     def __getstate__(self) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -9,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlp_engine import threads
+from mlp_engine.compiled import entry_point
 from mlp_engine.errors import MlpError
 from mlp_engine.examples import check_finite, target_rows
 from mlp_engine.layout import (
     BLOCK,
     LANES,
+    LAYER,
     PANEL,
     PARTS,
     Floats,
@@ -25,7 +28,7 @@ from mlp_engine.layout import (
     padded,
     stride_for,
 )
-from mlp_engine.sweep import NOT_FINITE, PATIENCE, Net, Results, Source, sweep
+from mlp_engine.sweep import COUNTERS, NOT_FINITE, PATIENCE, Net, Results, Source, sweep
 
 if TYPE_CHECKING:
     from mlp_engine.network import Network
@@ -35,27 +38,19 @@ MAX_BATCH_CELLS = 2**27
 # In multiplications: what a batch must hold to be worth sharing, and a sweep to be worth a thread.
 SHARED_BATCH, SHARED_SCORING, SHARED_SWEEP = 1_500_000, 100_000, 30_000_000
 
-_NO_PIXELS, _NO_INDICES, _NO_RATES = np.empty((0, 0), np.uint8), np.empty(0, np.int32), np.empty(0)
-
-
-@cache
-def _nothing(dtype: np.dtype[Any]) -> tuple[Floats, Scratch]:
-    """Stand-ins for a matrix and for the scratch, where a sweep has no use for them."""
-    floats = np.empty((1, 0, 0), dtype)
-    return floats[0], Scratch(floats, floats, floats.astype(np.int32), floats)
+_SCORING = Rule(False, SCORING_BATCH, 0.0, 0.0)
+_NO_PIXELS, _NO_INDICES, _NO_NUMBERS = np.empty((0, 0), np.uint8), np.empty(0, np.int32), np.empty(0)
 
 
 class Runner:
-    """Runs one network over checked inputs. Without a `rule` it is sized for scoring `rows` rows."""
+    """Runs one network over inputs from `as_rows`. Without a `rule` it is sized for scoring `rows` rows."""
 
-    def __init__(self, network: Network, classes: int, rows: int, rule: Rule | None = None) -> None:
-        self.network = network
-        rule = rule or Rule(False, SCORING_BATCH, 0.0, 0.0)
+    def __init__(self, network: Network, classes: int, rows: int, rule: Rule = _SCORING) -> None:
         self.rule = rule._replace(batch_size=max(1, min(rule.batch_size, rows)))
         dtype, batch = network.parameters.dtype, self.rule.batch_size
         self.targets = target_rows(classes, network.sizes[-1], dtype)
-        self.velocity = network.parameters  # Never touched unless a caller that learns replaces it.
-        self._no_values, self._scratch = _nothing(dtype)
+        self._sizes, self._weight_count = network.sizes, network.parameter_count
+        self._net = Net(network.table, network.parameters, network.parameters)  # Scoring has no velocity.
 
         columns = stride_for(int(network.table[-1]["outputs_at"]) + network.sizes[-1] + LANES)
         if batch * columns > MAX_BATCH_CELLS:
@@ -64,16 +59,17 @@ class Runner:
             )
         sums, outputs, deltas = aligned_zeros((3, batch, columns), dtype)
         self.work = Workspace(sums, outputs, deltas, np.empty((batch, columns), np.int32))
+        self._sweep, self._no_values, self._scratch = _compiled_for(dtype)
 
     def prepare_to_learn(self, velocity: Floats) -> None:
-        self.velocity = velocity
-        sizes, batch, dtype = self.network.sizes, self.rule.batch_size, velocity.dtype
-        panel = stride_for(min(PANEL, max(sizes[1:])))
+        self._net = self._net._replace(velocity=velocity)
+        widest, batch, dtype = max(self._sizes[1:]), self.rule.batch_size, velocity.dtype
+        turned = padded(max(self._sizes[2:], default=0)) if batch > 1 else 0
         self._scratch = Scratch(
-            aligned_zeros((PARTS, padded(max(sizes[2:], default=0)), panel), dtype),
+            aligned_zeros((PARTS, turned, stride_for(min(PANEL, widest))), dtype),
             aligned_zeros((PARTS, BLOCK, stride_for(batch)), dtype),
             np.empty((PARTS, BLOCK, padded(batch) + LANES), np.int32),
-            aligned_zeros((PARTS, BLOCK, stride_for(max(sizes[1:]))), dtype),
+            aligned_zeros((PARTS, BLOCK, stride_for(widest)), dtype),
         )
 
     def run(
@@ -81,33 +77,29 @@ class Runner:
         inputs: NDArray[Any],
         order: Indices,
         labels: Indices = _NO_INDICES,
-        rates: NDArray[np.float64] = _NO_RATES,
+        rates: NDArray[np.float64] = _NO_NUMBERS,
         keep_outputs: bool = False,
     ) -> Results:
         """Visit inputs[order]. With a label for each visit, score; with a rate for each batch too, learn."""
-        network, visits = self.network, len(order)
-        outputs = (
-            np.empty((visits, network.sizes[-1]), self._no_values.dtype) if keep_outputs else self._no_values
-        )
+        visits, no_values = len(order), self._no_values
+        outputs = np.empty((visits, self._sizes[-1]), no_values.dtype) if keep_outputs else no_values
         results = Results(np.empty(visits, np.int32), np.empty(len(labels)), outputs)
-        pixels, values = (inputs, self._no_values) if inputs.dtype == np.uint8 else (_NO_PIXELS, inputs)
-        if not inputs.flags.writeable:
-            pixels, values = _as_writable(pixels), _as_writable(values)
-        net = Net(network.table, network.parameters, self.velocity)
+        pixels, values = (inputs, no_values) if inputs.itemsize == 1 else (_NO_PIXELS, inputs)
         source = Source(pixels, values, order, labels, self.targets, rates)
-        size, batch = network.parameter_count, self.rule.batch_size
-        worthwhile = size * batch >= (SHARED_BATCH if len(rates) else SHARED_SCORING)
-        shared = threads.MOST > 1 and batch > 1 and worthwhile and size * visits >= SHARED_SWEEP
-        counters = np.zeros(NOT_FINITE + 1, np.int64)
-        arguments = net, self.work, self._scratch, source, results, self.rule, counters
-        if shared:
-            counters[PATIENCE] = _patience(size * batch)
-            threads.until_done(lambda: sweep(*arguments))
+        counters = np.zeros(COUNTERS, np.int64)
+        arguments = self._net, self.work, self._scratch, source, results, self.rule, counters
+        if self._weight_count * visits >= SHARED_SWEEP and self._worth_sharing(learning=len(rates) > 0):
+            counters[PATIENCE] = _patience(self._weight_count * self.rule.batch_size)
+            threads.until_done(lambda: self._sweep(*arguments))
         else:
-            sweep(*arguments)
+            self._sweep(*arguments)
         if counters[NOT_FINITE]:
             check_finite(inputs)
         return results
+
+    def _worth_sharing(self, learning: bool) -> bool:
+        batch, least = self.rule.batch_size, SHARED_BATCH if learning else SHARED_SCORING
+        return threads.MOST > 1 and batch > 1 and self._weight_count * batch >= least
 
 
 def _patience(multiplications: int) -> int:
@@ -115,12 +107,13 @@ def _patience(multiplications: int) -> int:
     return 100_000 + multiplications // 100
 
 
-class _Alias:
-    def __init__(self, array: NDArray[Any]) -> None:
-        self.array = array  # Keeps the memory alive.
-        self.__array_interface__ = array.__array_interface__ | {"data": (array.ctypes.data, False)}
-
-
-def _as_writable(array: NDArray[Any]) -> NDArray[Any]:
-    """The same memory. Sweeps only read it, but numba would compile them again for a read-only type."""
-    return np.asarray(_Alias(array))
+@cache
+def _compiled_for(dtype: np.dtype[Any]) -> tuple[Callable[..., bool], Floats, Scratch]:
+    """The sweep for this kind of float, with empty stand-ins for a matrix and for the scratch."""
+    stack = np.empty((1, 0, 0), dtype)
+    matrix, scratch = stack[0], Scratch(stack, stack, stack.astype(np.int32), stack)
+    net = Net(np.empty(0, LAYER), matrix.ravel(), matrix.ravel())
+    work = Workspace(matrix, matrix, matrix, scratch.users[0])
+    source = Source(_NO_PIXELS, matrix, _NO_INDICES, _NO_INDICES, matrix, _NO_NUMBERS)
+    results, counters = Results(_NO_INDICES, _NO_NUMBERS, matrix), np.empty(0, np.int64)
+    return entry_point(sweep, net, work, scratch, source, results, _SCORING, counters), matrix, scratch

@@ -38,6 +38,7 @@ class Settings:
     patience: int | None = None  # Epochs without a better validation loss before stopping.
     goal: float | None = None  # Training error at which the problem counts as learned.
     augment: bool = False
+    stop_after: int | None = None  # Examples. Cuts the run short without changing its schedule.
 
     def __post_init__(self) -> None:
         _choice("activation", self.activation, ACTIVATIONS)
@@ -54,6 +55,8 @@ class Settings:
         _whole("seed", self.seed, 0)
         if self.patience is not None:
             _whole("patience", self.patience, 1)
+        if self.stop_after is not None:
+            _whole("the number of examples to stop after", self.stop_after, 0)
         _number("rate", self.rate)
         _number("l2", self.l2)
         _number("momentum", self.momentum, below=1)

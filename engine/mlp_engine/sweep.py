@@ -13,7 +13,7 @@ from mlp_engine.simd.vectors import load_some, prefetch, store, total, zeros
 from mlp_engine.simd.views import columns, weights_in, window
 
 # Places in the counters that a sweep's threads share, a cache line apart.
-CLAIMED, DONE, PATIENCE, NOT_FINITE = 0, 8, 16, 17
+CLAIMED, DONE, PATIENCE, NOT_FINITE, COUNTERS = 0, 8, 16, 17, 18
 
 
 class Net(NamedTuple):
@@ -124,16 +124,14 @@ def _fetch(source: Source, start: int, inputs: Floats) -> bool:
         soon = source.order[min(start + example + ahead, len(source.order) - 1)]
         if pixels.shape[1]:
             for i in range(0, features, LANES):
-                prefetch(pixels, soon, i)
                 store(inputs, example, i, load_some(pixels, row, i, inputs) * (1 / 255))
-            prefetch(pixels, soon, features - 1)
+            prefetch(pixels, soon)
         else:
             for i in range(0, features, LANES):
-                prefetch(values, soon, i)
                 numbers = load_some(values, row, i, inputs)
                 store(inputs, example, i, numbers)
                 nothing += numbers - numbers
-            prefetch(values, soon, features - 1)
+            prefetch(values, soon)
     return total(nothing) == 0  # type: ignore[no-any-return]
 
 
@@ -178,7 +176,7 @@ def _backward(net: Net, work: Workspace, scratch: Scratch, rule: Rule) -> None:
 def _update(
     net: Net, work: Workspace, scratch: Scratch, rate: float, rule: Rule, part: int, parts: int
 ) -> None:
-    for index in range(len(net.layers)):
+    for index in range(len(net.layers) - 1, -1, -1):  # The last layers are still in the cache.
         layer = net.layers[index]
         before = columns(work.outputs, layer.inputs_at, layer.inputs + 1)
         picks = columns(work.picks, layer.inputs_at, layer.rows + LANES)

@@ -92,6 +92,7 @@ class Trainer:
         self.best: Epoch | None = None
         self._best_parameters = network.parameters
         self._shuffle()
+        self._stop_if_due()
 
     @property
     def seen(self) -> int:
@@ -117,7 +118,7 @@ class Trainer:
             return
         began = time.perf_counter()
         start = self.position
-        self._learn(min(-(-examples // self._batch) * self._batch, len(self.order) - start))
+        self._learn(min(-(-examples // self._batch) * self._batch, self._allowance()))
         self.seconds += time.perf_counter() - began
         if not math.isfinite(self._losses[start : self.position].sum()):
             self.status = "diverged"
@@ -129,6 +130,7 @@ class Trainer:
             self._stretch += 1
         if self.position == len(self.order):
             self._finish_epoch()
+        self._stop_if_due()
 
     def adjust(self, rate: float, l2: float) -> None:
         self.settings = replace(self.settings, rate=rate, l2=l2)
@@ -154,6 +156,17 @@ class Trainer:
             self._glimpse(),
             self.examples_per_second,
         )
+
+    def _allowance(self) -> int:
+        """The rest of the epoch, or else the whole batches that come before `stop_after`."""
+        left, limit = len(self.order) - self.position, self.settings.stop_after
+        if limit is None or self.seen + left <= limit:
+            return left
+        return (limit - self.seen) // self._batch * self._batch
+
+    def _stop_if_due(self) -> None:
+        if self.status == "learning" and not self._allowance():
+            self.status = "stopped"
 
     def _rates(self, batches: int) -> NDArray[np.float64]:
         return self._schedule.rates(

@@ -3,6 +3,7 @@
 import itertools
 import pickle
 import platform
+from concurrent.futures import ThreadPoolExecutor
 
 import llvmlite.binding
 import numpy as np
@@ -55,6 +56,15 @@ def test_an_answer_does_not_depend_on_the_other_rows(use_threads):
     for threads in (1, 2):
         use_threads(threads)
         assert np.array_equal(network.predict(examples.inputs), alone)
+
+
+def test_threads_can_ask_one_network_at_once():
+    examples = table(400, 33, 5)
+    network = trained(examples, Settings((300,), epochs=1)).network
+    questions = list(examples.inputs.reshape(-1, 4, 33)) * 10
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(network.predict, questions))
+    assert np.array_equal(np.vstack(answers), np.tile(network.predict(examples.inputs), (10, 1)))
 
 
 def test_a_pickled_network_is_the_same():

@@ -97,6 +97,21 @@ def test_a_rate_of_a_million_diverges(batch, head, loss):
     assert trainer.frame().epoch < 3
 
 
+@pytest.mark.parametrize(("limit", "seen"), [(0, 0), (7, 0), (169, 169), (516, 515), (845, 845)])
+def test_stop_after_gives_the_weights_of_that_moment(limit, seen):
+    settings = replace(WATCHED, schedule="decay")
+    by_hand = trainer_for(noisy(), settings)
+    while by_hand.seen < seen:
+        by_hand.advance(1)
+    stopped = trained(noisy(), replace(settings, stop_after=limit))
+    assert (stopped.status, stopped.seen) == ("stopped", seen)
+    assert np.array_equal(stopped.network.parameters, by_hand.network.parameters)
+
+
+def test_a_run_that_ends_by_itself_is_not_stopped():
+    assert trained(noisy(), Settings(epochs=2, stop_after=480)).status == "finished"
+
+
 def test_momentum_carries_on_into_another_trainer():
     settings, examples = Settings(momentum=0.9, epochs=1, shuffle=False), noisy()
     first = trained(examples, settings)

@@ -67,4 +67,4 @@ class Twin:
                 for weights, velocity, gradient in zip(self.weights, self.velocities, gradients, strict=True):
                     gradient[:-1] += settings.l2 * weights[:-1]
                     velocity[:] = settings.momentum * velocity - settings.rate * gradient
-                    weights += velocity
+                    weights[:] += velocity

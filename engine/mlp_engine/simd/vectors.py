@@ -133,6 +133,8 @@ def exp(code: Code, x: Value) -> Value:
 
 
 @primitive()
-def prefetch(code: Code, matrix: Array, row: Value, column: Value) -> None:
-    address = code.bitcast(matrix.address(row, column), cgutils.voidptr_t)
-    code.intrinsic("llvm.prefetch.p0", ir.VoidType(), address, I32(0), I32(2), I32(1))
+def prefetch(code: Code, matrix: Array, row: Value) -> None:
+    """Have memory start on a row, and on the cache line that its last vector may reach into."""
+    start = code.bitcast(matrix.address(row, I64(0)), cgutils.voidptr_t)
+    with code.repeat(code.plus(matrix.strides[0], 2 * 64 - 1), [], 64) as offset:
+        code.intrinsic("llvm.prefetch.p0", ir.VoidType(), code.gep(start, [offset]), I32(0), I32(2), I32(1))
