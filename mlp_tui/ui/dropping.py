@@ -8,6 +8,8 @@ from pathlib import Path
 
 def dropped_paths(pasted: str) -> list[Path]:
     """The existing files or folders that the text names, or none."""
+    if "\0" in pasted:
+        return []
     readings = [[line.strip().strip("\"'") for line in pasted.splitlines() if line.strip()]]
     with suppress(ValueError):  # An apostrophe in a bare path.
         readings.append(shlex.split(pasted, posix=os.name != "nt"))

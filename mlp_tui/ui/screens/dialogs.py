@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
+from rich.cells import cell_len
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -104,7 +105,7 @@ class Choice(Dialog):
 
     def _draw(self, width: int, height: int) -> list[Line]:
         self._shown = window(len(self._items), height, self._chosen)
-        side = min(max((len(name) for name, _ in self._items), default=0), width - 4)
+        side = min(max((cell_len(printable(name)) for name, _ in self._items), default=0), width - 4)
         lines: list[Line] = []
         for index in self._shown:
             name, about = self._items[index]
