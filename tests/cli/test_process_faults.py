@@ -134,3 +134,35 @@ def test_a_read_only_install_and_an_unwritable_home_cost_only_time(spawn, tmp_pa
     assert json.loads(out)["learned"] and Path(json.loads(out)["model"]).is_file()
     assert err.count("\n") == 1 and "temporary folder" in err
     assert set(site.rglob("*")) == before
+
+
+def test_permissions_are_respected_and_named(spawn):
+    script = """if True:
+        import os, tempfile
+        from mlp_tui.cli import run
+
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            os.environ["MLP_TUI_HOME"] = "locked/home"
+            with open("not.txt", "w") as file:
+                file.write("exemples 2; entrees 1; 0/1; 1/0;")
+            train = ["train", "not.txt", "--json"]
+            run([*train, "--output", "fixed.mlp"])  # Also imports all that is needed, while that is allowed.
+            for name, mode in [("locked", 0), ("fixed.mlp", 0o444), ("not.txt", 0o444), (".", 0o777)]:
+                os.chmod(name, mode)
+            tempfile.tempdir, user = folder, os.getuid()
+            os.setresuid(user or 65534, user or 65534, user)  # Nothing is locked against root.
+            for more in ([], ["--output", "fixed.mlp"], ["--output", "locked/new.mlp"]):
+                print("status", run(train + more))
+            os.setresuid(user, user, user)
+    """
+    if not hasattr(os, "setresuid"):
+        pytest.skip("needs setresuid")
+    out, err = spawn(python=("-c", script)).communicate(timeout=120)
+    assert [line for line in out.splitlines() if line.startswith("status")] == [
+        "status 0",
+        *["status 1"] * 2,
+    ], err
+    kept, fixed, locked = err.splitlines()
+    assert "temporary folder" in kept and "fixed.mlp is read-only" in fixed
+    assert "locked/new.mlp: Permission denied" in locked
