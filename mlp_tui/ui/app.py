@@ -36,7 +36,7 @@ from mlp_tui.ui.widgets.chrome import SCREENS
 if TYPE_CHECKING:
     from mlp_tui.data.dataset import Dataset
     from mlp_tui.model import Model
-    from mlp_tui.ui.screens.test.screen import TestScreen
+    from mlp_tui.ui.screens.testing.screen import TestScreen
 
 
 class MlpApp(App[None]):
@@ -77,7 +77,7 @@ class MlpApp(App[None]):
 
     @cached_property
     def test(self) -> TestScreen:
-        from mlp_tui.ui.screens.test.screen import TestScreen
+        from mlp_tui.ui.screens.testing.screen import TestScreen
 
         return TestScreen()
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from threading import Lock, Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from textual.message_pump import MessagePump
 
@@ -51,3 +52,27 @@ def tell(owner: MessagePump, callback: Callable[..., object], *arguments: object
 
 def _raise(error: Exception) -> None:
     raise error
+
+
+class Latest:
+    """Runs one piece of work at a time, and of those that wait, only the newest."""
+
+    def __init__(self, owner: Callable[[], MessagePump], failed: Callable[[MlpError], object]) -> None:
+        self._owner, self._failed = owner, failed
+        self._waiting: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
+        self.busy = False
+
+    def ask(self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        self._waiting = work, done
+        if not self.busy:
+            self._next()
+
+    def _next(self) -> None:
+        waiting, self._waiting, self.busy = self._waiting, None, self._waiting is not None
+        if waiting:
+            work, done = waiting
+            in_background(self._owner(), work, partial(self._end, done), partial(self._end, self._failed))
+
+    def _end(self, callback: Callable[[Any], object], result: object) -> None:
+        self._next()
+        callback(result)

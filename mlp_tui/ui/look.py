@@ -104,10 +104,10 @@ class Look:
         return self._styles[words]
 
     def ramp(self, name: str) -> Ramp:
-        """One of four ramps.
+        """One of five ramps.
 
         "ink" runs from blank to full, "signed" from negative to positive, and "map" from class 0 to 1.
-        "classes" holds a band for each class colour, from doubtful to sure.
+        "classes" holds a band for each class colour, from doubtful to sure. "photo" is black to white.
         """
         if name not in self._ramps:
             self._ramps[name] = self._make_ramp(name)
@@ -121,6 +121,8 @@ class Look:
             return Ramp(
                 _blend([well, well.blend(blue, 0.55), colour["accent"].blend(bright, 0.4), bright]), rising
             )
+        if name == "photo":
+            return Ramp(_blend([Color(0, 0, 0), Color(235, 235, 230)]), rising[::-1])
         if name == "classes":
             hues = [colour[role] for role in CLASS_ROLES]
             shares = [0.1 + 0.11 * index for index in range(len(hues))]

@@ -6,6 +6,10 @@ from mlp_tui.data.pictures.filters import Grey
 from mlp_tui.files import write_atomically
 
 
-def write_pgm(path: Path, pixels: Grey) -> None:
+def as_pgm(pixels: Grey) -> bytes:
     height, width = pixels.shape
-    write_atomically(path, b"P5\n%d %d\n255\n" % (width, height) + pixels.tobytes())
+    return b"P5\n%d %d\n255\n" % (width, height) + pixels.tobytes()
+
+
+def write_pgm(path: Path, pixels: Grey) -> None:
+    write_atomically(path, as_pgm(pixels))

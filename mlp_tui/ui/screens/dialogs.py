@@ -203,4 +203,8 @@ def paragraphs(*texts: Line) -> Callable[[int], list[Line]]:
 
 
 def pick_file(app: App[Any], title: str, chosen: Callable[[Path], object], folder: Path = Path()) -> None:
-    app.push_screen(FilePicker(title, folder), lambda path: path and chosen(path))
+    def closed(path: Path | None) -> None:
+        if path:
+            chosen(path)
+
+    app.push_screen(FilePicker(title, folder), closed)
