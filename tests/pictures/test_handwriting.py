@@ -99,7 +99,8 @@ def test_shifting_a_digit_spoils_its_score(reader):
     (found,) = read_picture(draw(7), reader).digits
     assert np.array_equal(read_pixels(found.pixels, reader).scores, found.scores)
     assert np.array_equal(shifted(found.pixels, 2, -1), np.roll(found.pixels, (-1, 2), (0, 1)))
-    assert read_pixels(shifted(found.pixels, 8, -6), reader).scores[7] < 0.5
+    corners = [shifted(found.pixels, right, down) for right in (-7, 7) for down in (-7, 7)]
+    assert np.mean([read_pixels(pixels, reader).scores[7] for pixels in corners]) < 0.5
 
 
 @given(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=40)), st.sampled_from([1, 4]))

@@ -16,7 +16,7 @@ def level(grey: Grey, sheet: Mask | None = None) -> Grey:
     window = (3 * width // 2 + 5) | 1
     paper = _paper(grey, window)
     # A shadow dims ink and paper alike, so darkness is a ratio. The floor keeps black areas quiet.
-    lighting = np.maximum(paper, max(40, paper.max() // 3), dtype=np.float32)
+    lighting = np.maximum(paper, max(96, paper.max() // 3), dtype=np.float32)
     ink = ((paper - grey) * (255 / lighting)).astype(np.uint8)
     if sheet is None:
         return _without_grain(ink, window)
