@@ -41,7 +41,7 @@ def _clearest(marks: list[Mark], ink: Grey) -> Mark | None:
 
 def _could_be_writing(mark: Mark, ink: Grey) -> bool:
     small = mark.size < min(ink.shape) / 8
-    faintest = FAINTEST * (2.2 if small or _at_the_edge(mark, ink) else 1.25)
+    faintest = FAINTEST * (2.2 if small or _at_the_edge(mark, ink) else 1.7)
     if mark.shade < faintest or mark.size < SMALLEST_DIGIT / 2 or mark.is_blot or mark.is_dash:
         return False
     if small and mark.size < max(4.5 * mark.pen + 3, 12):
