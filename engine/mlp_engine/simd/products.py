@@ -16,10 +16,28 @@ from mlp_engine.simd.tiles import (
 from mlp_engine.simd.vectors import store
 from mlp_engine.simd.views import columns, window
 
+SLAB_VECTORS = 768  # About as much of b as stays in the first-level cache while the rows of a pass over it.
+
 
 @routine
 def multiply(c: Floats, a: Floats, b: Floats, scale: float, keep: bool, picks: Indices) -> None:
     """c = keep·c + scale·a·b. Most pixels and ReLU outputs are 0, and are skipped where that pays."""
+    rows, depth = a.shape
+    slab = depth
+    if rows >= 2 * TILE_ROWS and scale == 1 and not keep:  # Then c can hold unfinished sums.
+        slab = SLAB_VECTORS // min(STRIP_VECTORS, c.shape[1] // LANES) // LANES * LANES
+    top = 0
+    while top < depth:
+        count = slab if depth - top > slab + 2 * LANES else depth - top
+        part_a, part_b = columns(a, top, count), window(b, top, count, 0, b.shape[1])
+        _multiply_slab(c, part_a, part_b, scale, keep, top > 0, picks)
+        top += count
+
+
+@routine
+def _multiply_slab(
+    c: Floats, a: Floats, b: Floats, scale: float, keep: bool, resume: bool, picks: Indices
+) -> None:
     rows, vectors = a.shape[0], c.shape[1] // LANES
     sparse = _pick(a, picks, vectors)
     left, most = 0, STRIP_VECTORS if sparse else TILE_VECTORS
@@ -27,10 +45,10 @@ def multiply(c: Floats, a: Floats, b: Floats, scale: float, keep: bool, picks: I
         width = _even_share(vectors, most)
         if sparse:
             for row in range(rows):
-                sparse_strip(c, a, b, picks, row, left, width, scale, keep)
+                sparse_strip(c, a, b, picks, row, left, width, scale, keep, resume)
         else:
             for top in range(0, rows, TILE_ROWS):
-                dense_tile(c, a, b, top, left, width, scale, keep)
+                dense_tile(c, a, b, top, left, width, scale, keep, resume)
         left, vectors = left + width * LANES, vectors - width
 
 
@@ -77,7 +95,7 @@ def _pick(a: Floats, picks: Indices, vectors: int) -> bool:
     rows, depth = a.shape
     # Rough cycles for the whole in dense tiles, and otherwise for each row and each listed entry.
     dense = depth * vectors * 0.5 * max(rows, TILE_ROWS)
-    fixed, listed = 20 + 0.2 * depth + 2 * vectors, max(4.0, 1.3 * vectors)
+    fixed, listed = 20 + 0.2 * depth + 2 * vectors, max(4.0, float(vectors))
     spent = 0.0
     for row in range(rows):
         if rows > 1 and row <= TILE_ROWS and (spent + fixed) * rows > dense * (row + 1):

@@ -32,6 +32,14 @@ def _rows(code: Code, matrix: Array, top: Value, count: int) -> tuple[list[Value
     return [code.select(fits, row, bottom) for fits, row in zip(inside, rows, strict=True)], inside
 
 
+def _begin(code: Code, c: Array, rows: list[Value], columns: list[Value], resume: Value) -> list[Value]:
+    """Sums start from 0 or, to `resume` them, from what c holds."""
+    sums = [c.vector(None)] * (len(rows) * len(columns))
+    with code.repeat(code.zext(resume, I64), sums):
+        sums[:] = [c.load(row, column) for row in rows for column in columns]
+    return sums
+
+
 def _settle(code: Code, c: Array, row: Value, column: Value, sum_: Value, scale: Value, keep: Value) -> None:
     kept = code.select(keep, c.load(row, column), c.vector(None))
     c.store(row, column, code.multiply_add(sum_, code.spread(scale, c.vector), kept))
@@ -48,12 +56,13 @@ def dense_tile(
     vectors: Value,
     scale: Value,
     keep: Value,
+    resume: Value,
 ) -> None:
     """TILE_ROWS rows of c = keep·c + scale·a·b."""
     rows, inside = _rows(code, c, top, TILE_ROWS)
     for width in code.cases(vectors, TILE_VECTORS):
         columns = _columns(code, left, width)
-        sums = [c.vector(None)] * (TILE_ROWS * width)
+        sums = _begin(code, c, rows, columns, resume)
         with code.repeat(a.shape[1], sums) as k:
             strip = [b.load(k, column) for column in columns]
             for i, row in enumerate(rows):
@@ -78,12 +87,13 @@ def sparse_strip(
     vectors: Value,
     scale: Value,
     keep: Value,
+    resume: Value,
 ) -> None:
     """One row of c = keep·c + scale·a·b, reading only the rows of b that `picks` lists."""
     count = code.zext(picks.item(row, I64(0)), I64)
     for width in code.cases(vectors, STRIP_VECTORS):
         columns = _columns(code, left, width)
-        sums = [c.vector(None)] * width
+        sums = _begin(code, c, [row], columns, resume)
         with code.repeat(count, sums) as turn:
             k = code.zext(picks.item(row, code.plus(turn, 1)), I64)
             factor = code.spread(a.item(row, k), c.vector)
@@ -145,24 +155,20 @@ _SET_BITS = bytearray(
 )
 
 
-def _append_flagged(code: Code, picks: Array, row: Value, count: Value, flags: Value, first: Value) -> Value:
-    """Append first + lane to the list for each flagged lane, and return the list's new length."""
+def _append_flagged(code: Code, picks: Array, row: Value, count: Value, flags: Value, places: Value) -> Value:
+    """Append to the list those of sixteen consecutive `places` that are flagged. Returns its new length."""
     bits = code.zext(code.bitcast(flags, ir.IntType(LANES)), I64)
-    first, numbers = code.trunc(first, I32), picks.vector
     if AVX512:
-        places = code.add(code.spread(first, numbers), numbers(list(range(LANES))))
-        packed = code.intrinsic("llvm.x86.avx512.mask.compress.v16i32", numbers, places, places, flags)
+        packed = code.intrinsic("llvm.x86.avx512.mask.compress.v16i32", places.type, places, places, flags)
         picks.store(row, code.plus(count, 1), packed)
         return code.add(count, code.ctpop(bits))
-    eight = ir.VectorType(I32, 8)
     table = code.context.insert_unique_const(code.module, "set_bits", cgutils.make_bytearray(_SET_BITS))
     table = code.bitcast(table, ir.VectorType(ir.IntType(8), 8).as_pointer())
     for lane in (0, 8):
+        first = code.shuffle(places, places, [lane] * 8)
         half = code.and_(code.lshr(bits, I64(lane)), I64(255))
-        offsets = code.zext(code.load(code.gep(table, [half]), align=1), eight)
-        picks.store(
-            row, code.plus(count, 1), code.add(code.spread(code.add(first, I32(lane)), eight), offsets)
-        )
+        offsets = code.zext(code.load(code.gep(table, [half]), align=1), first.type)
+        picks.store(row, code.plus(count, 1), code.add(first, offsets))
         count = code.add(count, code.ctpop(half))
     return count
 
@@ -170,10 +176,13 @@ def _append_flagged(code: Code, picks: Array, row: Value, count: Value, flags: V
 @primitive(lambda *_: types.int64)
 def list_nonzero(code: Code, a: Array, row: Value, picks: Array) -> Value:
     """Write to picks[row] how many of a[row] are not zero, then where they are. Returns how many."""
-    count = [I64(0)]
-    with code.repeat(a.shape[1], count, LANES) as column:
+    end = code.spread(code.trunc(a.shape[1], I32), picks.vector)
+    state = [I64(0), picks.vector(list(range(LANES)))]
+    with code.repeat(a.shape[1], state, LANES) as column:
+        count, places = state
         flags = code.fcmp_unordered("!=", a.load(row, column), a.vector(None))
-        flags = code.and_(flags, code.first_lanes(code.sub(a.shape[1], column)))
-        count[0] = _append_flagged(code, picks, row, count[0], flags, column)
-    code.store(code.trunc(count[0], I32), picks.address(row, I64(0)))
-    return count[0]
+        flags = code.and_(flags, code.icmp_signed("<", places, end))
+        state[0] = _append_flagged(code, picks, row, count, flags, places)
+        state[1] = code.add(places, code.spread(LANES, picks.vector))
+    code.store(code.trunc(state[0], I32), picks.address(row, I64(0)))
+    return state[0]
