@@ -23,7 +23,7 @@ class Browsing:
         self.browser: Browser | None = None
         self._changed = changed
         self.header, self.bars = Label(self._header), Bars("Outputs")
-        self.image, self.row = ImageView("Example"), Label(self._row, "Row")
+        self.image, self.row = ImageView("Image"), Label(self._row, "Row")
         self.matrix, self.shares = Matrix(self._clicked), Label(self._shares, "Right, by class")
         self.gallery = Label(self._gallery, "Next mistakes")
         self.all = [self.header, self.bars, self.image, self.row, self.matrix, self.shares, self.gallery]
@@ -40,12 +40,12 @@ class Browsing:
                 body, 14 * scale + 2 if body.height >= 26 else 1.0, 1.0 if body.height >= 26 else 0
             )
             first, bars, matrix = columns(
-                top, side, 1.0, max(54, (body.width - side) * 3 // 5) if pictures else 1.4
+                top, side, 1.0, max(61, (body.width - side) * 3 // 5) if pictures else 1.4
             )
             return places | {example: first, self.bars: bars, self.matrix: matrix, self.gallery: gallery}
         if self.matrix.cursor:
             top, gallery = rows(body, 1.0, body.height - 16 if body.height >= 26 else 0)
-            first, matrix = columns(top, 30 if body.width >= 80 else 0, 1.0)
+            first, matrix = columns(top, min(30, body.width - 61) if body.width >= 77 else 0, 1.0)
             return places | {example: first, self.matrix: matrix, self.gallery: gallery}
         tall = body.height >= 30
         top, shares, gallery = rows(body, 16 if tall else 1.0, 4 * (body.height >= 20), 1.0 if tall else 0)
@@ -100,7 +100,6 @@ class Browsing:
         )
         self.bars.answer = self.browser.answer(row) if self.browser and row is not None else None
         self.image.note = self.row.note = verdict(self.bars.answer) if self.bars.answer else []
-        self.image.title = f"Image {row}" if row is not None else "Example"
 
     def _shown_row(self) -> int | None:
         """While a cell is being chosen, its first example."""
@@ -126,11 +125,12 @@ class Browsing:
             score += [("· AMS ", "dim"), (f"{browser.ams:.2f} ", "bold text")]
         name: Line = [(f" {fitted(browser.data, 24).rstrip()}  ", "bold bright")]
         name.append((fitted(browser.label, width - width_of(name + score) - 1), "accent"))
+        title: Line = [*name, (" ", "text"), *score]
         if browser.off:
             was = f"{counted(len(browser.off), 'neuron')} off in a copy; was {browser.whole.accuracy:.2%} "
-            return [name + score, spread(self._position(browser, brief=True), [(was, "warn")], width)]
+            return [title, spread(self._position(browser, brief=True), [(was, "warn")], width)]
         wrong: Line = [(f"{counted(len(evaluation.mistakes), 'mistake')} ", "dim")]
-        return [[*name, (" ", "text"), *score], spread(self._position(browser, brief=False), wrong, width)]
+        return [title, spread(self._position(browser, brief=False), wrong, width)]
 
     def _position(self, browser: Browser, brief: bool) -> Line:
         names, cell = browser.evaluation.model.classes, self.matrix.cursor or browser.cell
@@ -142,7 +142,7 @@ class Browsing:
                 (f" that are {names[cell[0]]}, answered {names[cell[1]]}", "warn"),
             ]
         line: Line = [
-            (f" {browser.index + 1:,}", "bold text"),
+            (f" #{browser.index}", "bold text"),
             (f" of {len(browser.evaluation.part):,}", "dim"),
         ]
         if len(rank := np.flatnonzero(browser.mistakes == browser.index)) and not brief:
@@ -212,7 +212,7 @@ class Browsing:
 
     def _summary(self, browser: Browser, row: int) -> Line:
         values = "  ".join(text for _, text, used in row_cells(browser, row)[:20] if used)
-        return [(f" {row + 1:>7,}  ", "dim"), *verdict(browser.answer(row)), (f"   {values}", "dim")]
+        return [(f" #{row:<7}", "dim"), *verdict(browser.answer(row)), (f"   {values}", "dim")]
 
 
 def _clipped(line: Line) -> Line:

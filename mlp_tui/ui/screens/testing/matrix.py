@@ -36,9 +36,7 @@ class Matrix(Canvas):
         side = min(longest, max(3, width // 5)) + 1
         room = width - side - _SHARE_WIDTH
         digits = len(str(counts.max()))
-        each = max(
-            digits if digits > 3 else digits + 1, min(room // len(names), max(7, min(longest + 1, 12)))
-        )
+        each = max(digits + 1, min(room // len(names), max(7, min(longest + 1, 12))))
         down, across = window(len(names), height - 1, marked[0]), window(len(names), room // each, marked[1])
         spacing = 2 if height >= 2 * len(down) + 2 else 1
         worst = max(1, int((counts - np.diag(counts.diagonal())).max()))

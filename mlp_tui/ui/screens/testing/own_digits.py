@@ -19,7 +19,8 @@ from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.chrome import Hint
 
 if TYPE_CHECKING:
-    from mlp_tui.handwriting import Box
+    from mlp_tui.data.pictures.filters import Grey
+    from mlp_tui.handwriting import Box, Reading
 
 _ITEM_WIDTH = 26
 
@@ -32,12 +33,17 @@ class OwnDigits:
         self.all = [self.header, self.original, self.files, self.advice]
         self._digit = 0  # Of the several in one picture.
 
+    @property
+    def _several(self) -> bool:
+        item = self._shelf.chosen
+        return bool(item and item.reading and len(item.reading.digits) > 1)
+
     def place(self, area: Region) -> Places:
         scale = 2 if area.height >= 44 and area.width >= 150 else 1
         spare = area.height - 2 - (14 * scale + 2)
         header, top, files, advice = rows(area, 1, 1.0, 0 if spare < 3 else min(spare, 8), 1)
-        narrow = area.width < 76
-        original, seen, bars = columns(top, 1.0, 22 if narrow else 28 * scale + 2, max(15, area.width // 5))
+        narrow = area.width < (110 if self._several else 76)
+        original, seen, bars = columns(top, 1.0, 16 if narrow else 28 * scale + 2, max(15, area.width // 5))
         sight = self._sight
         return {
             self.header: header,
@@ -49,11 +55,9 @@ class OwnDigits:
         }
 
     def hints(self) -> Sequence[Hint]:
-        reading = self._shelf.chosen and self._shelf.chosen.reading
-        several = [Hint("↑↓", "digit", "down")] * bool(reading and len(reading.digits) > 1)
         return [
             Hint("←→", "picture", "right"),
-            *several,
+            *[Hint("↑↓", "digit", "down")] * self._several,
             Hint("e", "draw"),
             Hint("p", "raw" if self._sight.prepare else "prepare"),
             Hint("[]", "shift", "right_square_bracket"),
@@ -62,9 +66,7 @@ class OwnDigits:
         ]
 
     def press(self, key: str) -> bool:
-        reading = self._shelf.chosen and self._shelf.chosen.reading
-        several = reading and len(reading.digits) > 1
-        if key in ("up", "down", "tab") and several:
+        if key in ("up", "down", "tab") and self._several:
             self._digit += -1 if key == "up" else 1
         elif key in ("left", "right", "up", "down"):
             self._digit = 0
@@ -117,7 +119,7 @@ class OwnDigits:
                 height,
                 "bad" if item and item.fault else "dim",
             )
-        preview = reading.preview
+        preview, boxes = _around_the_writing(reading)
         zoom = int(np.ceil(max(1, min(width / preview.shape[1], 2 * height / preview.shape[0]))))
         shares = scaled_to_fit(preview.repeat(zoom, axis=0).repeat(zoom, axis=1), width, height) / 255
         # Shrinking thins the strokes, so stretch what contrast is left.
@@ -129,9 +131,22 @@ class OwnDigits:
             if len(reading.digits) > 1:
                 role = "orange" if number == chosen else "warn" if digit.doubtful else "blue"
                 marks |= _box(
-                    digit.box, across, down, shares.shape, f"{digit.digit}{'?' * digit.doubtful}", role
+                    boxes[number], across, down, shares.shape, f"{digit.digit}{'?' * digit.doubtful}", role
                 )
         return centred(picture(self.original.look, to_levels(shares), "photo", marks), width, height)
+
+
+def _around_the_writing(reading: Reading) -> tuple[Grey, list[Box]]:
+    """A photo of several digits is mostly paper, and a terminal has no pixels to spare for that."""
+    boxes = np.array([digit.box for digit in reading.digits])
+    if len(boxes) < 2:
+        return reading.preview, []
+    margin = int(np.median(boxes[:, 3] - boxes[:, 1])) // 2 + 1
+    (left, top), (right, bottom) = (
+        np.maximum(0, boxes[:, :2].min(axis=0) - margin),
+        boxes[:, 2:].max(axis=0) + margin,
+    )
+    return reading.preview[top:bottom, left:right], (boxes - [left, top, left, top]).tolist()
 
 
 def _box(
@@ -141,7 +156,7 @@ def _box(
     left, top = max(0, round(box[0] * across) - 1), max(0, round(box[1] * down) - 1)
     right, bottom = min(shape[1] - 1, round(box[2] * across)), min((shape[0] - 1) // 2, round(box[3] * down))
     marks: dict[tuple[int, int], tuple[str, str]] = {}
-    if (right - left >= 4 and bottom - top >= 3) or role == "orange":
+    if (right - left >= 3 and bottom - top >= 3) or role == "orange":
         marks |= {(x, y): ("─", role) for x in range(left, right) for y in (top, bottom)}
         marks |= {(x, y): ("│", role) for x in (left, right) for y in range(top, bottom)}
         corners = (left, top), (right, top), (left, bottom), (right, bottom)

@@ -1,0 +1,128 @@
+import numpy as np
+import pytest
+from textual import events
+
+import mlp_tui
+from mlp_tui import paths
+from tests.ui.driving import running, screen_text, until
+
+
+@pytest.fixture(scope="module")
+def classic(tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "classic.mlp"
+    mlp_tui.train("mnist").save(path)
+    return path
+
+
+async def opened(pilot, network=None):
+    await pilot.press("3")
+    await until(pilot, "the shipped reader")
+    if network:
+        pilot.app.post_message(events.Paste(str(network)))
+        await until(pilot, network.name)
+    return pilot.app.test.browsing.browser
+
+
+async def test_the_shipped_reader_is_there_on_first_launch():
+    async with running() as pilot:
+        browser = await opened(pilot)
+        assert browser.evaluation.accuracy >= 0.993
+        for words in ("#0 of 10,000", "✓ 7", "baseline 11.3%"):
+            await until(pilot, words)
+
+
+async def test_keys_browse_and_jump_to_the_published_mistakes_without_moving_the_score(classic):
+    async with running() as pilot:
+        browser = await opened(pilot, classic)
+        walk = [("right", 1), ("down", 8), ("m", 61), ("m", 115), ("up", 61), ("M", 8), ("left", 7)]
+        for key, index in [*walk, ("pagedown", 107), ("end", 9999), ("right", 0), ("pageup", 0)]:
+            await pilot.press(key)
+            await until(pilot, f"#{index} of")
+            assert "97.37% right" in screen_text(pilot)
+        await pilot.press("r")
+        assert browser.index != 0
+
+
+async def test_a_cell_of_the_matrix_browses_just_its_digits(classic):
+    async with running() as pilot:
+        browser = await opened(pilot, classic)
+        await pilot.press("c", "down", *["left"] * 4)
+        await until(pilot, "14 that are 8, answered 3")
+        assert "94.9%" in screen_text(pilot)
+        await pilot.press("enter", "left")
+        await until(pilot, "14 of 14")
+        answer = browser.answer(browser.index)
+        assert (answer.truth, answer.guess) == (8, 3)
+        await pilot.press("escape")
+        await until(pilot, "of 10,000")
+
+
+async def test_a_click_chooses_a_cell(classic):
+    async with running(size=(120, 40)) as pilot:
+        await opened(pilot, classic)
+        lines = screen_text(pilot).splitlines()
+        y, line = next((y, line) for y, line in enumerate(lines) if " 987 " in line)
+        await pilot.click(offset=(line.rindex(" 16 ") + 1, y))
+        await until(pilot, "1 of 16 that are 7, answered 2")
+
+
+async def test_mistakes_can_come_surest_first(classic):
+    async with running() as pilot:
+        browser, confidences = await opened(pilot, classic), []
+        for key in "ommmm":
+            await pilot.press(key)
+            confidences.append(browser.chances[browser.index].max())
+        assert confidences == sorted(browser.chances[browser.evaluation.mistakes].max(axis=1))[:-6:-1]
+
+
+async def test_switching_neurons_off_moves_the_accuracy_of_a_copy(classic):
+    saved = classic.read_bytes()
+    async with running() as pilot:
+        browser = await opened(pilot, classic)
+        await pilot.press("n")
+        await until(pilot, "Why 7?")
+        await pilot.press(*["tab", "space"] * 8)
+        await until(pilot, "8 neurons off in a copy; was 97.37%")
+        await until(pilot, lambda: browser.evaluation.accuracy < 0.97)
+        await pilot.press("a")
+        await until(pilot, "97.37% right")
+    assert classic.read_bytes() == saved
+
+
+def test_a_pixels_push_is_its_value_times_its_slope(classic):
+    from mlp_engine.network import Layer, Network
+    from mlp_engine.trace import input_pushes
+
+    trained = mlp_tui.load(classic).network
+    sums = Network(784, [trained.layers[0], Layer(10, "linear")], np.float64)
+    sums.parameters[:] = trained.parameters
+    pixels = np.random.default_rng(0).random(784) * (np.arange(784) % 5 == 0)
+    nudged = sums.predict([pixels * (1 + sign * 1e-6 * (np.arange(784) == 405)) for sign in (1, -1)])
+    lead = nudged[:, 3] - np.delete(nudged, 3, axis=1).mean(axis=1)
+    assert input_pushes(trained, pixels, 3)[405] == pytest.approx((lead[0] - lead[1]) / 2e-6, rel=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore:No label")
+async def test_a_saved_table_network_is_tested_on_its_own_held_out_rows(home, tmp_path):
+    model = mlp_tui.train(paths.ASSETS / "penguins.csv", target="sex", drop="year", epochs=20)
+    model.save(home / "models" / "sex.mlp")
+    async with running() as pilot:
+        await opened(pilot)
+        await pilot.press("l", "down", "down", "enter")
+        await until(pilot, f"{model.report['test_accuracy']:.2%} right")
+        assert f"of {model.report['test_examples']}" in screen_text(pilot)
+        await pilot.press("m")
+        await until(pilot, "mistake 1")
+        assert "bill_length_mm" in screen_text(pilot)
+        await pilot.press("n")
+        await until(pilot, "+ for")
+        pilot.app.post_message(events.Paste(str(paths.ASSETS / "penguins.csv")))
+        await until(pilot, "of 333")
+
+
+async def test_a_network_that_does_not_fit_says_so(tmp_path):
+    (tmp_path / "tiny.mlp").write_text("mlp 1 inputs 5 layers 1 layer 1 sigmoid 1 1 1 1 1 1 0")
+    async with running() as pilot:
+        await opened(pilot, tmp_path / "tiny.mlp")
+        pilot.app.post_message(events.Paste(str(paths.TRUTH_TABLES / "xor.txt")))
+        await until(pilot, "takes 5 inputs")
