@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tests.ui.terminal import Terminal
 
-SIZE = (100, 30)
+SIZE = (112, 34)
 CELL_WIDTH, CELL_HEIGHT = 9, 18
 FRAME_SECONDS = 0.2
 RIGHT = "\x1b[C"
@@ -18,8 +18,8 @@ SCRIPT = [
     ("+", "Network 2-3-1", 5.4),
     (RIGHT * 4 + "h", "Network 2-16-16-1", 3.6),
     ("2", "60,000 train", 0),
-    ("\r", "images/s", 2.4),
-    ("+++", "flat out", 1.8),
+    ("\r", "images/s", 1.2),
+    ("++", "100,000/s", 3.0),
     ("w", "First-layer", 1.4),
     ("3", "baseline", 0.8),
     *[("m", "baseline", 0.8)] * 2,

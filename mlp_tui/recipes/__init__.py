@@ -36,7 +36,7 @@ def settings_for(options: Options, dataset: Dataset) -> Settings:
         changes["head_init"] = options.init
     if options.hidden and recipe.head == "step":
         raise MlpError("A perceptron has no hidden layer. Leave --hidden out, or use the recipe classic.")
-    if options.loss == "cross-entropy" and recipe.head != "softmax":
+    if options.loss == "cross-entropy" and recipe.head == "sigmoid":
         changes["head"] = "softmax" if len(dataset.classes) > 2 and dataset.kind != "gate" else "sigmoid"
     if options.validation == 0 and options.patience is None:
         changes["patience"] = None

@@ -248,6 +248,10 @@ class GatesScreen(LearningScreen):
             self._asked_for = False
 
     def _choose(self, options: Options) -> None:
+        for session in self.sessions:  # No command could bring back what was done by hand.
+            by_hand = session.snapshot and session.snapshot.run.changed_by_hand
+            if by_hand and session.unsaved and (session is self.session or self.options.data != placing.NAME):
+                self.save_in_background(session, "The run that you changed by hand is kept in")
         self.options, self._rival_options, self.output = options, None, None
         if options.data != placing.NAME and self.mode == "placing":
             self.mode = "plain"

@@ -47,8 +47,10 @@ class Browsing:
             top, gallery = rows(body, 1.0, body.height - 16 if body.height >= 26 else 0)
             first, matrix = columns(top, min(30, body.width - 61) if body.width >= 77 else 0, 1.0)
             return places | {example: first, self.matrix: matrix, self.gallery: gallery}
-        tall = body.height >= 30
-        top, shares, gallery = rows(body, 16 if tall else 1.0, 4 * (body.height >= 20), 1.0 if tall else 0)
+        tall = body.height >= 26
+        top, shares, gallery = rows(
+            body, 16 if tall else 1.0, 4 * (body.height >= (30 if tall else 20)), 1.0 if tall else 0
+        )
         first, bars = columns(top, side, 1.0)
         return places | {example: first, self.bars: bars, self.shares: shares, self.gallery: gallery}
 
