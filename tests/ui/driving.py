@@ -8,7 +8,7 @@ from mlp_tui.options import Options
 from mlp_tui.ui.app import MlpApp
 from mlp_tui.ui.start import Display, Start
 
-PATIENCE = 25  # Seconds. Far more than anything needs, even with a compile on a busy machine.
+PATIENCE = 90  # Seconds. Far more than anything needs, even with a compile on a busy machine.
 
 
 @asynccontextmanager

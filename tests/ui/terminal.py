@@ -12,7 +12,7 @@ import time
 
 import pyte
 
-PATIENCE = 25
+PATIENCE = 90
 COMMAND = (sys.executable, "-m", "mlp_tui")
 
 

@@ -1,5 +1,6 @@
 """Signals, restoring the terminal and colour depth, which a pilot cannot see."""
 
+import random
 import re
 import signal
 import sys
@@ -106,3 +107,22 @@ def test_a_bad_file_is_refused_in_a_sentence_with_the_terminal_restored(tmp_path
         assert terminal.finish() == 1
         assert terminal.restored
         assert "promises 4 rows but has 1" in terminal.farewell
+
+
+def test_keys_clicks_and_resizes_from_before_the_first_frame():
+    chance = random.Random(1)
+    keys = [
+        *"123123bcdehmnoprstwxz.+- \t",
+        *(f"\x1b[{arrow}" for arrow in "ABCD"),
+        "\x1b[<0;20;9M\x1b[<0;20;9m",
+    ]
+    with Terminal() as terminal:
+        for number in range(150):
+            terminal.press(chance.choice(keys))
+            if number % 30 == 0:
+                terminal.resize(chance.randrange(30, 200), chance.randrange(10, 60))
+            terminal.read(0.01)
+        terminal.resize(80, 24)
+        terminal.wait_for("help")
+        assert end(terminal, "\x03") == 130
+        assert terminal.restored
