@@ -52,8 +52,7 @@ def routine(function: Function) -> Function:
         library._finalize_final_module = lambda: setattr(library, "_finalized", True)
         flags = compiler.Flags()
         cpu_target.options.parse_as_flags(flags, _OPTIONS | {"no_cpython_wrapper": True})
-        # With bounds checks, so many copies would take a minute to compile.
-        flags.no_compile, flags.forceinline = True, not numba.config.BOUNDSCHECK
+        flags.no_compile = flags.forceinline = True
         return compiler.compile_extra(*contexts, function, kinds, None, flags, {}, library)
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:

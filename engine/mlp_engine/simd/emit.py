@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -34,6 +35,7 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
     def __init__(self, context: Any, block: Any, returns: Any) -> None:
         super().__init__(block)
         self.context, self.returns = context, returns
+        self._overrun = None
 
     def intrinsic(self, name: str, returns: Any, *arguments: Value) -> Value:
         kind = ir.FunctionType(returns, [argument.type for argument in arguments])
@@ -56,6 +58,17 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
             value = (self.sitofp if isinstance(value.type, ir.IntType) else narrow)(value, vector.element)
         first = self.insert_element(vector(None), value, I32(0))
         return self.shuffle(first, first, [0] * vector.count)
+
+    def require(self, inside: Value) -> None:
+        """Raise IndexError unless `inside`. One block raises for all, since hundreds would compile slowly."""
+        if self._overrun is None:
+            self._overrun = self.append_basic_block("overrun")
+            self.context.call_conv.return_user_exc(
+                ir.IRBuilder(self._overrun), IndexError, ("out of bounds",)
+            )
+        onward = self.append_basic_block("inside")
+        self.cbranch(inside, onward, self._overrun)
+        self.position_at_end(onward)
 
     def first_lanes(self, count: Value) -> Value:
         numbers = ir.VectorType(I32, LANES)
@@ -119,18 +132,14 @@ class Array:
         self.vector = ir.VectorType(self.lane, LANES)
 
     def address(self, *indices: Value) -> Value:
-        check = self.code.context.enable_boundscheck
-        return cgutils.get_item_pointer2(
-            self.code.context,
-            self.code,
-            self.fields.data,
-            self.shape,
-            self.strides,
-            "A",
-            indices,
-            False,
-            check,
-        )
+        self.check(*indices)
+        code, data = self.code, self.fields.data
+        return cgutils.get_item_pointer2(code.context, code, data, self.shape, self.strides, "A", indices)
+
+    def check(self, *indices: Value) -> None:
+        if self.code.context.enable_boundscheck:
+            inside = [self.code.icmp_unsigned("<", *pair) for pair in zip(indices, self.shape, strict=True)]
+            self.code.require(reduce(self.code.and_, inside))
 
     def item(self, *indices: Value) -> Value:
         return self.code.load(self.address(*indices))
@@ -143,9 +152,9 @@ class Array:
 
     def _span(self, row: Value, column: Value, vector: Any) -> Value:
         if self.code.context.enable_boundscheck:
-            self.address(row, column)
             last = self.code.plus(column, vector.count - 1)
-            self.address(row, self.code.and_(last, I64(-LANES)) if self.kind.layout == "A" else last)
+            self.check(row, column)
+            self.check(row, self.code.and_(last, I64(-LANES)) if self.kind.layout == "A" else last)
         start = cgutils.pointer_add(self.code, self.fields.data, self.code.mul(row, self.strides[0]))
         return self.code.bitcast(self.code.gep(start, [column]), vector.as_pointer())
 

@@ -23,7 +23,7 @@ def _view(code: Code, array: Array, data: Value, shape: list[Value], strides: li
 
 
 def _window(code: Code, matrix: Array, row: Value, rows: Value, column: Value, width: Value) -> Value:
-    matrix.address(code.plus(code.add(row, rows), -1), code.plus(code.add(column, width), -1))
+    matrix.check(code.plus(code.add(row, rows), -1), code.plus(code.add(column, width), -1))
     return _view(code, matrix, matrix.address(row, column), [rows, width], matrix.strides)
 
 
@@ -46,6 +46,6 @@ def weights_in(code: Code, flat: Array, layer: Value) -> Value:
         code.load(cgutils.get_record_member(code, layer, _FIELDS[name][1], I64), align=1)
         for name in ("weights_at", "rows", "width", "stride")
     )
-    flat.address(code.plus(code.add(start, code.mul(rows, stride)), -1))
+    flat.check(code.plus(code.add(start, code.mul(rows, stride)), -1))
     item = flat.fields.itemsize
     return _view(code, flat, flat.address(start), [rows, width], [code.mul(stride, item), item])
