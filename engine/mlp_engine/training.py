@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 from mlp_engine import threads
 from mlp_engine.errors import MlpError
 from mlp_engine.examples import Examples, checked_inputs, hold_back
-from mlp_engine.frames import Epoch, Frame, Glimpse, Point, Score, Status, thinned
+from mlp_engine.frames import Epoch, Frame, Glimpse, Score, Status, thinned
 from mlp_engine.layout import Floats, Indices, Rule, aligned_zeros
 from mlp_engine.network import Network
 from mlp_engine.random import Random
 from mlp_engine.runner import SCORING_BATCH, Runner
 from mlp_engine.schedule import Schedule
 from mlp_engine.settings import Settings
+from mlp_engine.tally import Tally, mean_score
 
-STRETCHES, LEAST_STRETCH = 30, 1000  # An epoch's training curve: how many points, of how many examples.
 LARGEST_WEIGHT = 1e9
 
 
@@ -74,14 +74,11 @@ class Trainer:
         self._steps = -(-size // self._batch)
         self._schedule = Schedule(self._steps * settings.epochs)
         self._random = Random(settings.seed)
-        self._losses, self._hits = np.empty(size), np.empty(size, bool)
-        stretches = max(1, min(STRETCHES, size // LEAST_STRETCH))
-        self._marks = [size * stretch // stretches for stretch in range(stretches + 1)]
-        self._stretch = 0
+        self._tally = Tally(size)
 
         self.status: Status = "learning" if settings.epochs else "finished"
         self.epoch = self.position = 0
-        self.curve: list[Point] = []
+        self.curve = self._tally.curve
         self._latest: tuple[int, int, int] | None = None
         self._rate = settings.rate
         self._learn(0)  # Compiles or loads the kernels, before the clock runs.
@@ -120,14 +117,10 @@ class Trainer:
         start = self.position
         self._learn(min(-(-examples // self._batch) * self._batch, self._allowance()))
         self.seconds += time.perf_counter() - began
-        if not math.isfinite(self._losses[start : self.position].sum()):
+        if not math.isfinite(self._tally.losses[start : self.position].sum()):
             self.status = "diverged"
             return
-        while self._stretch + 1 < len(self._marks) and self._marks[self._stretch + 1] <= self.position:
-            first, last = self._marks[self._stretch : self._stretch + 2]
-            score = _mean(self._losses[first:last], self._hits[first:last])
-            self.curve.append(Point(self.epoch + last / len(self.order), score))
-            self._stretch += 1
+        self._tally.draw_up_to(self.seen)
         if self.position == len(self.order):
             self._finish_epoch()
         self._stop_if_due()
@@ -180,7 +173,8 @@ class Trainer:
         if self.settings.augment:
             inputs, order = self._distorted(order), np.arange(count, dtype=np.int32)
         results = self._learner.run(inputs, order, labels, rates)
-        self._losses[start:stop], self._hits[start:stop] = results.losses, results.guesses == labels
+        self._tally.losses[start:stop] = results.losses
+        self._tally.hits[start:stop] = results.guesses == labels
         if count:
             self._latest = (count - 1) % self._batch, int(self.order[stop - 1]), int(results.guesses[-1])
             self._rate = float(rates[-1])
@@ -214,7 +208,7 @@ class Trainer:
     def _score(self, inputs: NDArray[Any], labels: Indices, rows: Indices) -> Score:
         labels = labels[rows]
         results = self._scorer.run(inputs, rows, labels)
-        return _mean(results.losses, results.guesses == labels)
+        return mean_score(results.losses, results.guesses == labels)
 
     def _measure(self, train: Score | None) -> Epoch:
         validation = test = None
@@ -231,8 +225,8 @@ class Trainer:
         if not max(parameters.max(), -parameters.min()) < LARGEST_WEIGHT:
             self.status = "diverged"
             return
-        self.epoch, self.position, self._stretch = self.epoch + 1, 0, 0
-        train = _mean(self._losses, self._hits)
+        self.epoch, self.position = self.epoch + 1, 0
+        train = mean_score(self._tally.losses, self._tally.hits)
         self.kept = epoch = self._measure(train)
         self.history.append(epoch)
         self._schedule.observe(self.settings, (epoch.validation or train).loss)
@@ -266,7 +260,3 @@ class Trainer:
             began = time.perf_counter()
             self._random.shuffle(self.order)
             self.seconds += time.perf_counter() - began
-
-
-def _mean(losses: NDArray[np.float64], hits: NDArray[np.bool_]) -> Score:
-    return Score(float(losses.sum()) / len(losses), int(np.count_nonzero(hits)) / len(hits))

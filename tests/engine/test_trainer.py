@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from mlp_engine import tally
 from mlp_engine.errors import MlpError
 from mlp_engine.examples import Examples, hold_back
 from mlp_engine.schedule import Schedule
@@ -110,6 +111,15 @@ def test_stop_after_gives_the_weights_of_that_moment(limit, seen):
 
 def test_a_run_that_ends_by_itself_is_not_stopped():
     assert trained(noisy(), Settings(epochs=2, stop_after=480)).status == "finished"
+
+
+def test_the_curve_of_a_long_run_stays_short_and_even(monkeypatch):
+    examples, settings = table(3000, 4, 2), Settings((3,), epochs=40)
+    whole = trained(examples, settings)
+    assert [point.epoch for point in whole.curve] == pytest.approx(np.arange(1, 121) / 3)
+    assert np.mean([point.score for point in whole.curve[-3:]], axis=0) == pytest.approx(whole.kept.train)
+    monkeypatch.setattr(tally, "MOST_POINTS", 16)
+    assert trained(examples, settings).curve == whole.curve[::8]
 
 
 def test_momentum_carries_on_into_another_trainer():
