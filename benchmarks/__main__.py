@@ -23,7 +23,9 @@ ONE_THREAD["MANTISSA_THREADS"] = "1"
 
 def races(sections: list[str], threads: str, repeats: int) -> Iterator[dict[str, Any]]:
     command = [sys.executable, "-m", "benchmarks.race", str(repeats), *sections]
-    environment = os.environ | (ONE_THREAD if threads == "one" else {})
+    # A kernel forced on OpenBLAS would slow the rivals.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
+    environment |= ONE_THREAD if threads == "one" else {}
     with subprocess.Popen(
         command, env=environment, cwd=ROOT, stdout=subprocess.PIPE, encoding="utf-8"
     ) as race:

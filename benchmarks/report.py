@@ -82,8 +82,9 @@ def chart(results: Results) -> str:
         y += line_height + 8
         marks.append(f'<text x="16" y="{y}" font-weight="bold">{section.title}</text>')
         for job in section.jobs:
+            middle = y + line_height - 4
             dots = [
-                f'<circle cx="{x(ratio(line))}" cy="{y + line_height - 4}" r="4.5" fill="{COLOURS[threads]}"/>'
+                f'<circle cx="{x(ratio(line))}" cy="{middle}" r="4.5" fill="{COLOURS[threads]}"/>'
                 for threads, lines in results.items()
                 for line in lines
                 if (line["section"], line["job"]) == (key, job.name)
@@ -107,7 +108,7 @@ def chart(results: Results) -> str:
             f'<svg xmlns="http://www.w3.org/2000/svg" width="730" height="{y + 20}" '
             'font-family="sans-serif" font-size="12" fill="#222">',
             '<rect width="100%" height="100%" fill="#fff"/>',
-            '<text x="16" y="24" font-size="15" font-weight="bold">Times faster than the fastest rival</text>',
+            '<text x="16" y="24" font-size="15" font-weight="bold">Our speed over the best rival</text>',
             f'<text x="16" y="44">{legend}| target</text>',
             *grid,
             *marks,
