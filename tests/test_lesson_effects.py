@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from mlp_tui import paths
 from mlp_tui.diagnosis import diagnose
 from mlp_tui.evaluation import Evaluation
+from mlp_tui.handwriting import read_picture, read_pixels, shifted
 from mlp_tui.lessons import find_lesson, list_lessons
 from mlp_tui.run import Run
 from tests.ui.driving import running, screen_text, until
@@ -63,6 +65,9 @@ def test_the_readers_weights_turn_from_noise_into_strokes_tied_to_their_place():
 
     run, frame = trained("digits")
     assert smoothness(trained("digits", epochs=0)[1].network) < 0.05 < 0.5 < smoothness(frame.network)
+    model = run.model(frame)
+    (one,) = read_picture(paths.ASSETS / "digits" / "1-sample.pgm", model).digits
+    assert one.digit == 1 != read_pixels(shifted(one.pixels, 2, 0), model).digit
     test = run.dataset.test
     moved = np.roll(test.inputs.reshape(-1, 28, 28), 2, axis=2).reshape(-1, 784)
     assert Evaluation(run.model(frame), replace(test, inputs=moved)).accuracy < frame.kept.test.accuracy - 0.1
@@ -80,7 +85,7 @@ def test_the_traps_are_set_aside_and_would_flatter():
 
 
 SIGNS = {
-    "line": "The line and the rule",
+    "line": "weight of x2",
     "xor": "Perceptron 2-1",
     "backprop": "Forward, layer 1",
     "rate": "rate 5",

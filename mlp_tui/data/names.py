@@ -7,12 +7,12 @@ from mlp_tui import paths
 SHAPES = ("blobs", "circle", "moons", "spiral")
 DEFAULT_NOISE = 0.05
 EXTRA_INPUTS = {"squares": ("x1²", "x2²"), "product": ("x1·x2",), "sines": ("sin 2x1", "sin 2x2")}
-_FIRST_GATES = ("and", "or", "nor", "xor")
+SHIPPED_GATES = ("and", "or", "nor", "xor")
 
 
 def gates() -> dict[str, Path]:
     """Every file in a `truth_tables` folder: the shipped one, the current folder's and the user's."""
-    found = {name: paths.TRUTH_TABLES / f"{name}.txt" for name in _FIRST_GATES}
+    found = {name: paths.TRUTH_TABLES / f"{name}.txt" for name in SHIPPED_GATES}
     for folder in (paths.TRUTH_TABLES, Path("truth_tables"), paths.home() / "truth_tables"):
         for file in paths.files_in(folder, "*"):
             if file.suffix.lower() != ".md":  # The folder's own README.

@@ -22,8 +22,10 @@ from mlp_tui.options import Options
 from mlp_tui.signals import ENDING_SIGNALS
 from mlp_tui.text import printable
 from mlp_tui.ui.ascii import AsciiFilter
+from mlp_tui.ui.background import in_background
 from mlp_tui.ui.look import PALETTES, Look, theme_for
 from mlp_tui.ui.preferences import remember_theme, remembered_theme
+from mlp_tui.ui.routing import screen_for
 from mlp_tui.ui.screens.base import MainScreen
 from mlp_tui.ui.screens.dialogs import Choice, Page, paragraphs
 from mlp_tui.ui.screens.gates.screen import GatesScreen
@@ -42,7 +44,7 @@ if TYPE_CHECKING:
 class MlpApp(App[None]):
     CSS_PATH = "app.tcss"
     TITLE = "mlp-tui"
-    ENABLE_COMMAND_PALETTE = False
+    ENABLE_COMMAND_PALETTE = ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(
             "1",
@@ -113,11 +115,25 @@ class MlpApp(App[None]):
         await self.action_show("gates" if screen is self.gates else "train")
         return screen
 
+    def open_file(self, path: Path) -> None:
+        """A file was dropped or picked on Gates or Train. No run ends until it is clear what the file is."""
+        path, on_gates = path.absolute(), self.current_mode == "gates"
+
+        async def go(name: str) -> None:
+            await self.action_show(name)
+            if name == "test":
+                self.test.open_files([path])
+            else:
+                (self.gates if name == "gates" else self.train).choose(Options(str(path)))
+
+        in_background(self, partial(screen_for, path, on_gates), go, self.complain)
+
     async def open_lesson(self, lesson: Lesson) -> None:
         self.lesson = lesson
         (await self.watch_run(lesson.options)).rearrange()
 
     async def test_model(self, model: Model, dataset: Dataset, label: str) -> None:
+        self.test.from_lesson = self.screen.lesson if isinstance(self.screen, MainScreen) else None
         await self.action_show("test")
         self.test.show_model(model, dataset, label)
 

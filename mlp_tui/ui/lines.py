@@ -1,5 +1,6 @@
 """Lines of styled text, as panels draw them. No markup is ever parsed, so users' text stays text."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
@@ -25,6 +26,12 @@ def fitted(text: str, width: int, right: bool = False) -> str:
     if spare < 0:
         return set_cell_size(text, width - 1) + "…" if width > 0 else ""
     return " " * spare + text if right else text + " " * spare
+
+
+def distinctive(names: Sequence[str]) -> Sequence[str]:
+    """Without the long start that they all share, as in Iris-setosa, so that cutting leaves them apart."""
+    shared = re.match(r".{3,}[-_ .:]", os.path.commonprefix(list(names)))  # noqa: RUF071
+    return [f"…{name[shared.end() :]}" for name in names] if shared else names
 
 
 def padded(line: Line, width: int, role: str = "text") -> Line:

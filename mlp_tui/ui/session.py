@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from pathlib import Path
 from threading import Lock
 from typing import final
@@ -9,6 +10,8 @@ from typing import final
 from mlp_engine.frames import Frame
 from mlp_tui.text import counted
 from mlp_tui.ui.worker import Snapshot, Worker
+
+JUST_BEGUN_SECONDS = 1.5
 
 
 @final
@@ -20,7 +23,7 @@ class Session:
         self.saved_to: Path | None = None
         self.warnings: list[str] = []  # From saving.
         self._saved: Frame | None = None
-        self._saving = Lock()
+        self._saving, self._began = Lock(), time.monotonic()
 
     @property
     def snapshot(self) -> Snapshot | None:
@@ -29,6 +32,12 @@ class Session:
     @property
     def learning(self) -> bool:
         return not self.stopped and self.snapshot is not None and self.snapshot.frame.status == "learning"
+
+    @property
+    def just_begun(self) -> bool:
+        return (
+            self.learning or self.snapshot is None
+        ) and time.monotonic() - self._began < JUST_BEGUN_SECONDS
 
     @property
     def moving(self) -> bool:
@@ -81,9 +90,12 @@ class Session:
         line = f"{run.dataset.name}, {run.shape}: {state} after {counted(frame.epoch, 'epoch')}"
         if frame.position:
             line += f" and {counted(frame.position, 'example')}"
+        if frame.kept.number != frame.epoch:
+            line += f", keeping epoch {frame.kept.number:,}"
         if frame.status != "diverged":
             score = Evaluation(run.model(frame), run.dataset.test)
-            line += f"; {score.accuracy:.2%} right (majority baseline {score.baseline:.2%})"
+            rows = "its examples" if run.dataset.test is run.dataset.train else "the test examples"
+            line += f"; {score.accuracy:.2%} of {rows} right (majority baseline {score.baseline:.2%})"
         lines = [line + ".", *([f"  {self.snapshot.diagnosis}"] if self.snapshot.diagnosis else [])]
         command = run.command(frame)
         return [

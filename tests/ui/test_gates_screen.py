@@ -132,3 +132,22 @@ async def test_the_opening_demonstration_leaves_no_file(home):
         await until(pilot, lambda: (session := pilot.app.gates.session) and session.unsaved)
     assert pilot.app.farewell() == []
     assert not (home / "models").exists()
+
+
+async def test_turning_the_rate_after_a_run_compares_two_whole_runs():
+    async with running("xor", rate=5) as pilot:
+        await pilot.press(*FLAT_OUT)
+        await until(pilot, "Learned in 452")
+        await pilot.press("o", "v", *"0.5", "enter")
+        await until(pilot, "Learned in 4,052")
+        assert pilot.app.gates.session.ghost.epoch == 452
+
+
+async def test_a_run_on_the_users_own_file_is_kept_on_moving_on(tmp_path, home):
+    (tmp_path / "not.txt").write_text("exemples 2; entrees 1; 0/1; 1/0;")
+    async with running(tmp_path / "not.txt") as pilot:
+        await pilot.press(*FLAT_OUT)
+        await until(pilot, lambda: screen_text(pilot).count("Learned in") == 2)
+        await pilot.press("right")
+        await until(pilot, "is kept in")
+        assert mlp_tui.load(home / "models" / "not-1.mlp").network.sizes == (1, 3, 1)

@@ -167,3 +167,28 @@ async def test_what_the_command_got_wrong_ends_the_app_with_the_reason():
     async with running("penguins", target="wingspan") as pilot:
         await until(pilot, lambda: pilot.app.refusal)
     assert "wingspan" in str(pilot.app.refusal)
+
+
+async def test_a_later_run_does_not_replace_the_output(tmp_path):
+    output = tmp_path / "out.mlp"
+    async with running("mnist", limit=500, hidden=10, epochs=1, output=output) as pilot:
+        await until(pilot, "learning")
+        await pilot.press(*FLAT_OUT)
+        await until(pilot, "Saved to")
+        first = output.read_bytes()
+        await pilot.press("R")
+        await until(pilot, lambda: "seed 2" in screen_text(pilot) and "finished" in screen_text(pilot))
+    pilot.app.farewell()
+    assert output.read_bytes() == first
+
+
+@pytest.mark.parametrize(("file", "screen"), [("digits/3-sample.pgm", "test"), ("penguins.csv", "train")])
+async def test_a_file_dropped_on_gates_goes_to_its_screen_and_ends_no_run(file, screen):
+    async with running("mnist", limit=5000, hidden=10, epochs=500) as pilot:
+        await until(pilot, "learning")
+        session = pilot.app.train.session
+        await pilot.press("1")
+        pilot.app.post_message(events.Paste(str(paths.ASSETS / file)))
+        await until(pilot, lambda: pilot.app.current_mode == screen)
+        assert pilot.app.train.session is session
+        assert session.moving

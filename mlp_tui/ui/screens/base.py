@@ -12,6 +12,7 @@ from textual.geometry import Region
 from textual.screen import Screen
 from textual.widget import Widget
 
+from mlp_tui.lessons import Lesson
 from mlp_tui.ui.dropping import dropped_paths
 from mlp_tui.ui.lines import Line, message, wrapped
 from mlp_tui.ui.widgets.board import Board, Places, rows
@@ -41,6 +42,11 @@ class MainScreen(Screen[None]):
     @property
     def shell(self) -> MlpApp:
         return cast("MlpApp", self.app)
+
+    @property
+    def lesson(self) -> Lesson | None:
+        """The open lesson, while this screen shows what it is about."""
+        raise NotImplementedError
 
     def panels(self) -> Iterable[Widget]:
         raise NotImplementedError
@@ -87,7 +93,7 @@ class MainScreen(Screen[None]):
         return {self.top_bar: top, self._banner: banner, **self.place(middle), self.key_bar: bottom}
 
     def _lesson_lines(self, width: int, room: int) -> list[Line]:
-        if (lesson := self.shell.lesson) is None:
+        if (lesson := self.lesson) is None:
             return []
         text = wrapped([(f"{lesson.title}. ", "bold warn"), (lesson.text, "text")], width - 2)
         question = (

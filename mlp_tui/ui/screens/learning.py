@@ -82,6 +82,11 @@ class LearningScreen(MainScreen):
         return self.session
 
     @property
+    def lesson(self) -> Lesson | None:
+        lesson = self.shell.lesson
+        return lesson if lesson and lesson.options.data == self.options.data else None
+
+    @property
     def dials(self) -> Dials | None:
         """The ones that the arrow keys turn just now."""
         raise NotImplementedError
@@ -92,6 +97,10 @@ class LearningScreen(MainScreen):
 
     def adopt(self, options: Options, output: Path | None, view: str, paused: bool) -> None:
         """Start the run that a command or a lesson asks for."""
+        raise NotImplementedError
+
+    def choose(self, options: Options) -> None:
+        """Turn to other data."""
         raise NotImplementedError
 
     def restart(self, paused: bool = False) -> None:
@@ -117,7 +126,8 @@ class LearningScreen(MainScreen):
         ghost: Frame | None = None
         if replacing:
             replacing.worker.close()
-            learned = replacing.snapshot and replacing.snapshot.frame.seen
+            passing = replacing.just_begun and replacing.ghost  # As when a dial is turned several notches.
+            learned = replacing.snapshot and replacing.snapshot.frame.seen and not passing
             ghost = replacing.snapshot.frame if replacing.snapshot and learned else replacing.ghost
         session = Session(Worker(self.pace, self.shell.period, paused), ghost, output)
         self._wants_stepper, self.walk = self._wants_stepper or self.walk is not None, None
@@ -125,6 +135,9 @@ class LearningScreen(MainScreen):
             self.shell, build, lambda: self._changed(session), lambda e: self.failed(session, e)
         )
         return session
+
+    def open_files(self, paths: list[Path]) -> None:
+        self.shell.open_file(paths[0])
 
     def failed(self, session: Session, error: MlpError) -> None:
         session.error, self._wants_stepper = str(error), False
@@ -305,20 +318,27 @@ class LearningScreen(MainScreen):
 
     def _warn(self, warnings: tuple[str, ...]) -> None:
         """Of lines left out and the like: once, not at each restart."""
-        if warnings and warnings != self._warned and not self.shell.lesson:
+        if warnings and warnings != self._warned and not self.lesson:
             more = f" ({len(warnings) - 1} more when you quit.)" if len(warnings) > 1 else ""
             self.shell.say(warnings[0] + more, "warning")
         self._warned = warnings
 
-    def _changed(self, session: Session) -> None:
-        if session is self.session and session.snapshot and not session.announced:
-            self.on_refusal, session.announced = None, True
-            self._warn(session.snapshot.run.dataset.warnings)
-            self.started(session.snapshot)
+    def _announce(self, session: Session, first: Snapshot) -> None:
+        if session is self.session:
+            self.on_refusal = None
+            self._warn(first.run.dataset.warnings)
+            self.started(first)
             if self._wants_stepper:
                 self._wants_stepper = False
                 self.action_stepper()
+        self.refresh_all()
+
+    def _changed(self, session: Session) -> None:
+        if session.snapshot and not session.announced:
+            session.announced = True
+            self._announce(session, session.snapshot)
         if session.output and session.unsaved and not session.learning and not session.stopped:
+            self.output = None  # A later run must not replace this one.
             self.save_in_background(session)
         now = time.monotonic()
         slow_too = now >= self._slow_due or not session.moving

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from mlp_engine.settings import Settings
@@ -26,14 +27,13 @@ class Tuning:
         chosen = getattr(self.options, name)
         return getattr(self.settings, name, None) if chosen is None else chosen
 
-    def dial(self, label: str, name: str, notches: Sequence[Any], about: str) -> Dial:
-        def choose(value: Any) -> None:
-            if hasattr(self.settings, name) and name != "patience":
-                replace(self.settings, **{name: value})  # Refuses a typed value that no run could have.
-            self.change(**{name: value})
+    def set(self, name: str, value: Any) -> None:
+        replace(self.settings, **{name: value})  # Refuses a typed value that no run could have.
+        self.change(**{name: value})
 
+    def dial(self, label: str, name: str, notches: Sequence[Any], about: str) -> Dial:
         parse = _PARSERS.get(type(notches[-1]))
-        return Dial(label, self.value(name), notches, choose, about, shown, parse)
+        return Dial(label, self.value(name), notches, partial(self.set, name), about, shown, parse)
 
     def rate(self) -> Dial:
         return self.dial("Rate", "rate", RATES, "How far each step moves the weights.")
@@ -44,6 +44,11 @@ class Tuning:
 
     def epochs(self) -> Dial:
         return self.dial("Epochs", "epochs", EPOCHS, "Passes over the training examples.")
+
+    def batch(self) -> Dial:
+        return self.dial(
+            "Batch", "batch_size", (1, 8, 16, 32, 64, 128, 256), "Examples in each update; 1 is online."
+        )
 
     def l2(self) -> Dial:
         return self.dial(

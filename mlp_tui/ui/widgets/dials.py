@@ -46,6 +46,7 @@ class Dials(Canvas):
         self._rows: dict[int, int] = {}
         self._middle = 0
         self.active = True
+        self.start_on: str | None = None  # The label to choose, once there are dials.
 
     @property
     def dial(self) -> Dial | None:
@@ -75,6 +76,8 @@ class Dials(Canvas):
         self.frame_role, self._rows = "accent" if self.active else "line", {}
         if not dials:
             return []
+        if self.start_on in (labels := [dial.label for dial in dials]):
+            self._chosen, self.start_on = labels.index(self.start_on), None
         chosen = min(self._chosen, len(dials) - 1)
         label_width = max(len(dial.label) for dial in dials) + 1
         value_width = max(4, min(width - label_width - 6, 22))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 from textual.reactive import reactive
 
-from mlp_tui.ui.lines import Line, bar, centred, fitted, message
+from mlp_tui.ui.lines import Line, bar, centred, distinctive, fitted, message
 from mlp_tui.ui.pictures import picture, scaled_to_fit, to_levels
 from mlp_tui.ui.widgets.canvas import Canvas
 
@@ -50,11 +50,12 @@ class Bars(Canvas):
         with_verdict = height > min(count, 10)
         ranked = sorted(range(count), key=lambda index: (index != answer.truth, -answer.scores[index]))
         shown = sorted(ranked[: height - with_verdict])
-        name_width = min(max(cell_len(answer.classes[index]) for index in shown), max(3, width // 3))
+        names = distinctive(answer.classes)
+        name_width = min(max(cell_len(names[index]) for index in shown), max(3, min(width - 11, width // 2)))
         airy = height >= 2 * len(shown) + 2
         lines: list[Line] = []
         for index in shown:
-            lines += [_bar_line(answer, index, name_width, width), *([[]] if airy else [])]
+            lines += [_bar_line(answer, index, names[index], name_width, width), *([[]] if airy else [])]
         if with_verdict:
             gap = not airy and height > len(lines) + 1
             lines += [*([[]] if gap else []), *centred([verdict(answer)], width)]
@@ -70,7 +71,7 @@ def verdict(answer: Answer) -> Line:
     return [(f"✗ {said}", "bold bad"), (", not ", "dim"), (answer.classes[answer.truth], "bold text")]
 
 
-def _bar_line(answer: Answer, index: int, name_width: int, width: int) -> Line:
+def _bar_line(answer: Answer, index: int, name: str, name_width: int, width: int) -> Line:
     score, role, mark = float(answer.scores[index]), "dim", " "
     if index == answer.truth:
         role, mark = ("good", "✓") if index == answer.guess else ("warn", "←")
@@ -79,7 +80,7 @@ def _bar_line(answer: Answer, index: int, name_width: int, width: int) -> Line:
     figure = f" {score:4.2f}"[:5] if width >= name_width + 16 else ""
     return [
         (
-            f" {fitted(answer.classes[index], name_width, right=True)} ",
+            f" {fitted(name, name_width, right=True)} ",
             role if role == "dim" else f"bold {role}",
         ),
         *bar(score, width - name_width - len(figure) - 4, "blue" if role == "dim" else role),

@@ -6,7 +6,7 @@ import numpy as np
 from textual.geometry import Region
 
 from mlp_engine.frames import Frame
-from mlp_tui.text import counted
+from mlp_tui.text import counted, shortened
 from mlp_tui.ui.lines import Line, centred, fitted, spread, wrapped
 from mlp_tui.ui.look import CLASS_MARKS, CLASS_ROLES
 from mlp_tui.ui.screens.gates.maps import DecisionMap
@@ -88,7 +88,11 @@ def _progress(session: Session, frame: Frame, width: int) -> list[Line]:
     line = spread([(" epoch ", "dim"), (f"{frame.epoch:,}", "bold text")], error, width)
     settings = frame.settings
     words: Line = [(f" rate {settings.rate:g} · seed {settings.seed}", "dim")]
-    if frame.status == "learned":
+    if session.snapshot and session.snapshot.run.changed_by_hand:
+        words = [(f" rate {settings.rate:g} · ", "dim"), ("changed by hand", "warn")]
+    elif frame.kept.number != frame.epoch:
+        words = [(f" Showing epoch {frame.kept.number:,}, the best.", "good")]
+    elif frame.status == "learned":
         words = [(f" Learned in {counted(frame.epoch, 'epoch')}.", "good")]
     return [line, words]
 
@@ -99,7 +103,10 @@ def _truth_table(frame: Frame, plane: Plane, height: int, roomy: bool) -> list[L
     guesses, outputs = frame.network.answer(dataset.train.inputs, len(dataset.classes))
     here = plane.holds(inputs)
     shown = np.arange(len(labels)) if len(labels) < height else np.flatnonzero(here)[: height - 1]
-    given = [" ".join(f"{value:g}" for value in inputs[row]) for row in shown]
+    between = " " if inputs.shape[1] <= 3 or roomy or not np.isin(inputs, (0, 1)).all() else ""
+    given = [
+        shortened(between.join(f"{value:g}" for value in inputs[row]), 11 if roomy else 7) for row in shown
+    ]
     side, gap = max(2, *map(len, given)), "   " if roomy else " "
     want = max(len(dataset.classes[0]), 1 if side > 3 and not roomy else 4)
     lines: list[Line] = [[(f"{'in':^{side}}{gap}{'want' if want > 3 else 'y':^{want}}{gap} got", "dim")]]
@@ -136,7 +143,13 @@ def _scores(snapshot: Snapshot, width: int, height: int) -> list[Line]:
         right = (
             frame.network.answer(part.inputs[part_rows], len(dataset.classes))[0] == part.labels[part_rows]
         )
-        lines.append(spread([(name, "dim")], [(f"{right.mean():.1%}", "bold bright")], width))
+        lines.append(
+            spread(
+                [(name, "dim")],
+                [(f"{'≈' * (len(right) < len(part))}{right.mean():.1%}", "bold bright")],
+                width,
+            )
+        )
     lines += [spread([("baseline", "dim")], [(f"{baseline:.1%}", "dim")], width), []]
     for role, mark, name in zip(CLASS_ROLES, CLASS_MARKS, dataset.classes, strict=False):
         lines.append([(f"{mark} ", f"bold {role}"), (fitted(name, width - 2), "text")])

@@ -4,11 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from mlp_tui.data.names import SHAPES, gates
+from mlp_tui.data.names import SHAPES, SHIPPED_GATES, gates
 from mlp_tui.options import Options
 from mlp_tui.ui.lines import Line, fitted, spread, width_of, window
 from mlp_tui.ui.screens.gates.placing import NAME
 from mlp_tui.ui.widgets.chrome import Clickable
+
+
+def is_shipped(source: str) -> bool:
+    return source.lower() in (*SHIPPED_GATES, *SHAPES)
 
 
 class Problems(Clickable):
@@ -43,7 +47,7 @@ class Problems(Clickable):
             shown = window(len(names), room, at)
             for name in (names[index] for index in shown):
                 label = fitted(Path(name).stem, 16).rstrip()
-                label = label.upper() if name in ("and", "or", "nor", "xor") else label
+                label = label.upper() if name in SHIPPED_GATES else label
                 role = "bold paper on warn" if name == self._current else "dim"
                 self.add(line, [(f" {label} ", role)], partial(self._choose, self._known[name]))
             if width_of(line + aside) < width:

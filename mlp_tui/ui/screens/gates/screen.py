@@ -23,7 +23,7 @@ from mlp_tui.ui.screens.gates.learner import Learner
 from mlp_tui.ui.screens.gates.maps import NeuronMaps
 from mlp_tui.ui.screens.gates.plane import Plane, slices
 from mlp_tui.ui.screens.gates.playground import LIVE, playground_dials
-from mlp_tui.ui.screens.gates.problems import Problems
+from mlp_tui.ui.screens.gates.problems import Problems, is_shipped
 from mlp_tui.ui.screens.learning import LearningScreen
 from mlp_tui.ui.screens.tuning import Tuning
 from mlp_tui.ui.session import Session
@@ -68,7 +68,7 @@ class GatesScreen(LearningScreen):
             Learner("Perceptron", self._clicked),
             Learner("Network", self._clicked),
         )
-        self.problems, self.neurons = Problems(self._choose), NeuronMaps("Hidden neurons")
+        self.problems, self.neurons = Problems(self.choose), NeuronMaps("Hidden neurons")
         self.option_dials, self.by_hand = Dials("Options", self._dials), ByHand(lambda: self.rival)
         self.placing = placing.Placing()
         self._rival_options: Options | None = None  # If a command asked for the perceptron.
@@ -133,7 +133,11 @@ class GatesScreen(LearningScreen):
         depth = [Hint("o", "options"), Hint("b", "backprop"), Hint("L", "lessons"), Hint("h", "neurons")]
         more = [Hint("p", "by hand"), Hint("e", "my points"), Hint("f", "file"), Hint("s", "save")]
         snapshot = self.network.map.snapshot
-        flip = [Hint("z", "flip x3")] if snapshot and len(slices(snapshot.run.dataset)) > 1 else []
+        flip = (
+            [Hint("z", "flip x3" if snapshot.run.dataset.features == 3 else "slice")]
+            if snapshot and len(slices(snapshot.run.dataset)) > 1
+            else []
+        )
         return [
             Hint("←→", "problem", "right"),
             *flip,
@@ -151,6 +155,7 @@ class GatesScreen(LearningScreen):
         perceptron = options.recipe == "perceptron"
         self.mode = view if view in ("options", "neurons", "by hand") else "plain"
         self._rival_options, self.output, self.pace = options if perceptron else None, output, USUAL_GATHERING
+        self.option_dials.start_on = "Rate" if options.rate else None
         self.options = _data_only(options) if perceptron else options
         self._start(paused or self.mode == "by hand", fresh=True)
 
@@ -185,9 +190,6 @@ class GatesScreen(LearningScreen):
     def farewell(self) -> list[str]:
         return super().farewell() if self._asked_for else []
 
-    def open_files(self, paths: list[Path]) -> None:
-        self.call_later(self.shell.watch_run, Options(str(paths[0])))
-
     def action_pick_file(self) -> None:
         pick_file(
             self.app,
@@ -202,9 +204,11 @@ class GatesScreen(LearningScreen):
     def action_mode(self, mode: str) -> None:
         self.walk, self.mode = None, "plain" if mode == self.mode and not self.walk else mode
         if self.mode == "placing" and self.options.data != placing.NAME:
-            self._choose(self.problems.known(placing.NAME))
-        elif self.mode == "by hand":
-            self.restart()
+            self.choose(self.problems.known(placing.NAME))
+        elif self.mode == "by hand" and self.session:
+            self.session.worker.steer(paused=True)
+            self._asked_for = True
+            self._start_rival(paused=True)
         self.refresh_all()
 
     def action_back(self) -> None:
@@ -217,7 +221,7 @@ class GatesScreen(LearningScreen):
         elif self.mode == "placing":
             self._move_cursor(step, 0)
         else:
-            self._choose(self.problems.neighbour(step))
+            self.choose(self.problems.neighbour(step))
 
     def action_down(self, step: int) -> None:
         if self.mode == "placing" and not self.walk:
@@ -247,11 +251,7 @@ class GatesScreen(LearningScreen):
             self._start(paused=False, fresh=True)
             self._asked_for = False
 
-    def _choose(self, options: Options) -> None:
-        for session in self.sessions:  # No command could bring back what was done by hand.
-            by_hand = session.snapshot and session.snapshot.run.changed_by_hand
-            if by_hand and session.unsaved and (session is self.session or self.options.data != placing.NAME):
-                self.save_in_background(session, "The run that you changed by hand is kept in")
+    def choose(self, options: Options) -> None:
         self.options, self._rival_options, self.output = options, None, None
         if options.data != placing.NAME and self.mode == "placing":
             self.mode = "plain"
@@ -260,21 +260,44 @@ class GatesScreen(LearningScreen):
     def _start(self, paused: bool, fresh: bool) -> None:
         options, self._asked_for = self.options, True
         self.problems.remember(options)
-        points = list(self.placing.points) if options.data == placing.NAME else None
-        if points == []:
+        self._keep_replaced()
+        if self._points() == []:
             for session in self.sessions:
                 session.worker.close()
             self.session = self.rival = None
         else:
-            rival = self._rival_options or replace(_data_only(options), recipe="perceptron")
-            outputs = (None, self.output) if self._rival_options else (self.output, None)
+            output = None if self._rival_options else self.output
             self.session = self.launch(
-                partial(self._build, options, points), self.session, paused, outputs[0]
+                partial(self._build, options, self._points()), self.session, paused, output
             )
-            self.rival = self.launch(partial(self._build, rival, points), self.rival, paused, outputs[1])
+            rival = self._start_rival(paused)
             if fresh:
-                self.session.ghost = self.rival.ghost = None
+                self.session.ghost = rival.ghost = None
         self.refresh_all()
+
+    def _start_rival(self, paused: bool) -> Session:
+        options = self._rival_options or replace(_data_only(self.options), recipe="perceptron")
+        output = self.output if self._rival_options else None
+        self.rival = self.launch(partial(self._build, options, self._points()), self.rival, paused, output)
+        return self.rival
+
+    def _points(self) -> list[tuple[float, float, int]] | None:
+        return list(self.placing.points) if self.options.data == placing.NAME else None
+
+    def _keep_replaced(self) -> None:
+        """A shipped problem is a key away. The user's own data, and what was done by hand, are not."""
+        for session in self.sessions:
+            if session.snapshot and session.unsaved and not session.just_begun:
+                run, main = (
+                    session.snapshot.run,
+                    session is (self.rival if self._rival_options else self.session),
+                )
+                if run.options.data == placing.NAME:
+                    worth = main and self.options.data != placing.NAME
+                else:
+                    worth = run.changed_by_hand or (main and not is_shipped(run.options.data))
+                if worth:
+                    self.save_in_background(session, "The earlier run is kept in")
 
     def _build(self, options: Options, points: list[tuple[float, float, int]] | None) -> Run:
         from mlp_tui.data.points import placed_points
@@ -297,13 +320,8 @@ class GatesScreen(LearningScreen):
     def _change(self, **changes: Any) -> None:
         self.options, self._asked_for = replace(self.options, **changes), True
         session = self.session
-        if (
-            set(changes) <= LIVE
-            and session
-            and session.learning
-            and session.snapshot
-            and session.snapshot.frame.seen
-        ):
+        under_way = session and session.snapshot and session.learning and session.snapshot.frame.seen
+        if session and under_way and set(changes) <= LIVE and not (session.just_begun and session.ghost):
             self.problems.remember(self.options)
             session.worker.send(lambda run: run.adjust(**changes))
         else:

@@ -16,11 +16,13 @@ MOST_NEURONS = 8  # Of a layer. More wires than this would be a blur.
 
 def diagram(spot: Spot, width: int, height: int) -> list[Line]:
     sizes = spot.trace.network.sizes
-    node = 12 if width >= 19 * len(sizes) else 8
+    node = 12 if width >= 19 * len(sizes) else 8 if width >= 11 * len(sizes) else 6
     shown = window(len(sizes), max(2, (width + _LEAST_WIRE) // (node + _LEAST_WIRE)), spot.layer + 1)
     step = min((width - node) // (len(shown) - 1), 36)
     left = (width - node - step * (len(shown) - 1)) // 2
     tall = 2 if node == 12 else 3  # A wide neuron has its name beside its value.
+    crowded = max(sizes[index] for index in shown) > min(MOST_NEURONS, height // tall)
+    height -= crowded  # A row to say how many neurons are left out.
     places: list[dict[int, tuple[int, int]]] = []
     for column, index in enumerate(shown):
         focus = {spot.layer + 1: spot.neuron, spot.layer: spot.source}.get(index, 0)
@@ -30,12 +32,15 @@ def diagram(spot: Spot, width: int, height: int) -> list[Line]:
 
     cells = _wires(spot, places, shown.start, node)
     for index, column_places in zip(shown, places, strict=True):
+        if hidden := sizes[index] - len(column_places):
+            x = next(iter(column_places.values()))[0]
+            cells |= {(x + i, height): (c, "dim") for i, c in enumerate(f"+{hidden}".center(node))}
         for neuron, (x, y) in column_places.items():
             for down, text, role in _neuron(spot, index - 1, neuron, node):
                 cells |= {
                     (x + i, y + down): (c, role) for i, c in enumerate(text) if c != " " or " on " in role
                 }
-    rows = ([cells.get((x, y), (" ", "text")) for x in range(width)] for y in range(height))
+    rows = ([cells.get((x, y), (" ", "text")) for x in range(width)] for y in range(height + crowded))
     return [
         [("".join(c for c, _ in run), role) for role, run in groupby(row, lambda c: c[1])] for row in rows
     ]

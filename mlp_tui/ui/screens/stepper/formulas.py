@@ -38,7 +38,8 @@ def _term(value: float) -> str:
 
 
 def _sum(terms: Sequence[str], room: int, chosen: int) -> str:
-    shown = window(len(terms), max(1, room // (max(map(len, terms)) + 3)), chosen)
+    whole = len(" + ".join(terms)) <= room + 4
+    shown = window(len(terms), len(terms) if whole else max(1, room // (max(map(len, terms)) + 3)), chosen)
     return " + ".join(
         ["…"] * (shown.start > 0) + [terms[i] for i in shown] + ["…"] * (shown.stop < len(terms))
     )
@@ -74,12 +75,11 @@ def formulas(spot: Spot, width: int) -> list[Line]:
 def _forward(spot: Spot, width: int) -> list[Line]:
     trace, layer, neuron = spot.trace, spot.layer, spot.neuron
     weights, inputs = trace.network.matrix(layer)[:, neuron], trace.before(layer)
-    terms = [f"{_term(w)}×{_term(x)}" for w, x in zip(weights[:-1], inputs, strict=False)] + [
-        _term(weights[-1])
-    ]
+    terms = [f"{_term(w)}×{_term(x)}" for w, x in zip(weights[:-1], inputs, strict=False)]
+    total = f"{_sum(terms, width - 26, spot.source)} + {_term(weights[-1])}"
     z, function = trace.sums[layer][neuron], _FUNCTIONS[trace.network.layers[layer].activation]
     return [
-        *_equation("z", "Σ weight × input + bias", _sum(terms, width - 18, spot.source), z),
+        *_equation("z", "Σ weight × input + bias", total, z),
         *_equation("a", function.format(z="z"), function.format(z=_term(z)), trace.outputs[layer][neuron]),
     ]
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from rich.cells import cell_len
 from textual.geometry import Region
 
 from mlp_tui.data.names import input_names
 from mlp_tui.text import counted
-from mlp_tui.ui.lines import Line, centred, fitted, message, side_by_side, spread, width_of
+from mlp_tui.ui.lines import Line, centred, distinctive, fitted, message, side_by_side, spread, width_of
 from mlp_tui.ui.pictures import picture, scaled_to_fit, to_levels
 from mlp_tui.ui.screens.testing.browser import Browser
 from mlp_tui.ui.screens.testing.matrix import Matrix, class_share
@@ -159,7 +160,7 @@ class Browsing:
         self._first_cell *= self._first_cell < len(cells)
         self.row.title = f"Line {table.index[row]}" if table is not None else "Inputs"
         self.row.title += " · tab for more" * (len(cells) > height)
-        side = min(max(len(name) for name, _, _ in cells), width * 3 // 5)
+        side = min(max(cell_len(name) for name, _, _ in cells), width * 3 // 5)
         lines: list[Line] = [
             [
                 (f" {fitted(name, side)} ", "dim"),
@@ -172,7 +173,7 @@ class Browsing:
     def _shares(self, width: int, height: int) -> list[Line]:
         if (browser := self.browser) is None:
             return []
-        names = browser.evaluation.model.classes
+        names = distinctive(browser.evaluation.model.classes)
         each = max(7 if width >= 70 else 6, min(14, width // len(names)))
         shown = range(min(len(names), width // each))
         self.shares.note = [("c for the confusion matrix", "dim")]

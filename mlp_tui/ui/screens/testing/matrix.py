@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
+from rich.cells import cell_len
 from textual import events
 
-from mlp_tui.ui.lines import Line, centred, fitted, width_of, window
+from mlp_tui.ui.lines import Line, centred, distinctive, fitted, width_of, window
 from mlp_tui.ui.screens.testing.browser import Browser
 from mlp_tui.ui.widgets.canvas import Canvas
 
@@ -29,15 +30,17 @@ class Matrix(Canvas):
         if (browser := self.browser) is None:
             return []
         self.note = [("true class ↓ · answer →", "dim")]
-        counts, names = browser.evaluation.confusion, browser.evaluation.model.classes
+        counts, names = browser.evaluation.confusion, distinctive(browser.evaluation.model.classes)
         answer = browser.answer(browser.index)
         marked = self.cursor or (answer.truth or 0, answer.guess)
-        longest = max(map(len, names))
+        longest = max(map(cell_len, names))
         side = min(longest, max(3, width // 5)) + 1
         room = width - side - _SHARE_WIDTH
         digits = len(str(counts.max()))
-        each = max(digits + 1, min(room // len(names), max(7, min(longest + 1, 12))))
+        each = max(digits + 1, min(longest + 1, 5), min(room // len(names), max(7, min(longest + 1, 12))))
         down, across = window(len(names), height - 1, marked[0]), window(len(names), room // each, marked[1])
+        if len(down) * len(across) < len(names) ** 2:
+            self.note = [(f"part of {len(names)} classes · true ↓ · answer →", "dim")]
         spacing = 2 if height >= 2 * len(down) + 2 else 1
         worst = max(1, int((counts - np.diag(counts.diagonal())).max()))
         heading = "".join(f" {fitted(names[said], each - 1, right=True)}" for said in across)

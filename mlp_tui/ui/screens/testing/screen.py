@@ -14,8 +14,10 @@ from textual.widget import Widget
 
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
+from mlp_tui.lessons import Lesson
 from mlp_tui.ui.background import Latest
 from mlp_tui.ui.lines import message
+from mlp_tui.ui.routing import is_picture
 from mlp_tui.ui.screens.base import MainScreen
 from mlp_tui.ui.screens.dialogs import Choice, pick_file
 from mlp_tui.ui.screens.status import STARTING
@@ -83,11 +85,16 @@ class TestScreen(MainScreen):
         )
         self.inside = Inside(self.browsing, self._queue(), self._changed)
         self.view: View = self.browsing
+        self.from_lesson: Lesson | None = None  # The one whose network was sent here.
         self._under_test: tuple[Model, str] | None = None
         self._loading, self._sorting = self._queue(), self._queue()
         self._waiting_for = STARTING
         self._notice = Label(lambda width, height: message(self._waiting_for, width, height))
         self._looking: Timer | None = None
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self.from_lesson if self.from_lesson is self.shell.lesson else None
 
     def panels(self) -> Iterable[Widget]:
         views = self.browsing, self.inside, self.own_digits, self.drawing, self.sight
@@ -129,21 +136,19 @@ class TestScreen(MainScreen):
 
         def work() -> Callable[[], object]:
             from mlp_tui.data.network_file import is_network_file
-            from mlp_tui.data.pictures.opening import open_picture
             from mlp_tui.evaluation import evaluate
 
             if is_network_file(paths[0]):
                 return lambda: self._load(paths[0])
+            wants_data = model and (not model.image_shape or self.browsing.browser is None)
             if (
                 model
+                and wants_data
                 and self.view in (self.browsing, self.inside)
-                and (not model.image_shape or self.browsing.browser is None)
+                and not is_picture(paths[0])
             ):
-                try:
-                    open_picture(paths[0])
-                except MlpError:
-                    browser = Browser(evaluate(model, str(paths[0].absolute())), paths[0].name, label)
-                    return lambda: self._adopt((model, label, browser))
+                browser = Browser(evaluate(model, str(paths[0].absolute())), paths[0].name, label)
+                return lambda: self._adopt((model, label, browser))
             return lambda: self._show_pictures(paths)
 
         self._sorting.ask(work, lambda act: act())

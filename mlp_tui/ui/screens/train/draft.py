@@ -163,9 +163,7 @@ class Draft:
             ),
             *[stop] * images,
             tuning.activation(),
-            tuning.dial(
-                "Batch", "batch_size", (1, 8, 16, 32, 64, 128, 256), "Examples in each update; 1 is online."
-            ),
+            tuning.batch(),
             *[tuning.dial("Distort", "augment", (False, True), "Warp each image afresh before learning it.")]
             * images,
             tuning.dial(

@@ -1,5 +1,6 @@
 """The data before training: some of its images, or how each of its columns is read."""
 
+from rich.cells import cell_len
 from textual import events
 
 from mlp_tui.data.dataset import Column, Dataset, Role
@@ -98,7 +99,7 @@ class Preview(Canvas):
         foot = [line for note in notes for line in wrapped(note, width - 2)]
         foot = foot[: max(height // 3, height - len(columns) - 2)]
         self._shown = window(len(columns), height - 1 - len(foot), columns.index(chosen) if chosen else 0)
-        side = min(max(6, *(len(column.name) for column in columns)), max(10, width // 3 - 2))
+        side = min(max(6, *(cell_len(column.name) for column in columns)), max(10, width // 3 - 2))
         why = width - side - 14 if width < 90 else (width - side) // 2
         more = f" ({counted(len(columns), 'column')})" if len(self._shown) < len(columns) else ""
         lines: list[Line] = [[(f" {'column':<{side}}  {'role':<10}why{more}", "dim")]]

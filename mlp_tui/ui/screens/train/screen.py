@@ -21,7 +21,6 @@ from mlp_tui.ui.screens.train.draft import Draft
 from mlp_tui.ui.screens.train.preview import Preview
 from mlp_tui.ui.screens.train.watching import Watching
 from mlp_tui.ui.session import Session
-from mlp_tui.ui.start import suits_gates
 from mlp_tui.ui.widgets.board import Places, columns
 from mlp_tui.ui.widgets.chrome import Hint
 from mlp_tui.ui.widgets.dials import Dials
@@ -102,6 +101,7 @@ class TrainScreen(LearningScreen):
         learning = bool(self.session and self.session.learning)
         pictures = bool(self.watching.snapshot and self.watching.snapshot.run.dataset.image_shape)
         return [
+            *[Hint("←→", "more", "right")] * (close_up == "weights"),
             *self.steering_hints()[: 3 if learning else 1],
             *[Hint("x", "stop")] * learning,
             Hint("t", "test"),
@@ -109,7 +109,6 @@ class TrainScreen(LearningScreen):
             Hint("o", "options"),
             Hint("s", "save"),
             Hint("g", "back" if close_up == "curves" else "curves"),
-            *[Hint("←→", "more", "right")] * (close_up == "weights"),
         ]
 
     def on_mount(self) -> None:
@@ -117,6 +116,7 @@ class TrainScreen(LearningScreen):
 
     def adopt(self, options: Options, output: Path | None, view: str, paused: bool) -> None:
         self.output, self._pace_is_chosen, self._may_hand_over = output, False, True
+        self.options = options
         self.watching.close_up = view if view in ("weights", "curves") else None
         self.draft.choose(options)
         if view == "columns":
@@ -162,16 +162,9 @@ class TrainScreen(LearningScreen):
         self.session, self.mode = None, "setup"
         if isinstance(error, DoubtfulTarget):
             self.mode, self.on_refusal = "columns", None
-        elif not self.on_refusal:
+        elif not self.on_refusal and not (self.draft.reading and self.draft.reading.fault):
             self.shell.complain(error)
         super().failed(session, error)
-
-    def open_files(self, paths: list[Path]) -> None:
-        options = Options(str(paths[0]))
-        if suits_gates(options.data):
-            self.call_later(self.shell.watch_run, options)
-        else:
-            self._set_up(options)
 
     def action_choose_data(self) -> None:
         items = [("a file…", "A table of your own: CSV, TSV, ..."), ("mnist", "70,000 handwritten digits")]
@@ -189,7 +182,7 @@ class TrainScreen(LearningScreen):
             if index == 0:
                 pick_file(self.app, "A table to learn from", lambda path: self.open_files([path]))
             elif index:
-                self._set_up(
+                self.choose(
                     Options(items[index][0]), fetch=index > 1 and not NAMED[items[index][0]].is_present()
                 )
 
@@ -252,8 +245,9 @@ class TrainScreen(LearningScreen):
         else:
             super().action_down(step)
 
-    def _set_up(self, options: Options, fetch: bool = False) -> None:
+    def choose(self, options: Options, fetch: bool = False) -> None:
         self.walk, self.mode, self.output, self._pace_is_chosen = None, "setup", None, False
+        self.shell.lesson = None if self.lesson else self.shell.lesson
         self.draft.choose(options, fetch)
 
     def _draft_changed(self) -> None:
@@ -278,7 +272,7 @@ class TrainScreen(LearningScreen):
         if not self._pace_is_chosen:
             self.pace = BY_KEY  # Until the size of the data is known.
         same_data = options.data == self.options.data
-        self.options, self.mode = options, "run"
+        self.options, self.mode, self.output = options, "run", self.output if same_data else None
         self.session = self.launch(build, earlier, paused, self.output)
         if not same_data:
             self.session.ghost = None

@@ -64,7 +64,8 @@ class Watching:
         else:
             top, epochs = rows(body, 1.0, 4 if body.height >= 18 else 0)
             narrow = body.width < 76
-            picture, bars, curves = columns(top, 16 if narrow else 30, max(16, body.width // 5), 1.0)
+            sizes = (16 if narrow else 30, max(16, body.width // 5)) if example is self.image else (0.8, 0.9)
+            picture, bars, curves = columns(top, *sizes, 1.0)
             error, accuracy = rows(curves, 1.0, 1.0)
         return places | {
             example: picture,

@@ -18,7 +18,12 @@ class WeightPictures(Canvas):
         if (shape := self.snapshot.run.dataset.image_shape) is None:
             return message("Only the weights of a network for images make pictures.", width, height)
         weights = self.snapshot.frame.network.matrix(0)[:-1]
-        side = 28 if (width + 1) // 29 * ((height + 1) // 15) >= 8 else 14
+        sides = [
+            side
+            for side in (28, 14, 12, 10)
+            if (width + 1) // (side + 1) * ((height + 1) // (side // 2 + 1)) >= 8
+        ]
+        side = max(sides, default=10)
         across, down = max(1, (width + 1) // (side + 1)), max(1, (height + 1) // (side // 2 + 1))
         count = weights.shape[1]
         first = self.page % -(-count // (across * down)) * across * down
