@@ -60,6 +60,7 @@ def test_listing_datasets_and_opening_an_encoding_need_no_pandas():
         pd.DataFrame({"Place": pd.Categorical(["sun"]), "Size": pd.array([14], "Int64")}),
         pd.Series({"Size": 14, "Place": "sun"}),
         [[14, "sun"]],
+        [14, "sun"],
         np.array([[3, 14, "sun"]]),
         [["fern", 3, 14, "sun"]],
     ],

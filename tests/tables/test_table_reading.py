@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from mlp_tui.data.tables import records
 from mlp_tui.data.tables.cells import parse_number
 from mlp_tui.data.tables.reading import read_table
+from mlp_tui.data.tables.tidy import with_gaps
 from mlp_tui.errors import MlpError
 
 
@@ -201,7 +202,7 @@ def test_the_user_has_the_last_word_on_the_header(save, plants):
 def test_gaps(save):
     rows = ["size,answer,zone", "1.5,None,EU", "-,+,NA", "?,-,AS", "#N/A,NA,EU", "-999.0,?,AS", "inf,,x"]
     warnings = []
-    cells = read_table(save([*rows[:-1], "inf,,AS"]), warnings.append, missing=("-999",)).cells
+    cells = with_gaps(read_table(save([*rows[:-1], "inf,,AS"]), warnings.append).cells, ("-999",))
     assert cells["size"].isna().tolist() == [False, True, True, True, True, True]
     assert cells["answer"].dropna().tolist() == ["None", "+", "-"]
     assert cells["zone"].notna().all()

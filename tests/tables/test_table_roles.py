@@ -51,6 +51,14 @@ def with_labels(labels, **options):
         ("shop_id", RANDOM.integers(1, 5, ROWS), "category", "4 codes"),
         ("children", RANDOM.choice(["0", "1", "2", "3+"], ROWS), "category", "4 categories"),
         ("member", RANDOM.random(ROWS) > 0.5, "category", "2 categories"),
+        ("userid", RANDOM.integers(0, 9000, ROWS), "dropped", "an id"),
+        ("Patient", RANDOM.integers(0, 60, ROWS), "dropped", "an id"),
+        ("Postcode", RANDOM.choice([10115, 20095, 80331], ROWS), "category", "3 codes"),
+        ("NO", RANDOM.integers(0, 400, ROWS), "number", "numbers"),
+        ("Atomic number", RANDOM.integers(1, 118, ROWS), "number", "numbers"),
+        ("age", [n if n > 30 else "Not saying" for n in RANDOM.integers(18, 70, ROWS)], "number", "missing"),
+        ("age", RANDOM.choice(["<50", ">50"], ROWS), "category", "2 categories"),
+        ("logged", [f"9:{n // 60:02}:{n % 60:02}" for n in range(ROWS)], "dropped", "times"),
         ("ticked", RANDOM.choice(["x", ""], ROWS), "category", "there or not"),
     ],
 )
@@ -58,6 +66,11 @@ def test_guessed_role(name, values, role, why):
     column = with_column(name, values).columns[0]
     assert column.role == role
     assert why in column.why
+
+
+def test_six_digits_under_a_name_are_a_measurement():
+    rows = {"size": SIZES, "pressure": RANDOM.integers(99_000, 104_000, ROWS), "kind": KINDS}
+    assert load_rows(rows, TableOptions(target="kind")).features == 2
 
 
 def test_every_guess_can_be_overruled():

@@ -19,7 +19,7 @@ from mlp_tui.data.tables.plan import Plan
 from mlp_tui.data.tables.reading import read_table
 from mlp_tui.data.tables.roles import describe
 from mlp_tui.data.tables.spelling import positions_in
-from mlp_tui.data.tables.tidy import as_numbers
+from mlp_tui.data.tables.tidy import as_numbers, with_gaps
 from mlp_tui.data.tables.wording import Warn, listed
 from mlp_tui.errors import MlpError
 
@@ -81,7 +81,7 @@ def read_source(source: Source, options: TableOptions) -> Dataset:
         return balanced_images(images) if options.balanced else images
     warnings: list[str] = []
     missing = _HIGGS_MISSING if source.name == "higgsml" else ()
-    tables = [read_table(path, warnings.append, missing=missing).cells for path in files]
+    tables = [with_gaps(read_table(path, warnings.append).cells, missing) for path in files]
     try:
         return _dataset(source.name, _READINGS[source.name](*tables), options.balanced, warnings)
     except KeyError as error:

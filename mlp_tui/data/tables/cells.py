@@ -11,31 +11,23 @@ _GAPS = frozenset(
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
 # Among words these can be answers ("None", the "-" beside a "+"), so only among numbers are they gaps.
-_GAPS_AMONG_NUMBERS = _GAPS | {
-    "-",
-    "--",
-    "---",
-    "–",
-    "—",
-    ".",
-    "..",
-    "*",
-    "none",
-    "nil",
-    "missing",
-    "unknown",
-}
+_DASHES = {"-", "--", "---", "–", "—"}
+_GAPS_AMONG_NUMBERS = _GAPS | _DASHES | {".", "..", "*", "none", "nil", "missing", "unknown"}
 
 _NUMBER = {
     mark: re.compile(
-        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|{lakhs}|\d+)"
+        rf"(?:[{mark}]\d*)?|[{mark}]\d+)"
         r"(?:[eE][+-]?\d+)?|[+-]?(?i:inf|infinity)",
         re.ASCII,
     )
-    for mark, group in (".,", ",.")
+    for mark, group, lakhs in ((".", ",", r"[1-9]\d?(?:,\d\d)+,\d{3}"), (",", ".", "(?!)"))
 }
-_ORNAMENT = re.compile(r"[$€£¥₹] ?| ?[€%]$")
-_MEASURED = re.compile(r"([+-]?[\d.,]*\d) ?((?:[^\W\d]|[°/]){1,8})")
+_ORNAMENT = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹₩₱₦]|^(?:USD|EUR|GBP|CHF|INR|Rs\.?|kr\.?)) ?| ?[€%]$")
+_DEBIT = re.compile(r"^\((?=.*[$€£.,])(.*\d.*)\)$")  # A bare (1) is more likely a code.
+_MEASURED = re.compile(r"([+-]?[\d.,]*\d) ?((?:[^\W\d]|[°/]){1,10}|sq\.? ?(?:ft|m)\.?|years? old)")
+_BOUND = re.compile(r"(?:[<>]=?|[≤≥~]) ?(.+)|(.+)\+")
+_CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)", re.ASCII)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
@@ -73,20 +65,28 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     return None if lead == 0 else "." if lead > 0 else ","
 
 
-def measurements(cells: Sequence[str]) -> dict[int, float]:
-    """By position, the values of cells such as "39.1 mm", where most that have a unit have the same."""
-    matches = {position: match for position, cell in enumerate(cells) if (match := _MEASURED.fullmatch(cell))}
-    units = Counter(match[2].lower() for match in matches.values()).most_common(1)
-    if not units or units[0][1] < 0.8 * len(matches):
-        return {}
-    amounts = {position: match[1] for position, match in matches.items() if match[2].lower() == units[0][0]}
-    decimal = decimal_mark(amounts.values()) or "."
-    values = {position: parse_number(amount, decimal) for position, amount in amounts.items()}
-    return {position: value for position, value in values.items() if value is not None}
+def amounts(cells: Sequence[str]) -> dict[int, float]:
+    """By position, the values of cells such as "39.1 mm", "<0.5" (its bound) and "1:30" (90)."""
+    texts = _measured(cells)
+    texts |= {at: bound[1] or bound[2] for at, cell in enumerate(cells) if (bound := _BOUND.fullmatch(cell))}
+    decimal = decimal_mark(texts.values()) or "."
+    values = {at: value for at, text in texts.items() if (value := parse_number(text, decimal)) is not None}
+    for position, cell in enumerate(cells):
+        if clock := _CLOCK.fullmatch(cell):
+            values[position] = 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
+    return values
+
+
+def is_bound(cell: str) -> bool:
+    return bool(_BOUND.fullmatch(cell))
+
+
+def is_clock(cell: str) -> bool:
+    return bool(_CLOCK.fullmatch(cell))
 
 
 def spell_number(value: float) -> str:
-    return str(int(value)) if abs(value) < 1e18 and value == int(value) else repr(float(value))
+    return str(int(value)) if abs(float(value)) < 1e18 and value == int(value) else repr(float(value))
 
 
 @lru_cache(maxsize=2**15)
@@ -110,5 +110,16 @@ def name_words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
+def _measured(cells: Sequence[str]) -> dict[int, str]:
+    """By position, what stands before the unit, where most cells that have a unit have the same."""
+    matches = {position: match for position, cell in enumerate(cells) if (match := _MEASURED.fullmatch(cell))}
+    units = {position: re.sub(r"(?<=\w\w)s$", "", match[2].lower()) for position, match in matches.items()}
+    for usual, count in Counter(units.values()).most_common(1):
+        if count >= 0.8 * len(units):
+            return {position: matches[position][1] for position, unit in units.items() if unit == usual}
+    return {}
+
+
 def _bare(cell: str) -> str:
-    return _ORNAMENT.sub("", unicodedata.normalize("NFKC", cell).replace("−", "-").strip())
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-").strip()
+    return _ORNAMENT.sub("", _DEBIT.sub(r"-\1", text))

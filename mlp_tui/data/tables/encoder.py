@@ -10,7 +10,7 @@ from mlp_tui.data.tables.encoding import MAX_CATEGORIES, Category, Encoding, Fea
 from mlp_tui.data.tables.header import unnamed
 from mlp_tui.data.tables.reading import Table, match_name
 from mlp_tui.data.tables.spelling import learn_vocabulary, positions_in
-from mlp_tui.data.tables.tidy import as_numbers, stray_words, where
+from mlp_tui.data.tables.tidy import as_numbers, gaps_outside, stray_words, where, with_gaps
 from mlp_tui.data.tables.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 
@@ -45,6 +45,8 @@ def fit_category(column: pd.Series, rows: Rows, fill: str | None = None) -> Cate
             f"{quoted(column.name)} has {len(values):,} different values, and the limit is "
             f"{MAX_CATEGORIES:,} categories. Leave it out with --drop."
         )
+    if fill is None and "None" in values and column.iloc[rows].notna().all():
+        fill = "None"  # pandas.read_csv turns this answer into a gap, and must not change the prediction.
     return Category(str(column.name), values, fill)
 
 
@@ -67,11 +69,15 @@ def matched_cells(encoding: Encoding, table: Table, warn: Warn) -> pd.DataFrame:
             f"{table.source} lacks the column{'s' * (len(absent) > 1)} {listed(absent)}, which the network "
             f"needs. It has {listed(table.names, most=20)}."
         )
+    others = set(cells.columns) - {feature.name for feature in encoding.features}
+    cells = with_gaps(cells, encoding.missing, spared=others)
     for feature in encoding.features:
         column = cells[feature.name]
         if isinstance(feature, Number):
             check_numbers(column, warn)
-        elif (unseen := (positions_in(feature.values, column) < 0) & column.notna().to_numpy()).any():
+            continue
+        cells[feature.name] = column = gaps_outside(feature.values, column)
+        if (unseen := (positions_in(feature.values, column) < 0) & column.notna().to_numpy()).any():
             values = listed(column[unseen].unique().tolist(), most=3)
             warn(f"{quoted(feature.name)} has {values} on {where(column, unseen)}, unseen in training.")
     return cells

@@ -7,10 +7,11 @@ import warnings
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from mlp_tui.errors import MlpError
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
     from mlp_tui.data.tables.wording import Warn
@@ -71,6 +72,11 @@ class Encoding:
         return len(self.feature_names)
 
     @property
+    def words(self) -> set[str]:
+        """The values of all its categories."""
+        return {value for each in self.features if isinstance(each, Category) for value in each.values}
+
+    @property
     def plane(self) -> tuple[Number, Number] | None:
         """The two axes of a table that has two numbers and nothing else."""
         match self.features:
@@ -83,7 +89,13 @@ class Encoding:
         from mlp_tui.data.tables.encoder import encode_cells, matched_cells
         from mlp_tui.data.tables.reading import table_in_memory
 
-        return encode_cells(self, matched_cells(self, table_in_memory(rows, warn, self.missing), warn))
+        if (
+            len(self.features) > 1
+            and isinstance(rows, list | tuple | np.ndarray)
+            and any(map(np.isscalar, rows[:1]))
+        ):
+            rows = [rows]  # One row, given flat.
+        return encode_cells(self, matched_cells(self, table_in_memory(rows, warn, self.words), warn))
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -22,22 +22,28 @@ class Header:
 
 
 def find_header(
-    records: Records, width: int, path: Path, wanted: bool | None, known: Collection[str] = ()
+    records: Records,
+    width: int,
+    path: Path,
+    wanted: bool | None,
+    known: Collection[str],
+    answers: Collection[str],
 ) -> Header:
-    """`wanted` is the user's word on whether there is one; `known` are names that it may hold."""
+    """`wanted` is the user's word on whether there is one; it may hold `known` names, not `answers`."""
     rows = [records.cells(position) for position in range(records.sample_size())]
     full = [position for position, row in enumerate(rows) if len(row) == width]
     if not full:
         raise MlpError(f"{path} has no row of {width} cells near its start. Remove what is above the table.")
-    body = [rows[position] for position in full[min(len(full) // 2, _MOST_HEADINGS) :]]
+    body = [rows[position] for position in full[min((len(full) + 1) // 2, len(full) - 1, _MOST_HEADINGS) :]]
     numeric = [_holds_numbers(column) for column in zip(*body, strict=True)]
-    first = next((p for p in full if not _is_title(rows[p])), full[0])
+    first = next(
+        (p for p in full if not _is_title(rows[p]) and not _is_note(rows[p], numeric, body)), full[0]
+    )
     if wanted is False:
         return Header(None, [], first, numeric)
 
-    start = _first_example(
-        rows, [p for p in full if p >= first], numeric, bool(wanted), set(map(spelling_key, known))
-    )
+    keys, values = set(map(spelling_key, known)), set(map(spelling_key, filter(is_word, answers)))
+    start = _first_example(rows, [p for p in full if p >= first], numeric, bool(wanted), keys, values - keys)
     headings = {p: _fitted(rows[p], width, body) for p in range(start) if not _is_title(rows[p])}
     fitting = {p: row for p, row in headings.items() if len(row) == width and not all(map(is_gap, row))}
     fitting = {
@@ -57,7 +63,7 @@ def find_header(
 
 
 def _first_example(
-    rows: list[Row], full: list[int], numeric: list[bool], wanted: bool, known: set[str]
+    rows: list[Row], full: list[int], numeric: list[bool], wanted: bool, known: set[str], values: set[str]
 ) -> int:
     """Where the headings end. `full` are the positions of the rows that have the table's width."""
     first, *later = full
@@ -65,7 +71,8 @@ def _first_example(
     if start == first:
         row, below = rows[first], [rows[position] for position in later]
         alone = not below and not known and all(map(is_word, row))
-        if wanted or alone or _names(row, known) or _stands_out(row, below, numeric, known):
+        example = not values.isdisjoint(map(spelling_key, row))
+        if wanted or alone or _names(row, known) or (not example and _stands_out(row, below, numeric, known)):
             return first + 1
     # A malformed first row is still a row, to be mended or named.
     while start and start - 1 not in full and sum(map(is_number, rows[start - 1])) > sum(numeric) / 2 > 0:
@@ -98,16 +105,24 @@ def _is_title(row: Row) -> bool:
     return len(row) > 2 and is_word(row[0]) and not any(row[1:])
 
 
+def _is_note(row: Row, numeric: list[bool], body: list[Row]) -> bool:
+    """A padded note such as "Exported:,2024-05-01,,,", above rows that are fuller."""
+    if len(row) < 3 or not is_word(row[0]) or any(row[2:]):
+        return False
+    fuller = sum(any(cells[2:]) for cells in body) > len(body) / 2
+    return row[0].endswith(":") or (fuller and not (numeric[1] and is_number(row[1])))
+
+
 def _is_heading(row: Row, numeric: list[bool]) -> bool:
-    """Words where the table has numbers, or a padded note such as "Exported:,2024-05-01,,,"."""
+    """Words where the table has numbers."""
     cells = [cell for cell, holds_numbers in zip(row, numeric, strict=True) if holds_numbers]
-    words, numbers = sum(map(is_word, cells)), sum(map(is_number, cells))
-    note = len(row) > 2 and is_word(row[0]) and not any(row[2:]) and (row[0].endswith(":") or not numbers)
-    return note or words > numbers
+    return sum(map(is_word, cells)) > sum(map(is_number, cells))
 
 
 def _names(row: Row, keys: set[str]) -> bool:
-    return sum(is_word(cell) and spelling_key(cell) in keys for cell in row) > min(len(row), len(keys)) / 2
+    """A year can be a name, but a small number is more likely a value."""
+    named = {spelling_key(cell) for cell in row if is_word(cell) or len(cell) > 2}
+    return len(named & keys) > min(len(row), len(keys)) / 2
 
 
 def _may_name(row: Row, numeric: list[bool]) -> bool:
@@ -136,6 +151,8 @@ def _stands_out(row: Row, below: list[Row], numeric: list[bool], known: set[str]
         return False
     if _tops_index(row, columns[0]) or _counts_columns(row, columns):
         return True
+    if _is_scale(row) and not any(map(_is_scale, below)):
+        return True
     # A category's name is not among its values.
     novel = [
         is_word(cell) and spelling_key(cell) not in set(map(spelling_key, set(column)))
@@ -156,6 +173,13 @@ def _stands_out(row: Row, below: list[Row], numeric: list[bool], known: set[str]
     return rising and all(
         _is_far(cell, column) for cell, column in zip(row, columns, strict=True) if is_number(cell)
     )
+
+
+def _is_scale(row: Row) -> bool:
+    """Whether the row's numbers rise in even steps, as years do."""
+    numbers = [number for number in map(parse_number, row) if number is not None]
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    return len(numbers) >= 4 and numbers[0] >= 100 and len(steps) == 1 and min(steps) > 0
 
 
 def _tops_index(row: Row, first_column: tuple[str, ...]) -> bool:

@@ -13,16 +13,14 @@ from mlp_tui.data.tables.wording import Warn, listed, on_lines, quoted
 from mlp_tui.errors import MlpError
 
 
-def with_labels(
-    table: Table, path: Path, wanted: str | None, missing: tuple[str, ...], warn: Warn
-) -> tuple[Table, str]:
+def with_labels(table: Table, path: Path, wanted: str | None, warn: Warn) -> tuple[Table, str]:
     """The table with the labels as one more column, and that column's name."""
-    labels = read_table(path, warn, missing=missing, spaces_separate=False)
+    labels = read_table(path, warn, spaces_separate=False)
     if len(labels.names) == 1 and abs(surplus := len(labels.cells) - len(table.cells)) == 1:
         # One column can hide whether its first line is a name, as with pandas' "0". The count tells.
         header = surplus > 0
         if header != labels.has_header and (not header or _may_be_name(labels, table)):
-            labels = read_table(path, warn, missing=missing, spaces_separate=False, header=header)
+            labels = read_table(path, warn, spaces_separate=False, header=header)
     source = _label_column(labels, wanted)
     column = _aligned(table, labels, source)
     name = source if labels.has_header and is_word(source) else "label"

@@ -21,13 +21,13 @@ from mlp_tui.data.tables.encoder import (
     fit_number,
     matched_cells,
 )
-from mlp_tui.data.tables.encoding import Encoding, Feature
+from mlp_tui.data.tables.encoding import Encoding, Feature, Number
 from mlp_tui.data.tables.label_file import with_labels
 from mlp_tui.data.tables.plan import Plan, columns_without_target, labelled_rows, make_plan
 from mlp_tui.data.tables.reading import Table, read_table, table_in_memory
 from mlp_tui.data.tables.spelling import positions_in
 from mlp_tui.data.tables.target import DoubtfulTarget
-from mlp_tui.data.tables.tidy import as_numbers, where
+from mlp_tui.data.tables.tidy import as_numbers, gaps_outside, where, with_gaps
 from mlp_tui.data.tables.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 
@@ -40,19 +40,21 @@ def _unheard(message: str) -> None:
 
 def load_table(path: Path, options: TableOptions) -> Dataset:
     warnings: list[str] = []
-    table = read_table(path, warnings.append, missing=options.missing, header=options.header)
+    table = read_table(path, warnings.append, header=options.header)
     return _dataset(table, Path(path.name.removesuffix(".gz")).stem, options, warnings)
 
 
 def load_rows(rows: Any, options: TableOptions) -> Dataset:
     """As `load_table`, for a DataFrame, a list of dicts, a dict of lists or a 2-D array."""
     warnings: list[str] = []
-    return _dataset(table_in_memory(rows, warnings.append, options.missing), "table", options, warnings)
+    if isinstance(rows, pd.DataFrame):  # Its column 3 is the one that pandas calls 3, not the third.
+        rows = rows.set_axis(list(map(str, rows.columns)), axis=1)
+    return _dataset(table_in_memory(rows, warnings.append), "table", options, warnings)
 
 
 def preview_columns(path: Path, options: TableOptions) -> tuple[Column, ...]:
     """How each column would be read. While the target is doubtful or refused, no column has that role."""
-    table = read_table(path, _unheard, missing=options.missing, header=options.header)
+    table = read_table(path, _unheard, header=options.header)
     table, options = _with_label_file(table, options, _unheard)
     try:
         return make_plan(table, options, _unheard).columns
@@ -61,24 +63,53 @@ def preview_columns(path: Path, options: TableOptions) -> tuple[Column, ...]:
 
 
 def read_for_model(
-    path: Path, encoding: Encoding, options: TableOptions, warn: Warn, verbatim: bool = False
+    path: Path,
+    encoding: Encoding,
+    options: TableOptions,
+    warn: Warn,
+    classes: Sequence[str] = (),
+    verbatim: bool = False,
 ) -> Table:
-    """A file read with the marks for gaps that the model was trained with, under the names that it knows."""
-    missing = (*encoding.missing, *options.missing)
-    table = read_table(
-        path, warn, missing=missing, header=options.header, known=encoding.columns, verbatim=verbatim
-    )
-    return replace(table, cells=matched_cells(encoding, table, warn))
+    """A file read as the model's training file was, under the names that the model knows."""
+    encoding = replace(encoding, missing=(*encoding.missing, *options.missing))
+
+    def read(decimal: str) -> tuple[Table, list[str]]:
+        notes: list[str] = []
+        table = read_table(
+            path,
+            notes.append,
+            header=options.header,
+            known=encoding.columns,
+            answers={*encoding.words, *classes},
+            decimal=decimal,
+            verbatim=verbatim,
+        )
+        return replace(table, cells=matched_cells(encoding, table, notes.append)), notes
+
+    readings = [read(".")]
+    if readings[0][0].doubtful:
+        readings.append(read(","))
+        readings.sort(key=lambda reading: _strangeness(encoding, reading[0].cells))
+    table, notes = readings[0]
+    for note in notes:
+        warn(note)
+    return table
+
+
+def _strangeness(encoding: Encoding, cells: pd.DataFrame) -> float:
+    """By how many orders of magnitude, in all, the numbers differ from those of the training rows."""
+    numbers = [feature for feature in encoding.features if isinstance(feature, Number)]
+    ratios = (np.abs(as_numbers(cells[each.name])) / np.hypot(each.centre, each.scale) for each in numbers)
+    return sum(float(np.abs(np.log10(ratio[ratio > 0])).sum()) for ratio in ratios)
 
 
 def load_for_model(
     path: Path, encoding: Encoding, classes: Sequence[str], options: TableOptions, warn: Warn = _unheard
 ) -> Part:
     """Every labelled row of a file, encoded as the model expects."""
-    table = read_for_model(path, encoding, options, warn)
+    table = read_for_model(path, encoding, options, warn, classes)
     if options.labels is not None:
-        missing = (*encoding.missing, *options.missing)
-        table, target = with_labels(table, Path(options.labels), options.target, missing, warn)
+        table, target = with_labels(table, Path(options.labels), options.target, warn)
     elif options.target is not None:
         target = table.find(options.target)
     elif (target := encoding.target) not in table.names:
@@ -86,7 +117,10 @@ def load_for_model(
             f"{path} has no column {quoted(target)} to score against. Name the labels' column with --target, "
             "or their file with --labels (--test-labels for --test)."
         )
-    cells = labelled_rows(table.cells, target, warn)
+    column = with_gaps(table.cells[[target]], (*encoding.missing, *options.missing), [target])[target]
+    cells = table.cells.copy(deep=False)
+    cells[target] = gaps_outside(classes, column)
+    cells = labelled_rows(cells, target, warn)
     if cells.empty:
         raise MlpError(f"{path} has no labelled rows: {quoted(target)} is empty.")
     labels = positions_in(classes, cells[target])
@@ -120,7 +154,7 @@ def make_part(plan: Plan, encoding: Encoding, rows: Rows, shown: bool = False) -
 def _with_label_file(table: Table, options: TableOptions, warn: Warn) -> tuple[Table, TableOptions]:
     if options.labels is None:
         return table, options
-    table, target = with_labels(table, Path(options.labels), options.target, options.missing, warn)
+    table, target = with_labels(table, Path(options.labels), options.target, warn)
     return table, replace(options, target=target)
 
 

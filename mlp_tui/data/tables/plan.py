@@ -8,11 +8,18 @@ from numpy.typing import NDArray
 
 from mlp_tui.data.dataset import Column, Role, TableOptions
 from mlp_tui.data.tables.cells import name_words
+from mlp_tui.data.tables.header import unnamed
 from mlp_tui.data.tables.reading import Table
-from mlp_tui.data.tables.roles import decides_label, describe, guess_role, repeats_label
+from mlp_tui.data.tables.roles import (
+    category_decides_label,
+    decides_label,
+    describe,
+    guess_role,
+    repeats_label,
+)
 from mlp_tui.data.tables.spelling import positions_in
 from mlp_tui.data.tables.target import guess_target, learn_classes
-from mlp_tui.data.tables.tidy import as_numbers, where
+from mlp_tui.data.tables.tidy import as_numbers, where, with_gaps
 from mlp_tui.data.tables.wording import Warn, quoted
 from mlp_tui.errors import MlpError
 
@@ -35,7 +42,8 @@ def make_plan(table: Table, options: TableOptions, warn: Warn) -> Plan:
     else:
         target, why = table.find(options.target), "as asked"
     insisted = target in table.find_all(options.category)
-    cells = labelled_rows(table.cells, target, warn)
+    weights = [name for name, (role, _) in verdicts.items() if role == "weight"]
+    cells = labelled_rows(with_gaps(table.cells, options.missing, [target, *weights]), target, warn)
     if len(cells) < 2:
         raise MlpError(f"{table.source} has {'only one' if len(cells) else 'no'} labelled row. Add more.")
     classes = learn_classes(cells[target], insisted, warn)
@@ -43,7 +51,7 @@ def make_plan(table: Table, options: TableOptions, warn: Warn) -> Plan:
     verdicts[target] = ("target", f"{len(classes)} classes; {why}")
     for position, name in enumerate(table.names):
         if name not in verdicts:
-            guess = guess_role(cells[name], position == 0)
+            guess = _guess(cells[name], position, table.has_header)
             verdicts[name] = _unless_leaking(cells[name], guess, labels, len(classes), warn)
     return Plan(cells, tuple(describe(cells[name], *verdicts[name]) for name in table.names), classes, labels)
 
@@ -52,8 +60,8 @@ def columns_without_target(table: Table, options: TableOptions) -> tuple[Column,
     """What can be said of the columns while the target is in doubt or refused."""
     verdicts = _chosen(table, options)
     return tuple(
-        describe(column, *(verdicts.get(str(name)) or guess_role(column, position == 0)))
-        for position, (name, column) in enumerate(table.cells.items())
+        describe(column, *(verdicts.get(str(name)) or _guess(column, position, table.has_header)))
+        for position, (name, column) in enumerate(with_gaps(table.cells, options.missing).items())
     )
 
 
@@ -84,6 +92,13 @@ def _chosen(table: Table, options: TableOptions) -> Verdicts:
     return verdicts
 
 
+def _guess(column: pd.Series, position: int, has_header: bool) -> tuple[Role, str]:
+    """R and pandas write row names under an empty name, which pandas reads back as "Unnamed: 0"."""
+    if has_header and str(column.name).split(".")[0] in (unnamed(0), "Unnamed: 0") and column.is_unique:
+        return "dropped", "a row index"
+    return guess_role(column, position == 0)
+
+
 def _unless_leaking(
     column: pd.Series, guess: tuple[Role, str], labels: NDArray[np.int32], classes: int, warn: Warn
 ) -> tuple[Role, str]:
@@ -92,11 +107,10 @@ def _unless_leaking(
     if role != "dropped" and repeats_label(column, labels, classes):
         warn(f"{name} repeats the label, so it was set aside. --{role} brings it back.")
         return "dropped", "repeats the label"
-    if role == "number" and decides_label(as_numbers(column), labels):
-        if "weight" in name_words(str(column.name)):
-            warn(
-                f"{name} is a weight that gives the label away, so it was set aside. --number brings it back."
-            )
-            return "dropped", "a weight that gives the label away"
-        warn(f"{name} alone decides the class. If the label was made from it, leave it out with --drop.")
+    by_range = role == "number" and decides_label(as_numbers(column), labels)
+    if by_range and "weight" in name_words(str(column.name)):
+        warn(f"{name} is a weight that gives the label away, so it was set aside. --number brings it back.")
+        return "dropped", "a weight that gives the label away"
+    if by_range or (role == "category" and category_decides_label(column, labels)):
+        warn(f"{name} alone decides the class. If it gives the answer away, leave it out with --drop.")
     return guess

@@ -22,7 +22,8 @@ from mlp_tui.errors import MlpError
 _CHUNK_CELLS = 1_000_000
 _SMALL = 2**14  # Differences of such numbers fit 16 bits too.
 _USUAL_GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null")
-_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_WHOLE_BELOW_THOUSAND = re.compile(r"[1-9]\d\d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,7 @@ class Table:
     has_header: bool
     malformed: tuple[int, ...] = ()  # Lines that were left out.
     verbatim: pd.DataFrame | None = None  # The same cells as they were written, when asked for.
+    doubtful: bool = False  # Whether a number such as 1.200 could be read in two ways.
 
     @property
     def names(self) -> list[str]:
@@ -58,8 +60,8 @@ class Table:
 def match_name(wanted: str, names: Collection[str]) -> str | None:
     if wanted in names:
         return wanted
-    key = spelling_key(wanted)
-    alike = [name for name in names if spelling_key(name) == key]
+    keys = {spelling_key(wanted), spelling_key(re.sub(r"\W", ".", wanted))}  # R turns punctuation into dots.
+    alike = [name for name in names if spelling_key(name) in keys]
     return alike[0] if len(alike) == 1 else None
 
 
@@ -67,19 +69,25 @@ def read_table(
     path: Path,
     warn: Warn,
     *,
-    missing: Collection[str] = (),
     header: bool | None = None,
     known: Collection[str] = (),
+    answers: Collection[str] = (),
+    decimal: str | None = None,
     spaces_separate: bool = True,
     verbatim: bool = False,
 ) -> Table:
-    """`known` are column names that help to recognise the header of a very short file."""
-    records = read_records(path, spaces_separate)
+    """A short file shows little of its own form, so a model can lend what it learned.
+
+    `known` are column names, `answers` are values even if they look like gaps, and `decimal` settles a doubt.
+    """
+    records = read_records(path, spaces_separate, known)
     width = usual_width(records)
-    heading = find_header(records, width, path, header, known)
+    heading = find_header(records, width, path, header, known, answers)
     rows = data_rows(records, heading, path, warn)
     sample = _first_cells(records, heading)
-    decimal = _decimal(sample, records.separator, path)
+    proven = decimal_mark(sample)
+    doubts = {} if proven else _doubts(sample, records.separator)
+    decimal = proven or ((decimal or _likely_decimal(doubts, rows.examples, path)) if doubts else ".")
 
     def parse(**options: Any) -> pd.DataFrame:
         chunks = pd.read_csv(
@@ -99,16 +107,16 @@ def read_table(
 
     as_text = {position: object for position, numeric in enumerate(heading.numeric) if not numeric}
     # Only for speed: tidying finds every gap, but pays for each distinct cell, and fractions hardly repeat.
-    marks = list({*_USUAL_GAPS, *filter(is_gap, sample)})
+    marks = list({*_USUAL_GAPS, *filter(is_gap, sample)} - {*answers})
     gaps = {position: marks for position, numeric in enumerate(heading.numeric) if numeric}
     whole = all(cell.lstrip("-").isdigit() or is_word(cell) for cell in sample)
     parsed = parse(dtype=as_text, decimal=decimal, na_values=gaps, na_filter=not whole)
-    cells = tidy_frame(parsed, missing, warn, decimal)
+    cells = tidy_frame(parsed, warn, decimal, answers)
     written = parse(dtype=object, na_filter=False) if verbatim else None
-    return Table(str(path), cells, heading.position is not None, rows.malformed, written)
+    return Table(str(path), cells, heading.position is not None, rows.malformed, written, bool(doubts))
 
 
-def table_in_memory(rows: Any, warn: Warn, missing: Collection[str] = (), source: str = "The table") -> Table:
+def table_in_memory(rows: Any, warn: Warn, answers: Collection[str] = ()) -> Table:
     """From a DataFrame, a list of dicts, a dict of lists, one dict or Series, or a 2-D array."""
     if isinstance(rows, pd.Series) or (isinstance(rows, Mapping) and not any(map(np.ndim, rows.values()))):
         rows = [dict(rows)]
@@ -116,7 +124,7 @@ def table_in_memory(rows: Any, warn: Warn, missing: Collection[str] = (), source
         frame = pd.DataFrame(rows)
         has_header = not frame.columns.equals(pd.RangeIndex(frame.shape[1]))
         names = column_names([trimmed(str(name)) for name in frame.columns if has_header], frame.shape[1])
-        return Table(source, tidy_frame(frame.set_axis(names, axis=1), missing, warn), has_header)
+        return Table("The table", tidy_frame(frame.set_axis(names, axis=1), warn, ".", answers), has_header)
     except (ValueError, TypeError) as error:
         raise MlpError(
             f"Give the rows as a DataFrame, a list of dicts, a dict of lists or a 2-D array ({error})."
@@ -142,15 +150,24 @@ def _first_cells(records: Records, heading: Header) -> dict[str, int]:
     return {cell: int(records.lines[position]) for position in positions for cell in records.cells(position)}
 
 
-def _decimal(cells: dict[str, int], separator: str, path: Path) -> str:
-    if mark := decimal_mark(cells):
-        return mark
-    doubtful = next(filter(_THOUSANDS_OR_DECIMALS.fullmatch, cells), None)
-    if doubtful is None or separator == ",":
+def _doubts(cells: dict[str, int], separator: str) -> dict[str, int]:
+    """The cells whose mark could be for thousands or decimals. Between commas, a point is a decimal one."""
+    doubts = filter(_THOUSANDS_OR_DECIMALS.fullmatch, cells)
+    return {cell: cells[cell] for cell in doubts if separator != "," or "," in cell}
+
+
+def _likely_decimal(doubts: dict[str, int], records: Records, path: Path) -> str:
+    if records.separator == ",":
         return "."
-    if separator == ";":
-        return ","
-    raise MlpError(
-        f"On line {cells[doubtful]} of {path}, the comma in {doubtful} could mark thousands or decimals. "
-        "Save the file without thousands separators, or with decimal points."
-    )
+    if comma := next((cell for cell in doubts if "," in cell), None):
+        if records.separator == ";":
+            return ","
+        raise MlpError(
+            f"On line {doubts[comma]} of {path}, the comma in {comma} could mark thousands or decimals. "
+            "Save the file without thousands separators, or with decimal points."
+        )
+    # Decimals written to three places throughout have no bare 950 among them, but thousands do.
+    for column in zip(*map(records.cells, range(records.sample_size())), strict=False):
+        if len(doubts.keys() & column) >= 5 and any(map(_WHOLE_BELOW_THOUSAND.fullmatch, column)):
+            return ","
+    return "."

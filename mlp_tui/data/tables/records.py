@@ -6,7 +6,7 @@ A record is a span of the file's bytes, so only the few that need a closer look 
 import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
 from pathlib import Path
@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from mlp_tui.data.tables.cells import trimmed
+from mlp_tui.data.tables.cells import spelling_key, trimmed
 from mlp_tui.data.tables.separator import find_separator
 from mlp_tui.errors import MlpError
 from mlp_tui.files import decode, read_bytes
@@ -89,11 +89,13 @@ class Records:
         return io.BytesIO(b"\n".join(pieces))
 
 
-def read_records(path: Path, spaces_separate: bool = True) -> Records:
-    """The file's records, without the blank ones."""
+def read_records(path: Path, spaces_separate: bool = True, known: Collection[str] = ()) -> Records:
+    """The file's records, without the blank ones. `known` are names that its columns may have."""
     text = _read_text(path)
     if declared := re.match(r'"?sep=([,;|\t :])"?(?=\n)', text, re.IGNORECASE):  # Excel's own hint.
         separator, text = declared[1], text[declared.end() :]
+    elif known and spelling_key("".join(_first_lines(text)[:1]).strip('"')) in map(spelling_key, known):
+        separator = "\t"  # The file is one column, so its commas and spaces separate nothing.
     else:
         # A spreadsheet that opened the file as one column saves each line as one quoted cell.
         if spaces_separate and all(map(_QUOTED_LINE.fullmatch, _first_lines(text)[1:] or [""])):

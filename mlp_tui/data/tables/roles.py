@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mlp_tui.data.dataset import Column, Role
-from mlp_tui.data.tables.cells import name_words, spell_number
+from mlp_tui.data.tables.cells import is_bound, is_clock, name_words, spell_number
 from mlp_tui.data.tables.encoding import MAX_CATEGORIES
 from mlp_tui.data.tables.spelling import learn_vocabulary
 from mlp_tui.data.tables.tidy import as_numbers, is_text
@@ -16,6 +16,11 @@ from mlp_tui.text import counted
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier"}
 _SERIAL_WORDS = {"number", "no", "nr", "code", "key"}
+_ID_NAME = re.compile(
+    r"(?:user|customer|client|student|employee|person|record|order|item|case|sample|family)id"
+    r"|(?:subject|patient|participant|respondent)(?:id)?|(?:zip|post|postal)code|zip|(?:tele)?phone"
+)
+_QUANTITY = re.compile(r"NO|(?i:.*(?:atomic|mass|chromosome|copy|octane|reynolds|total)[\W_]*number)")
 _NOTE_WORDS = {"comment", "comments", "note", "notes", "remark", "remarks", "description"}
 _TIME_WORDS = {"date", "datetime", "timestamp"}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -33,11 +38,12 @@ def guess_role(column: pd.Series, first: bool) -> tuple[Role, str]:
         return _guess_numbers(column.to_numpy(), str(column.name), first)
     counts = column.value_counts()
     counts = counts[counts > 0]
-    numeric = ~np.isnan(as_numbers(pd.Series(counts.index)))
-    share = counts[numeric].sum() / max(1, counts.sum())
-    if share >= (0.8 if numeric.sum() > _FEW_VALUES else 0.97):
-        return _guess_numbers(as_numbers(column), str(column.name), first)
-    return _guess_words(column, counts)
+    if not _are_numbers(counts):
+        return _guess_words(column, counts)
+    numbers = as_numbers(column)
+    if is_clock(counts.index[0]) and (np.diff(numbers) > 0).mean() > 0.9:
+        return "dropped", "times, in the order of the rows"
+    return _guess_numbers(numbers, str(column.name), first)
 
 
 def describe(column: pd.Series, role: Role, why: str) -> Column:
@@ -80,6 +86,28 @@ def decides_label(numbers: NDArray[Any], labels: NDArray[np.int32]) -> bool:
     return True
 
 
+def category_decides_label(column: pd.Series, labels: NDArray[np.int32]) -> bool:
+    """Whether each category belongs to one class, in too many rows for chance."""
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    usual = np.zeros(len(values), labels.dtype)
+    usual[codes] = labels
+    return len(labels) >= max(50, 5 * len(values)) and bool((usual[codes] == labels).all())
+
+
+def _are_numbers(counts: pd.Series) -> bool:
+    """Whether a column with these counts of its values is one of numbers, whatever words it holds."""
+    # Bounds are read among numbers, but do not make a column one of numbers: "<50" and ">50" are categories.
+    numeric = ~np.isnan(as_numbers(pd.Series(counts.index))) & ~np.array([*map(is_bound, counts.index)], bool)
+    share = counts[numeric].sum() / max(1, counts.sum())
+    if numeric.sum() <= _FEW_VALUES:
+        return bool(share >= 0.97)
+    return bool(share >= (0.5 if (~numeric).sum() <= 3 else 0.8))
+
+
+def _is_named_id(words: list[str]) -> bool:
+    return bool(_ID_WORDS & {*words[:1], *words[-1:]} or _ID_NAME.fullmatch("".join(words)))
+
+
 def _one_to_one(table: NDArray[np.intp]) -> bool:
     table = table[table.sum(axis=1) >= 3]  # A mistyped label proves nothing either way.
     usual = table.argmax(axis=1)
@@ -95,24 +123,24 @@ def _guess_numbers(numbers: NDArray[Any], name: str, first: bool) -> tuple[Role,
         return _guess_constant(len(values), len(numbers))
     words = name_words(name)
     if numbers.dtype.kind != "f" or (values == np.round(values)).all():
-        if _ID_WORDS & {*words[:1], *words[-1:]}:
+        if _is_named_id(words):
             distinct = len(pd.unique(values))
-            if distinct <= min(len(values) / 10, 30):
+            if distinct <= min(max(2, len(values) / 10), 30):
                 return "category", f"{distinct} codes, by its name"
             return "dropped", "an id, by its name"
-        if reason := _why_serial(values, words, first):
+        if reason := _why_serial(values, name, first):
             return "dropped", reason
     if _TIME_WORDS & set(words[:1] + words[-1:]) and low > 10_000:
         return "dropped", "dates"
     return "number", f"numbers from {low:.6g} to {high:.6g}"
 
 
-def _why_serial(values: NDArray[Any], words: list[str], first: bool) -> str | None:
+def _why_serial(values: NDArray[Any], name: str, first: bool) -> str | None:
     """Why these whole numbers only tell the rows apart, if that is all they do."""
     rows, span = len(values), float(values.max()) - float(values.min()) + 1
     if rows < 5 or span < rows / 4:
         return None
-    distinct = len(pd.unique(values))
+    distinct, words = len(pd.unique(values)), name_words(name)
     nameless = words[:1] in ([], ["column"], ["unnamed"], ["index"], ["row"]) or words[0].isdigit()
     counting = (np.diff(values) == 1).mean() >= 0.8
     if distinct == rows and (counting or (span == rows and (nameless or (first and rows >= 30)))):
@@ -125,11 +153,12 @@ def _why_serial(values: NDArray[Any], words: list[str], first: bool) -> str | No
         and (words[:1] in (["unnamed"], ["index"]) or (nameless and span < 3 * rows))
     ):
         return "a row index"
-    if counting or (_SERIAL_WORDS & set(words[-1:]) and distinct > 30):
+    if counting or (_SERIAL_WORDS & set(words[-1:]) and distinct > 30 and not _QUANTITY.fullmatch(name)):
         return "a serial number"
     lower, middle, upper = np.percentile(values, (25, 50, 75))
     # Serial numbers are long and close together; measurements that large spread widely.
-    if distinct > 0.9 * rows and middle >= 100_000 and (upper - lower < middle / 20 or (first and nameless)):
+    long = middle >= (100_000 if first or nameless else 1_000_000)  # Air pressure in pascals has six digits.
+    if distinct > 0.9 * rows and long and (upper - lower < middle / 20 or (first and nameless)):
         return "an id: long numbers that hardly repeat"
     return None
 
@@ -147,7 +176,7 @@ def _guess_words(column: pd.Series, counts: pd.Series) -> tuple[Role, str]:
         return "dropped", "free text"
     if distinct > max(filled / 2, _FEW_VALUES) or distinct == filled > 4:
         return "dropped", f"names or ids: {distinct:,} different values in {counted(filled, 'row')}"
-    if _ID_WORDS & {*words[:1], *words[-1:]} and distinct > 30:
+    if _is_named_id(words) and distinct > 30:
         return "dropped", "an id, by its name"
     if distinct > MAX_CATEGORIES:
         return "dropped", f"{distinct:,} different values, past the limit of {MAX_CATEGORIES:,} categories"

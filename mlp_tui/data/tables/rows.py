@@ -87,7 +87,7 @@ def _repeats(cells: list[str], header: list[str]) -> bool:
 
 def _is_note(cells: list[str], width: int) -> bool:
     lone = is_word(cells[0]) and not any(cells[1:]) and (width > 2 or len(cells) < width)
-    ruled = width > 1 and not "".join(cells).strip("-=:+ ")
+    ruled = width > 1 and not "".join(cells).strip("-–—=:+ ")
     return lone or ruled or (len(cells) != width and cells[0].startswith("#"))
 
 
