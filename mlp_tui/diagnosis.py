@@ -30,7 +30,7 @@ class Diagnosis:
 
 def diagnose(frame: Frame, dataset: Dataset) -> Diagnosis | None:
     if frame.status == "diverged":
-        lower = min(frame.settings.rate / 10, 0.1)
+        lower = min(frame.settings.rate / 10, 0.01)
         return Diagnosis("diverged", "the weights grew without bound", f"Try a rate of {lower:.2g}")
     if frame.status == "learned" or not frame.epoch:
         return None

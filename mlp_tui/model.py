@@ -35,6 +35,7 @@ class Model:
     extra_inputs: tuple[str, ...] = ()
     command: str = ""  # The one that trained it.
     named: bool = True  # False if its file named no classes, so that they are merely numbered.
+    held_out: int | None = None  # The `fingerprint` of a table's test rows.
     report: dict[str, Any] | None = field(default=None, repr=False)  # As `train --json` prints. Not saved.
 
     def encode(self, rows: Any) -> NDArray[Any]:
@@ -105,6 +106,7 @@ class Model:
             "encoding": self.encoding.to_json() if self.encoding else None,
             "extra_inputs": self.extra_inputs,
             "command": self.command,
+            "held_out": self.held_out,
         }
         return network_bytes(self.network, notes, digits)
 
@@ -156,9 +158,9 @@ def _annotated(network: Network, notes: dict[str, Any]) -> Model:
     )
     if not fits:
         raise MlpError("Its classes or inputs do not fit its layers. Get a fresh copy of the file.")
-    return Model(
-        network, classes, shape, encoding, extras, str(notes.get("command", "")), bool(notes.get("classes"))
-    )
+    command, named = str(notes.get("command", "")), bool(notes.get("classes"))
+    held_out = notes.get("held_out") if isinstance(notes.get("held_out"), int) else None
+    return Model(network, classes, shape, encoding, extras, command, named, held_out)
 
 
 def _listed(notes: dict[str, Any], key: str, kind: type) -> tuple[Any, ...]:

@@ -62,7 +62,10 @@ class Run:
     def model(self, frame: Frame) -> Model:
         data = self.dataset
         command = self.command(frame) or f"{self.options.command()} # changed by hand"
-        return Model(frame.network, data.classes, data.image_shape, data.encoding, data.extra_inputs, command)
+        described = data.classes, data.image_shape, data.encoding, data.extra_inputs, command
+        return Model(
+            frame.network, *described, held_out=data.test.fingerprint if data.kind == "table" else None
+        )
 
     def report(self, frame: Frame) -> dict[str, Any]:
         """What `train --json` prints, apart from where the network was saved."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -27,6 +29,11 @@ class Part:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Tells whether these are still the rows that a saved network never saw."""
+        return zlib.crc32(self.inputs.tobytes())
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mlp_engine.random import Random
 from mlp_tui.data.dataset import Dataset, Part
 from mlp_tui.data.names import DEFAULT_NOISE, EXTRA_INPUTS
+from mlp_tui.data.tables.encoding import Encoding, Number
 from mlp_tui.errors import MlpError
 
 Plane = NDArray[np.float64]
@@ -67,7 +68,10 @@ def placed_points(points: Sequence[tuple[float, float, int]]) -> Dataset:
     """Points put down by hand, as (x, y, class). None is held out."""
     table = np.array(points, np.float32).reshape(-1, 3)
     part = Part(np.ascontiguousarray(table[:, :2]), table[:, 2].astype(np.int32))
-    return Dataset("my points", "points", CLASSES, part, part, "playground")
+    # As they are, so that the saved network can be used on the table that they are saved as.
+    axes = tuple(Number(name, 0.0, 0.0, 1.0) for name in ("x1", "x2"))
+    encoding = Encoding(axes, ("x1", "x2", "label"), "label")
+    return Dataset("my points", "points", CLASSES, part, part, "playground", encoding=encoding)
 
 
 def expand(inputs: NDArray[Any], extras: Sequence[str]) -> NDArray[Any]:

@@ -70,7 +70,7 @@ class MlpApp(App[None]):
         self.period = 1 / display.fps
         self.lesson: Lesson | None = None
         self.refusal: MlpError | None = None  # Why what the command asked for could not start.
-        self.gates, self.train = GatesScreen(), TrainScreen()
+        self.gates, self.train = GatesScreen(self), TrainScreen(self)
         for mode in SCREENS:
             self.add_mode(mode, partial(getattr, self, mode))
         for name in PALETTES:
@@ -81,7 +81,7 @@ class MlpApp(App[None]):
     def test(self) -> TestScreen:
         from mlp_tui.ui.screens.testing.screen import TestScreen
 
-        return TestScreen()
+        return TestScreen(self)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *([_ASCII] if self._ascii_only else [])]

@@ -57,7 +57,7 @@ def _raise(error: Exception) -> None:
 class Latest:
     """Runs one piece of work at a time, and of those that wait, only the newest."""
 
-    def __init__(self, owner: Callable[[], MessagePump], failed: Callable[[MlpError], object]) -> None:
+    def __init__(self, owner: MessagePump, failed: Callable[[MlpError], object]) -> None:
         self._owner, self._failed = owner, failed
         self._waiting: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
         self.busy = False
@@ -71,7 +71,7 @@ class Latest:
         waiting, self._waiting, self.busy = self._waiting, None, self._waiting is not None
         if waiting:
             work, done = waiting
-            in_background(self._owner(), work, partial(self._end, done), partial(self._end, self._failed))
+            in_background(self._owner, work, partial(self._end, done), partial(self._end, self._failed))
 
     def _end(self, callback: Callable[[Any], object], result: object) -> None:
         self._next()

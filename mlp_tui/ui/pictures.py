@@ -52,7 +52,8 @@ def picture(
             behind = (
                 None if look.coarse or " on " in role else Style(bgcolor=top.blend(bottom, 0.5).rich_color)
             )
-            cells[row][column] = character, look.style(role) + behind
+            shown = "bold bright" if look.grey and behind else role  # Hues turn into the map's own greys.
+            cells[row][column] = character, look.style(shown) + behind
     lines = []
     for keys in cells:
         line: Line = []

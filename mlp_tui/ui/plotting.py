@@ -120,6 +120,7 @@ def _log_axis(values: Sequence[float], rows: int) -> tuple[float, float, list[tu
     for steps, skip in (((1, 2, 5), 1), ((1, 3), 1), ((1,), 1), ((1,), 2), ((1,), 4), ((1,), 30)):
         marks = [power + math.log10(step) for power in powers[::skip] for step in steps]
         marks = [mark for mark in marks if low - 1e-9 <= mark <= high + 1e-9]
+        marks = [mark for mark in marks if mark < high - (high - low) / rows] + [high]
         if ticks := _spaced(marks, (high - low) / rows * (1.5 if rows > 6 else 1), _loss_label):
             return low, high, ticks
     return low, high, [(high, _loss_label(high))]

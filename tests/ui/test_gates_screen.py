@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 import mlp_tui
 from tests.ui.driving import running, screen_text, until
@@ -89,9 +90,12 @@ async def test_a_gate_can_be_solved_by_hand():
         await pilot.press("up", "right", "right")
         await until(pilot, "− 0.80 = 0")
         assert "Solved: 4 of 4" in screen_text(pilot)
+        await pilot.press("escape")
+    kept = pilot.app.farewell()[0].partition("kept in ")[2]
+    assert mlp_tui.load(kept).network.matrix(0)[:, 0].round(3).tolist() == pytest.approx([1, 1, -0.8])
 
 
-async def test_points_are_placed_by_key_and_by_mouse_and_saved_as_a_table(home):
+async def test_points_are_placed_by_key_and_by_mouse_and_saved_as_a_table(home, cli):
     async with running() as pilot:
         gates = pilot.app.gates
         await pilot.press("e", "left", "left", "a", "up", "a", *["right"] * 5, "d")
@@ -102,9 +106,10 @@ async def test_points_are_placed_by_key_and_by_mouse_and_saved_as_a_table(home):
         assert [label for *_, label in gates.placing.points] == [0, 0, 1, 1]
         await pilot.press("s")
         await until(pilot, "Saved to")
-        assert len(next((home / "models").glob("*.csv")).read_text().splitlines()) == 5
         await pilot.press("x")
         assert len(gates.placing.points) == 3
+    (table,) = (home / "models").glob("*.csv")
+    assert cli("evaluate", table.with_suffix(".mlp"), table, "--json").json["confusion"] == [[2, 0], [0, 2]]
 
 
 async def test_a_table_with_two_numbers_opens_on_the_map(tmp_path):

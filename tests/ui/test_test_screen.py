@@ -126,3 +126,14 @@ async def test_a_network_that_does_not_fit_says_so(tmp_path):
         await opened(pilot, tmp_path / "tiny.mlp")
         pilot.app.post_message(events.Paste(str(paths.TRUTH_TABLES / "xor.txt")))
         await until(pilot, "takes 5 inputs")
+
+
+async def test_a_table_that_was_sorted_since_is_not_split_again(tmp_path):
+    header, *rows = (paths.ASSETS / "penguins.csv").read_text().splitlines()
+    table = tmp_path / "birds.csv"
+    table.write_text("\n".join([header, *rows]))
+    mlp_tui.train(table, target="species", epochs=5).save(tmp_path / "birds.mlp")
+    table.write_text("\n".join([header, *sorted(rows)]))
+    async with running() as pilot:
+        assert await opened(pilot, tmp_path / "birds.mlp") is None
+        await until(pilot, "changed")

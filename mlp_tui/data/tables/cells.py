@@ -110,14 +110,20 @@ def name_words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
+def usual_unit(cells: Sequence[str]) -> str | None:
+    """The unit of most cells that have one."""
+    units = [_unit(match) for cell in cells if (match := _MEASURED.fullmatch(cell))]
+    return next((unit for unit, count in Counter(units).most_common(1) if count >= 0.8 * len(units)), None)
+
+
+def _unit(match: re.Match[str]) -> str:
+    return re.sub(r"(?<=\w\w)s$", "", match[2].lower())
+
+
 def _measured(cells: Sequence[str]) -> dict[int, str]:
-    """By position, what stands before the unit, where most cells that have a unit have the same."""
-    matches = {position: match for position, cell in enumerate(cells) if (match := _MEASURED.fullmatch(cell))}
-    units = {position: re.sub(r"(?<=\w\w)s$", "", match[2].lower()) for position, match in matches.items()}
-    for usual, count in Counter(units.values()).most_common(1):
-        if count >= 0.8 * len(units):
-            return {position: matches[position][1] for position, unit in units.items() if unit == usual}
-    return {}
+    """By position, what stands before the usual unit."""
+    usual, matches = usual_unit(cells), enumerate(map(_MEASURED.fullmatch, cells))
+    return {position: match[1] for position, match in matches if match and _unit(match) == usual}
 
 
 def _bare(cell: str) -> str:

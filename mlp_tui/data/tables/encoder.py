@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mlp_tui.data.tables.cells import usual_unit
 from mlp_tui.data.tables.encoding import MAX_CATEGORIES, Category, Encoding, Feature, Number
 from mlp_tui.data.tables.header import unnamed
 from mlp_tui.data.tables.reading import Table, match_name
 from mlp_tui.data.tables.spelling import learn_vocabulary, positions_in
-from mlp_tui.data.tables.tidy import as_numbers, gaps_outside, stray_words, where, with_gaps
+from mlp_tui.data.tables.tidy import as_numbers, gaps_outside, is_text, stray_words, where, with_gaps
 from mlp_tui.data.tables.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 
@@ -33,9 +34,11 @@ def fit_number(column: pd.Series, rows: Rows, fill: float | None = None, keep_fl
     mean = float(values.mean())
     fill = mean if fill is None else fill
     if keep_flags and ((values == 0) | (values == 1)).all():
-        return Number(str(column.name), fill, 0.0, 1.0)
+        return Number(str(column.name), fill, 0.0, 1.0, _unit_of(column))
     deviation = float(values.std())
-    return Number(str(column.name), fill, mean, deviation if deviation > 1e-14 * abs(mean) else 1.0)
+    return Number(
+        str(column.name), fill, mean, deviation if deviation > 1e-14 * abs(mean) else 1.0, _unit_of(column)
+    )
 
 
 def fit_category(column: pd.Series, rows: Rows, fill: str | None = None) -> Category:
@@ -75,6 +78,11 @@ def matched_cells(encoding: Encoding, table: Table, warn: Warn) -> pd.DataFrame:
         column = cells[feature.name]
         if isinstance(feature, Number):
             check_numbers(column, warn)
+            if feature.unit and (unit := _unit_of(column)) not in (None, feature.unit):
+                learned = f"the network learned it in {quoted(feature.unit)}"
+                raise MlpError(
+                    f"{quoted(feature.name)} is in {quoted(unit)}, but {learned}. Convert it first."
+                )
             continue
         cells[feature.name] = column = gaps_outside(feature.values, column)
         if (unseen := (positions_in(feature.values, column) < 0) & column.notna().to_numpy()).any():
@@ -103,6 +111,10 @@ def encode_cells(encoding: Encoding, cells: pd.DataFrame, rows: Rows = ALL) -> N
             line += len(encoded)
         inputs[start : start + step] = block.T
     return inputs
+
+
+def _unit_of(column: pd.Series) -> str | None:
+    return usual_unit(list(column.cat.categories)) if is_text(column) else None
 
 
 def _source(feature: Feature, column: pd.Series) -> NDArray[Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,6 +28,7 @@ class Number:
     fill: float
     centre: float
     scale: float
+    unit: str | None = field(default=None, compare=False)  # If the cells named one. It alters no input.
 
     @property
     def input_names(self) -> tuple[str, ...]:
@@ -127,23 +128,27 @@ class Encoding:
 
 def _feature_to_json(feature: Feature) -> dict[str, Any]:
     if isinstance(feature, Number):
-        return {"kind": "number", **asdict(feature)}
+        return {
+            "kind": "number",
+            **{key: value for key, value in asdict(feature).items() if value is not None},
+        }
     return {"kind": "category", **asdict(feature), "values": list(feature.values)}
 
 
 def _feature_from_json(stored: object) -> Feature:
     kind, name = _field(stored, "kind", str), _field(stored, "name", str)
     if kind == "number":
-        number = Number(name, *(_finite(stored, key) for key in ("fill", "centre", "scale")))
+        fill, centre, scale = (_finite(stored, key) for key in ("fill", "centre", "scale"))
+        number = Number(name, fill, centre, scale, _field(stored, "unit", str, type(None)))
         if number.scale <= 0:
             raise _damaged("scale")
         return number
     if kind != "category":
         raise _damaged("kind")
-    values, fill = _texts(stored, "values"), _field(stored, "fill", str, type(None))
-    if not 0 < len(values) <= MAX_CATEGORIES or fill not in (None, *values):
+    values, usual = _texts(stored, "values"), _field(stored, "fill", str, type(None))
+    if not 0 < len(values) <= MAX_CATEGORIES or usual not in (None, *values):
         raise _damaged("values")
-    return Category(name, values, fill)
+    return Category(name, values, usual)
 
 
 def _field(stored: object, key: str, *kinds: type) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -32,16 +32,13 @@ class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     HELP_TITLE: ClassVar[str]
 
-    def __init__(self) -> None:
+    def __init__(self, shell: MlpApp) -> None:
         super().__init__()
+        self.shell = shell  # Unlike `app`, this holds on other threads and after the app has closed.
         self.top_bar, self.key_bar = TopBar(), KeyBar(self.hints)
         self._banner = Label(self._lesson_lines)
         self._too_small = Label(lambda width, height: message(_TOO_SMALL, width, height, "warn"))
         self._board: Board | None = None
-
-    @property
-    def shell(self) -> MlpApp:
-        return cast("MlpApp", self.app)
 
     @property
     def lesson(self) -> Lesson | None:

@@ -29,6 +29,7 @@ from mlp_tui.ui.worker import Snapshot, Worker
 
 if TYPE_CHECKING:
     from mlp_tui.run import Run
+    from mlp_tui.ui.app import MlpApp
 
 SLOW_PANEL_SECONDS = 0.25  # Curves and weight pictures cost far more to draw than they change.
 
@@ -58,8 +59,8 @@ class LearningScreen(MainScreen):
         Binding("escape", "back", "Back to the plain view", key_display="Esc"),
     ]
 
-    def __init__(self, options: Options, pace: Pace) -> None:
-        super().__init__()
+    def __init__(self, shell: MlpApp, options: Options, pace: Pace) -> None:
+        super().__init__(shell)
         self.options, self.pace = options, pace  # Of the next run.
         self.session: Session | None = None
         self.output: Path | None = None
@@ -70,7 +71,7 @@ class LearningScreen(MainScreen):
         self._slow_due = 0.0
         self._warned: tuple[str, ...] = ()
         self._saves: list[Thread] = []
-        self._past: list[str] = []  # Where replaced runs were kept.
+        self._past: dict[Path, str] = {}  # Every file saved, and what was said of it.
 
     @property
     def sessions(self) -> Sequence[Session]:
@@ -164,7 +165,7 @@ class LearningScreen(MainScreen):
         for save in self._saves:
             save.join()
         if (session := self.subject) is None:
-            return self._past
+            return list(self._past.values())
         lines = session.summary()
         if session.unsaved:
             try:
@@ -172,7 +173,8 @@ class LearningScreen(MainScreen):
             except MlpError as error:
                 lines.append(f"  It could not be saved. {error}")
         lines += [f"  Saved to {session.saved_to}"] if session.saved_to else []
-        return [*self._past, *lines, *(f"  Note: {note}" for note in (*self._warned, *session.warnings))]
+        earlier = [line for path, line in self._past.items() if path != session.saved_to]
+        return [*earlier, *lines, *(f"  Note: {note}" for note in (*self._warned, *session.warnings))]
 
     def save(self, session: Session) -> Path:
         return session.save()
@@ -185,8 +187,7 @@ class LearningScreen(MainScreen):
                 tell(self.shell, self.shell.complain, error)
             else:
                 tell(self.shell, self.shell.say, f"{words} {path}")
-                if session not in self.sessions:
-                    self._past.append(f"{words} {path}")
+                self._past[path] = f"{words} {path}"
 
         self._saves.append(save := Thread(target=work))  # Quitting waits for these.
         save.start()
@@ -270,6 +271,7 @@ class LearningScreen(MainScreen):
         elif reason := objection(self.session.snapshot.frame.settings):
             self.shell.say(reason, "warning")
         elif not self.session.learning:
+            self.shell.say("That run is over, so the stepper starts it again.")
             self._wants_stepper = True
             self.restart(paused=True)
         else:

@@ -85,6 +85,11 @@ class Learner:
 def _progress(session: Session, frame: Frame, width: int) -> list[Line]:
     score = frame.kept.train
     error: Line = [("error ", "dim"), (f"{score.loss:.4f} ", "bold text")] if score else []
+    if score and frame.settings.head == "step":  # Its error is just a count, made while the line moves.
+        error = [
+            (f"{round((1 - score.accuracy) * frame.epoch_size):,}", "bold text"),
+            (" corrections ", "dim"),
+        ]
     line = spread([(" epoch ", "dim"), (f"{frame.epoch:,}", "bold text")], error, width)
     settings = frame.settings
     words: Line = [(f" rate {settings.rate:g} · seed {settings.seed}", "dim")]

@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
+from mlp_tui.data.dataset import Dataset
 from mlp_tui.files import write_atomically
 from mlp_tui.ui.screens.gates.plane import SHAPE_REACH
 
 NAME = "my points"
-_CLASSES = ("blue", "orange")
 
 
 class Placing:
     def __init__(self) -> None:
         self.points: list[tuple[float, float, int]] = []
+        self.kept: list[tuple[float, float, int]] = []  # As they were when last saved.
         self.cursor = (0.5, 0.5)  # Shares of the map's width and height, from the bottom left.
 
     def move(self, across: float, up: float) -> None:
@@ -26,11 +27,13 @@ class Placing:
         if self.points:
             self.points.remove(min(self.points, key=lambda point: (point[0] - x) ** 2 + (point[1] - y) ** 2))
 
-    def write(self, path: Path) -> None:
-        """As a table that `watch` opens."""
-        rows = [f"{x},{y},{_CLASSES[label]}\n" for x, y, label in self.points]
-        write_atomically(path, "".join(["x1,x2,label\n", *rows]).encode())
-
     def _spot(self) -> tuple[float, float]:
         across, up = (round((2 * share - 1) * SHAPE_REACH, 3) for share in self.cursor)
         return across, up
+
+
+def write_points(path: Path, dataset: Dataset) -> None:
+    """As a table that `watch` opens."""
+    points = zip(dataset.train.inputs.tolist(), dataset.train.labels, strict=True)
+    rows = [f"{x:.6g},{y:.6g},{dataset.classes[label]}\n" for (x, y, *_), label in points]
+    write_atomically(path, "".join(["x1,x2,label\n", *rows]).encode())

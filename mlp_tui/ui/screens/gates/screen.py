@@ -33,6 +33,7 @@ from mlp_tui.ui.widgets.dials import Dial, Dials
 
 if TYPE_CHECKING:
     from mlp_tui.run import Run
+    from mlp_tui.ui.app import MlpApp
 
 OPENING = Options("xor")
 
@@ -60,8 +61,8 @@ class GatesScreen(LearningScreen):
         Binding("f", "pick_file", "Open a truth table, or a table with two numeric features (or drop it)"),
     ]
 
-    def __init__(self) -> None:
-        super().__init__(OPENING, USUAL_GATHERING)
+    def __init__(self, shell: MlpApp) -> None:
+        super().__init__(shell, OPENING, USUAL_GATHERING)
         self.mode = "plain"
         self.rival: Session | None = None  # The perceptron; `session` is the network.
         self.perceptron, self.network = (
@@ -184,10 +185,14 @@ class GatesScreen(LearningScreen):
     def save(self, session: Session) -> Path:
         path = session.save()
         if session.snapshot and session.snapshot.run.options.data == placing.NAME:
-            self.placing.write(path.with_suffix(".csv"))
+            placing.write_points(path.with_suffix(".csv"), session.snapshot.run.dataset)
         return path
 
     def farewell(self) -> list[str]:
+        for session in self.sessions:
+            by_hand = session.snapshot and session.snapshot.run.changed_by_hand and self._points() is None
+            if by_hand and session.unsaved and session is not self.subject:
+                self.save_in_background(session, "The run that you changed by hand is kept in")
         return super().farewell() if self._asked_for else []
 
     def action_pick_file(self) -> None:
@@ -239,6 +244,7 @@ class GatesScreen(LearningScreen):
         if self.mode != "placing" or self.walk:
             return
         if edit == "clear":
+            self._keep_points()
             self.placing.points = []
         elif edit == "remove":
             self.placing.remove_nearest()
@@ -252,6 +258,7 @@ class GatesScreen(LearningScreen):
             self._asked_for = False
 
     def choose(self, options: Options) -> None:
+        self._keep_points()
         self.options, self._rival_options, self.output = options, None, None
         if options.data != placing.NAME and self.mode == "placing":
             self.mode = "plain"
@@ -286,18 +293,22 @@ class GatesScreen(LearningScreen):
 
     def _keep_replaced(self) -> None:
         """A shipped problem is a key away. The user's own data, and what was done by hand, are not."""
+        main = self.rival if self._rival_options else self.session
         for session in self.sessions:
-            if session.snapshot and session.unsaved and not session.just_begun:
-                run, main = (
-                    session.snapshot.run,
-                    session is (self.rival if self._rival_options else self.session),
-                )
-                if run.options.data == placing.NAME:
-                    worth = main and self.options.data != placing.NAME
-                else:
-                    worth = run.changed_by_hand or (main and not is_shipped(run.options.data))
-                if worth:
+            if (
+                session.snapshot
+                and session.unsaved
+                and (data := session.snapshot.run.options.data) != placing.NAME
+            ):
+                own_data = session is main and not is_shipped(data) and not session.just_begun
+                if own_data or session.snapshot.run.changed_by_hand:
                     self.save_in_background(session, "The earlier run is kept in")
+
+    def _keep_points(self) -> None:
+        points = self._points()
+        if points and points != self.placing.kept and self.session and self.session.snapshot:
+            self.placing.kept = points
+            self.save_in_background(self.session, "Your points and their network are kept in")
 
     def _build(self, options: Options, points: list[tuple[float, float, int]] | None) -> Run:
         from mlp_tui.data.points import placed_points

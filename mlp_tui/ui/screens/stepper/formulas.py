@@ -80,7 +80,12 @@ def _forward(spot: Spot, width: int) -> list[Line]:
     z, function = trace.sums[layer][neuron], _FUNCTIONS[trace.network.layers[layer].activation]
     return [
         *_equation("z", "Σ weight × input + bias", total, z),
-        *_equation("a", function.format(z="z"), function.format(z=_term(z)), trace.outputs[layer][neuron]),
+        *_equation(
+            "a",
+            function.format(z="z"),
+            function.format(z=figure(z) if "({z})" in function else _term(z)),
+            trace.outputs[layer][neuron],
+        ),
     ]
 
 

@@ -83,10 +83,19 @@ class StepperPanels:
         digits = 4 if each > 9 else 3
         lines: list[Line] = [[(" " * 6 + "".join(fitted(name, each, right=True) for name in cells), "dim")]]
         for row in window(count, height - 1, chosen or 0):
-            text = "".join(fitted(figure(cell(row), digits), each, right=True) for cell in cells.values())
+            text = "".join(
+                " " + fitted(_within(cell(row), digits, each - 1), each - 1, right=True)
+                for cell in cells.values()
+            )
             role = "bold paper on accent" if row == chosen else "text"
             lines.append([(fitted(f" {spot.name(side, row)}", 6) + text + " ", role)])
         return lines
+
+
+def _within(value: float, digits: int, width: int) -> str:
+    return next(
+        (text for count in range(digits, 0, -1) if len(text := figure(value, count)) <= width), f"{value:.0e}"
+    )
 
 
 def _table(spot: Spot) -> tuple[str, int, int | None, int, dict[str, Callable[[int], float]]]:

@@ -126,7 +126,7 @@ class Browsing:
         ]
         if browser.ams is not None:
             score += [("· AMS ", "dim"), (f"{browser.ams:.2f} ", "bold text")]
-        name: Line = [(f" {fitted(browser.data, 24).rstrip()}  ", "bold bright")]
+        name: Line = [(f" {fitted(browser.data, max(24, width // 3)).rstrip()}  ", "bold bright")]
         name.append((fitted(browser.label, width - width_of(name + score) - 1), "accent"))
         title: Line = [*name, (" ", "text"), *score]
         if browser.off:

@@ -90,6 +90,7 @@ class OwnDigits:
         if (item := self._shelf.chosen) is None:
             return []
         line: Line = [(f" {fitted(item.path.name, width // 3).rstrip()}  ", "bold bright"), *_outcome(item)]
+        line += [(" before the shift", "dim")] * bool(any(self._sight.shift) and item.reading)
         return [spread(line, [(f"read by {self._sight.label} ", "dim")], width)]
 
     def _advice(self, width: int, height: int) -> list[Line]:

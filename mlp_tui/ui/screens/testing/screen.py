@@ -37,6 +37,7 @@ from mlp_tui.ui.widgets.chrome import Hint
 if TYPE_CHECKING:
     from mlp_tui.data.dataset import Dataset
     from mlp_tui.model import Model
+    from mlp_tui.ui.app import MlpApp
 
 LOOK_SECONDS = 0.4  # Between two looks into the folders of pictures.
 _KEYS = [
@@ -75,8 +76,8 @@ class TestScreen(MainScreen):
         for number, key in enumerate(keys.split())
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, shell: MlpApp) -> None:
+        super().__init__(shell)
         self.sight, self.browsing = Sight(), Browsing(self._changed)
         self.shelf = Shelf(self.sight, self._queue(), self._changed)
         self.own_digits, self.drawing = (
@@ -147,7 +148,8 @@ class TestScreen(MainScreen):
                 and self.view in (self.browsing, self.inside)
                 and not is_picture(paths[0])
             ):
-                browser = Browser(evaluate(model, str(paths[0].absolute())), paths[0].name, label)
+                name = paths[0].name if paths[0].is_dir() else f"every row of {paths[0].name}"
+                browser = Browser(evaluate(model, str(paths[0].absolute())), name, label)
                 return lambda: self._adopt((model, label, browser))
             return lambda: self._show_pictures(paths)
 
@@ -169,7 +171,7 @@ class TestScreen(MainScreen):
             self._save_drawing()
 
     def _queue(self) -> Latest:
-        return Latest(lambda: self.shell, self._failed)
+        return Latest(self.shell, self._failed)
 
     def _failed(self, error: MlpError) -> None:
         self._waiting_for = f"{error} Press l to load a network."
@@ -217,9 +219,7 @@ class TestScreen(MainScreen):
     def _adopt(self, loaded: tuple[Model, str, Browser | None]) -> None:
         model, label, browser = loaded
         self._under_test, self.browsing.browser, self.browsing.matrix.cursor = (model, label), browser, None
-        self._waiting_for = (
-            f"The data that {label} was trained on is not here. Press f to choose a file to test it on."
-        )
+        self._waiting_for = f"The data of {label} has moved or changed. Press f to choose some."
         self.sight.use(model, label)
         for warning in browser.evaluation.warnings[:3] if browser else ():
             self.shell.say(warning, "warning")

@@ -62,6 +62,8 @@ def own_test_set(model: Model) -> tuple[Evaluation, str] | None:
         return None
     try:
         dataset = load_dataset(options.data, options.table, options.noise, test_only=True)
-        return evaluate_on(model, dataset), dataset.name
+        evaluation = evaluate_on(model, dataset)
     except MlpError:  # The data has moved or changed since.
         return None
+    # A table that was sorted or edited splits differently, and its training rows would flatter the network.
+    return (evaluation, dataset.name) if model.held_out in (None, evaluation.part.fingerprint) else None

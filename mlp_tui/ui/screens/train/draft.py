@@ -39,6 +39,7 @@ _HIDDEN = (
     (256, 128),
     (512, 256),
 )
+_CHOOSE_A_TARGET = "Choose the column to predict: ↑ ↓, then Space."
 _LIMITS = (100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000)
 
 
@@ -50,7 +51,7 @@ class Reading:
 
 
 class Draft:
-    def __init__(self, owner: Callable[[], MessagePump], changed: Callable[[], object]) -> None:
+    def __init__(self, owner: MessagePump, changed: Callable[[], object]) -> None:
         self.options = Options("mnist")
         self.reading: Reading | None = None  # None while it is being read.
         self.progress = ""  # Of a download.
@@ -80,7 +81,7 @@ class Draft:
                     self._changed()
 
             work = lambda: self._read(options, fetch) if asked == self._asked else Reading()  # noqa: E731
-            in_background(self._owner(), work, arrived, lambda error: arrived(Reading(fault=str(error))))
+            in_background(self._owner, work, arrived, lambda error: arrived(Reading(fault=str(error))))
         self._changed()
 
     def change(self, **changes: Any) -> None:
@@ -191,8 +192,14 @@ class Draft:
             if (file := table_file(options.data)) is None:
                 raise
             from mlp_tui.data.tables.load import preview_columns
+            from mlp_tui.data.tables.target import DoubtfulTarget
 
-            return Reading(None, preview_columns(file, options.table), str(error))
+            fault = (
+                _CHOOSE_A_TARGET
+                if isinstance(error, DoubtfulTarget) and not options.table.target
+                else str(error)
+            )
+            return Reading(None, preview_columns(file, options.table), fault)
         return Reading(dataset, dataset.columns)
 
     def _downloaded(self, file: str, done: int, total: int | None) -> None:
@@ -201,7 +208,7 @@ class Draft:
         )
         if progress != self.progress:
             self.progress = progress
-            tell(self._owner(), self._changed)
+            tell(self._owner, self._changed)
 
 
 def _name(source: str) -> str:

@@ -28,6 +28,7 @@ from mlp_tui.ui.worker import Snapshot
 
 if TYPE_CHECKING:
     from mlp_tui.run import Run
+    from mlp_tui.ui.app import MlpApp
 
 
 class TrainScreen(LearningScreen):
@@ -46,9 +47,9 @@ class TrainScreen(LearningScreen):
         Binding("w", "close_up('weights')", "The first layer's weights as pictures; ← → for more"),
     ]
 
-    def __init__(self) -> None:
-        self.draft = Draft(lambda: self.shell, self._draft_changed)
-        super().__init__(self.draft.options, USUAL_STEADY)
+    def __init__(self, shell: MlpApp) -> None:
+        self.draft = Draft(shell, self._draft_changed)
+        super().__init__(shell, self.draft.options, USUAL_STEADY)
         self.mode = "setup"
         self.watching, self.preview = Watching(), Preview(self.draft)
         self.option_dials = Dials("New run", self.draft.dials)

@@ -84,7 +84,7 @@ class Watching:
             Image(seen.inputs.reshape(dataset.image_shape)) if seen and dataset.image_shape else None
         )
         self.image.title = "Input, distorted" if frame.settings.augment else "Input"
-        self.bars.answer = seen and _answer(snapshot, seen)
+        self.bars.answer = _answer(snapshot, seen) if seen and frame.status != "diverged" else None
         self.row.refresh()
         if slow_too or frame.epoch_size < 5000:
             self.header.refresh()
