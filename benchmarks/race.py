@@ -17,11 +17,19 @@ from benchmarks.jobs import SECTIONS, Job, arrays_for
 from benchmarks.peers import LIBRARIES, OURS
 
 LEAST_SECONDS = 0.03  # Shorter calls are repeated for this long.
-SETTLING_SECONDS = 0.03  # Thread pools spin for a while after their work, which would slow the next library.
+
+
+def settle() -> None:
+    """Thread pools spin for a tenth of a second after their work, which would slow the next library."""
+    for _ in range(50):
+        used = time.process_time()
+        time.sleep(0.02)
+        if time.process_time() - used < 0.002:
+            return
 
 
 def seconds_for(call: Callable[[], object]) -> float:
-    time.sleep(SETTLING_SECONDS)
+    settle()
     began, calls = time.perf_counter(), 0
     while (spent := time.perf_counter() - began) < LEAST_SECONDS:
         call()

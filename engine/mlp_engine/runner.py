@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 SCORING_BATCH = 192
 MAX_BATCH_CELLS = 2**27
 # In multiplications: what a batch must hold to be worth sharing, and a sweep to be worth a thread.
-SHARED_BATCH, SHARED_SCORING, SHARED_SWEEP = 600_000, 100_000, 30_000_000
+SHARED_BATCH, SHARED_SCORING, SHARED_SWEEP = 1_500_000, 100_000, 30_000_000
 
 _SCORING = Rule(False, SCORING_BATCH, 0.0, 0.0)
 _NO_PIXELS, _NO_INDICES, _NO_NUMBERS = np.empty((0, 0), np.uint8), np.empty(0, np.int32), np.empty(0)
