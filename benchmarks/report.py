@@ -120,4 +120,4 @@ def chart(results: Results) -> str:
 def place_in_docs(name: str, text: str) -> None:
     """Replace what stands between <!-- name --> and <!-- end -->."""
     block = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    PAGE.write_text(block.sub(lambda _: f"\n{text}\n\n", PAGE.read_text("utf-8")), "utf-8")
+    PAGE.write_text(block.sub(lambda _: f"\n{text}\n\n", PAGE.read_text("utf-8"), count=1), "utf-8")

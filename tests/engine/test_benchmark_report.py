@@ -1,5 +1,7 @@
 from xml.etree import ElementTree
 
+import pytest
+
 from benchmarks import report
 from benchmarks.jobs import FRAMEWORKS, Job
 from benchmarks.peers import OURS
@@ -18,9 +20,10 @@ def test_the_ratio_is_to_the_fastest_rival_and_a_miss_is_said():
     assert len(ElementTree.fromstring(report.chart(results(0.2))).findall("{*}circle")) == 1
 
 
-def test_writing_replaces_only_its_own_block(tmp_path, monkeypatch):
+@pytest.mark.parametrize("old", ["", "old\n"])
+def test_writing_replaces_only_its_own_block(tmp_path, monkeypatch, old):
     monkeypatch.setattr(report, "PAGE", tmp_path / "page.md")
-    report.PAGE.write_text("<!-- a -->\nold\n<!-- end -->\n<!-- b -->\nkept\n<!-- end -->\n", "utf-8")
+    report.PAGE.write_text(f"<!-- a -->\n{old}<!-- end -->\n<!-- b -->\nkept\n<!-- end -->\n", "utf-8")
     report.place_in_docs("a", "new")
     assert (
         report.PAGE.read_text("utf-8")
