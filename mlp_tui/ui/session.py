@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
 from typing import final
 
 from mlp_engine.frames import Frame
+from mlp_tui.data.dataset import Dataset
 from mlp_tui.text import counted
 from mlp_tui.ui.worker import Snapshot, Worker
 
@@ -20,6 +22,7 @@ class Session:
         self.worker, self.ghost, self.output = worker, ghost, output
         self.stopped = self.announced = False
         self.error = ""  # Why the run could not start.
+        self.save_data: Callable[[Path, Dataset], None] | None = None  # For data that is in no file.
         self.saved_to: Path | None = None
         self.warnings: list[str] = []  # From saving.
         self._saved: Frame | None = None
@@ -77,6 +80,8 @@ class Session:
             # What was saved by hand earlier stays as it was, under its own name.
             keeper = Keeper(run.dataset.name, self.output if finished else None)
             self.saved_to = (keeper.finish if finished else keeper.keep)(run.model(frame))
+            if self.save_data:
+                self.save_data(self.saved_to, run.dataset)
             self._saved, self.warnings = frame, keeper.warnings
             return self.saved_to
 

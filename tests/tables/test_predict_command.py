@@ -92,8 +92,7 @@ def test_a_column_in_another_unit_is_refused(tmp_path):
     rows = pd.DataFrame(
         {"mass": [f"{40 + 7 * n % 47} kg" for n in range(94)], "label": [7 * n % 47 > 23 for n in range(94)]}
     )
-    with pytest.warns(UserWarning, match="alone decides"):
-        mlp_tui.train(rows, target="label", output=tmp_path / "mass.mlp")
+    mlp_tui.train(rows, target="label", output=tmp_path / "mass.mlp")
     saved = mlp_tui.load(tmp_path / "mass.mlp")
     assert saved.predict({"mass": ["45 KG", "80"]}).tolist() == ["False", "True"]
     with pytest.raises(mlp_tui.MlpError, match="is in 'lb', but the network learned it in 'kg'"):

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
@@ -16,6 +15,7 @@ from mlp_tui.errors import MlpError
 from mlp_tui.lessons import Lesson
 from mlp_tui.options import Options
 from mlp_tui.text import shortened
+from mlp_tui.ui.archive import Archive
 from mlp_tui.ui.background import tell
 from mlp_tui.ui.pace import FLAT_OUT, Pace
 from mlp_tui.ui.screens.base import MainScreen
@@ -70,8 +70,7 @@ class LearningScreen(MainScreen):
         self._wants_stepper = False
         self._slow_due = 0.0
         self._warned: tuple[str, ...] = ()
-        self._saves: list[Thread] = []
-        self._past: dict[Path, str] = {}  # Every file saved, and what was said of it.
+        self.archive = Archive(shell)
 
     @property
     def sessions(self) -> Sequence[Session]:
@@ -160,37 +159,9 @@ class LearningScreen(MainScreen):
         return f"▸ learning {shortened(snapshot.run.dataset.name, 12)}, epoch {snapshot.frame.epoch + 1:,}"
 
     def farewell(self) -> list[str]:
-        for each in self.sessions:
-            each.worker.close()
-        for save in self._saves:
-            save.join()
-        if (session := self.subject) is None:
-            return list(self._past.values())
-        lines = session.summary()
-        if session.unsaved:
-            try:
-                self.save(session)
-            except MlpError as error:
-                lines.append(f"  It could not be saved. {error}")
-        lines += [f"  Saved to {session.saved_to}"] if session.saved_to else []
-        earlier = [line for path, line in self._past.items() if path != session.saved_to]
-        return [*earlier, *lines, *(f"  Note: {note}" for note in (*self._warned, *session.warnings))]
-
-    def save(self, session: Session) -> Path:
-        return session.save()
-
-    def save_in_background(self, session: Session, words: str = "Saved to") -> None:
-        def work() -> None:
-            try:
-                path = self.save(session)
-            except MlpError as error:
-                tell(self.shell, self.shell.complain, error)
-            else:
-                tell(self.shell, self.shell.say, f"{words} {path}")
-                self._past[path] = f"{words} {path}"
-
-        self._saves.append(save := Thread(target=work))  # Quitting waits for these.
-        save.start()
+        for session in self.sessions:
+            session.worker.close()
+        return self.archive.close(self.subject, self._warned)
 
     def set_pace(self, pace: Pace) -> None:
         self.pace = pace
@@ -251,7 +222,7 @@ class LearningScreen(MainScreen):
         elif self.subject.state == "diverged":
             self.shell.say("This network has diverged, so there is nothing worth saving.", "warning")
         else:
-            self.save_in_background(self.subject)
+            self.archive.keep(self.subject)
 
     async def action_test(self) -> None:
         snapshot = self.subject and self.subject.snapshot
@@ -341,7 +312,7 @@ class LearningScreen(MainScreen):
             self._announce(session, session.snapshot)
         if session.output and session.unsaved and not session.learning and not session.stopped:
             self.output = None  # A later run must not replace this one.
-            self.save_in_background(session)
+            self.archive.keep(session)
         now = time.monotonic()
         slow_too = now >= self._slow_due or not session.moving
         if slow_too:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mlp_tui.data.dataset import Dataset
-from mlp_tui.files import write_atomically
+from mlp_tui.files import write_numbered
 from mlp_tui.ui.screens.gates.plane import SHAPE_REACH
 
 NAME = "my points"
@@ -32,8 +32,8 @@ class Placing:
         return across, up
 
 
-def write_points(path: Path, dataset: Dataset) -> None:
-    """As a table that `watch` opens."""
+def write_points(network: Path, dataset: Dataset) -> None:
+    """Beside their network, as a table that `watch` opens."""
     points = zip(dataset.train.inputs.tolist(), dataset.train.labels, strict=True)
     rows = [f"{x:.6g},{y:.6g},{dataset.classes[label]}\n" for (x, y, *_), label in points]
-    write_atomically(path, "".join(["x1,x2,label\n", *rows]).encode())
+    write_numbered(network.parent, "my-points", ".csv", "".join(["x1,x2,label\n", *rows]).encode())

@@ -182,17 +182,11 @@ class GatesScreen(LearningScreen):
         for learner in (self.perceptron, self.network):
             learner.map.cursor = self.placing.cursor if self.mode == "placing" else None
 
-    def save(self, session: Session) -> Path:
-        path = session.save()
-        if session.snapshot and session.snapshot.run.options.data == placing.NAME:
-            placing.write_points(path.with_suffix(".csv"), session.snapshot.run.dataset)
-        return path
-
     def farewell(self) -> list[str]:
         for session in self.sessions:
             by_hand = session.snapshot and session.snapshot.run.changed_by_hand and self._points() is None
             if by_hand and session.unsaved and session is not self.subject:
-                self.save_in_background(session, "The run that you changed by hand is kept in")
+                self.archive.keep(session, "The run that you changed by hand is kept in")
         return super().farewell() if self._asked_for else []
 
     def action_pick_file(self) -> None:
@@ -277,6 +271,7 @@ class GatesScreen(LearningScreen):
             self.session = self.launch(
                 partial(self._build, options, self._points()), self.session, paused, output
             )
+            self.session.save_data = placing.write_points if self._points() else None
             rival = self._start_rival(paused)
             if fresh:
                 self.session.ghost = rival.ghost = None
@@ -302,13 +297,13 @@ class GatesScreen(LearningScreen):
             ):
                 own_data = session is main and not is_shipped(data) and not session.just_begun
                 if own_data or session.snapshot.run.changed_by_hand:
-                    self.save_in_background(session, "The earlier run is kept in")
+                    self.archive.keep(session, "The earlier run is kept in")
 
     def _keep_points(self) -> None:
         points = self._points()
         if points and points != self.placing.kept and self.session and self.session.snapshot:
             self.placing.kept = points
-            self.save_in_background(self.session, "Your points and their network are kept in")
+            self.archive.keep(self.session, "Your points and their network are kept in")
 
     def _build(self, options: Options, points: list[tuple[float, float, int]] | None) -> Run:
         from mlp_tui.data.points import placed_points

@@ -216,7 +216,7 @@ class TrainScreen(LearningScreen):
             self.walk = None
             self.session.stop()
             session = self.session  # An order is obeyed only once the slice in progress has its frame.
-            session.worker.send(lambda _: self.save_in_background(session, "Stopped, and kept in"))
+            session.worker.send(lambda _: self.archive.keep(session, "Stopped, and kept in"))
             self.refresh_all()
 
     def action_close_up(self, view: str) -> None:
@@ -269,7 +269,7 @@ class TrainScreen(LearningScreen):
             return Run(options, load(options))
 
         if earlier and earlier.unsaved:
-            self.save_in_background(earlier, "The earlier run is kept in")
+            self.archive.keep(earlier, "The earlier run is kept in")
         if not self._pace_is_chosen:
             self.pace = BY_KEY  # Until the size of the data is known.
         same_data = options.data == self.options.data
