@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 DATASETS = ("banknote", "wine_quality", "covertype", "mnist", "higgsml", "dimuon")
 FRAMEWORKS = ("scikit-learn", "PyTorch", "mantissa C", "mantissa NumPy")
 JAX = ("JAX",)
+KERAS = ("Keras",) if find_spec("keras") else ()  # It joins if it is installed.
 MADE_UP = "made-up"
 
 
@@ -65,7 +67,7 @@ SECTIONS = {
     "online": Section(
         "Online SGD on MNIST", JAX, 6, (_ONLINE, replace(_ONLINE, name="floats", pixels=False))
     ),
-    "datasets": Section("Batch 32 on six datasets", FRAMEWORKS, 2, _PROTOCOL, JAX),
+    "datasets": Section("Batch 32 on six datasets", FRAMEWORKS, 2, _PROTOCOL, JAX + KERAS),
     "large": Section("The same on 20,000 rows", JAX, 1, tuple(replace(j, rows=20_000) for j in _PROTOCOL)),
     "shapes": Section("Other shapes", FRAMEWORKS, 1, _UNTUNED, JAX),
     "predict": Section("Prediction", FRAMEWORKS, 1, _PREDICTIONS),

@@ -1,6 +1,7 @@
 """Each library's fastest way to do a job. Each imports only itself, so that its memory can be measured."""
 
 import itertools
+import os
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.jobs import Job
+from benchmarks.jobs import KERAS, Job
 
 Array = NDArray[Any]
 Predict = Callable[[Array], Array]
@@ -143,6 +144,27 @@ def _jitted(job: Job) -> tuple[Any, Any]:
     return jax.jit(epoch), jax.jit(logits)
 
 
+def keras_on_jax(job: Job, X: Array, y: Array) -> Predict:
+    model = _keras_model(job, X.shape[1], int(y.max()) + 1)
+    model.set_weights(_first_parameters(job, X, y))
+    model.fit(X, y, job.batch, job.epochs, verbose=0)
+    return lambda rows: np.asarray(model(rows)).argmax(axis=1)
+
+
+@cache
+def _keras_model(job: Job, features: int, classes: int) -> Any:
+    """Kept between fits, so that compiling falls in the warm-up."""
+    os.environ["KERAS_BACKEND"] = "jax"
+    import keras
+
+    hidden = [keras.layers.Dense(size, job.activation) for size in job.hidden]
+    model = keras.Sequential([keras.Input((features,)), *hidden, keras.layers.Dense(classes)])
+    model.compile(
+        keras.optimizers.SGD(job.rate), keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+    )
+    return model
+
+
 def _first_parameters(job: Job, X: Array, y: Array) -> list[Array]:
     """Weights and biases in turn, spread as ours are."""
     random, parameters = np.random.default_rng(0), []
@@ -163,4 +185,5 @@ LIBRARIES: dict[str, Callable[[Job, Array, Array], Predict | None]] = {
     "mantissa C": mantissa("mantissa"),
     "mantissa NumPy": mantissa("numpy"),
     "JAX": jax_scan,
+    **dict.fromkeys(KERAS, keras_on_jax),
 }

@@ -78,11 +78,8 @@ def main() -> None:
         os.environ["MLP_TUI_HOME"] = home
         with Terminal(size=SIZE) as terminal:
             frames = film(terminal)
-    sample = Image.new("RGB", (frames[0].width, frames[0].height * len(frames[::6])))
-    for index, frame in enumerate(frames[::6]):
-        sample.paste(frame, (0, index * frame.height))
-    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)  # Shared, so that still parts cost nothing.
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    poster = round(SCRIPT[0][2] / FRAME_SECONDS) - 2  # XOR learned, for viewers that show one frame only.
+    first, *rest = (frame.quantize(255, dither=Image.Dither.NONE) for frame in [frames[poster]] * 4 + frames)
     path = Path(__file__).with_name("recording.gif")
     first.save(path, save_all=True, append_images=rest, duration=1000 * FRAME_SECONDS, loop=0)
     print(f"{path}: {len(frames)} frames, {path.stat().st_size / 1e6:.1f} MB")
