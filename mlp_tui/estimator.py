@@ -21,7 +21,7 @@ try:
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 except ModuleNotFoundError as error:
-    raise ImportError("MLPClassifier needs scikit-learn: pip install 'mlp-tui[sklearn]'") from error
+    raise ImportError("MLPClassifier needs scikit-learn: pip install scikit-learn") from error
 
 # `stop_after` repeats an interrupted command, so it is no parameter here.
 _setting_values = attrgetter(*(field.name for field in fields(Settings) if field.name != "stop_after"))

@@ -1,5 +1,6 @@
 """Where each named dataset is published, and where its files are kept."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,7 +29,7 @@ class Source:
     def locate(self, file_name: str) -> Path | None:
         """Browsers unpack what they download, so a copy made by hand may have lost its ".gz"."""
         copies = (self.folder / name for name in (file_name, file_name.removesuffix(".gz")))
-        return next(filter(Path.is_file, copies), None)
+        return next(filter(os.path.isfile, copies), None)
 
     def is_present(self) -> bool:
         return all(map(self.locate, self.checksums))

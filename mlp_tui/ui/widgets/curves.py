@@ -79,9 +79,12 @@ class Curves(Canvas):
 def _legend(series: Sequence[Series], room: int) -> Line:
     """As many keys as fit, the two main curves first."""
     legend: Line = []
-    for each in sorted(series, key=lambda each: each.name in ("before", "best")):
+    for each in sorted(
+        (each for each in series if each.points), key=lambda each: each.name in ("before", "best")
+    ):
         key = f"{' ' * bool(legend)}{'─' if each.marker == 'braille' else each.marker} {each.name}"
         key = key.replace("validation", "valid.") if room < 30 else key
-        if each.points and width_of(legend) + len(key) <= room:
-            legend.append((key, each.role))
+        if width_of(legend) + len(key) > room:
+            break
+        legend.append((key, each.role))
     return legend
