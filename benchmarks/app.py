@@ -61,7 +61,7 @@ def key_delay(terminal: Terminal) -> float:
 def headless_speed() -> float:
     """By the clock, scoring included, as the app counts."""
     script = (
-        "import time; from mlp_tui.run import Run; from mlp_tui.options import Options\n"
+        "import time; from mlp_tui.runs.run import Run; from mlp_tui.options import Options\n"
         "trainer = Run(Options('mnist', epochs=50)).trainer; began = time.perf_counter(); trainer.run()\n"
         "print(trainer.seen / (time.perf_counter() - began))"
     )

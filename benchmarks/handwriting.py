@@ -17,11 +17,11 @@ import numpy as np
 from PIL import Image
 
 import mlp_tui
-from mlp_tui.data.catalogue import mnist_test
 from mlp_tui.handwriting import read_picture
-from mlp_tui.model import Model
 from mlp_tui.paths import ASSETS, READER
+from mlp_tui.readers.catalogue import mnist_test
 from mlp_tui.rebuild.samples import draw
+from mlp_tui.runs.model import Model
 
 
 def edit_distance(first: str, second: str) -> int:

@@ -19,7 +19,7 @@ import click
 
 import mlp_tui
 from mlp_tui import datasets
-from mlp_tui.data.named import NAMED
+from mlp_tui.readers.named import NAMED
 
 STAND_INS = {"higgsml": "sample-10k.csv.gz", "dimuon": "stand-in-2010.csv.gz"}
 PUBLISHED_RANGES = {"banknote": (0.933, 0.980), "wine_quality": (0.532, 0.573), "covertype": (0.600, 0.639)}

@@ -12,7 +12,7 @@ from benchmarks.jobs import SECTIONS, arrays_for
 from benchmarks.peers import LIBRARIES
 from benchmarks.processes import cost_of, cost_once, python
 from mlp_tui import datasets, paths
-from mlp_tui.data.named import NAMED
+from mlp_tui.readers.named import NAMED
 
 Table = Iterator[tuple[str, ...]]  # The heading comes first.
 COMMAND = "-m", "mlp_tui"

@@ -9,10 +9,10 @@ if TYPE_CHECKING:
     from mlp_tui import datasets
     from mlp_tui.api import train
     from mlp_tui.estimator import MLPClassifier
-    from mlp_tui.model import Model, load
+    from mlp_tui.runs.model import Model, load
 
 __all__ = ["MLPClassifier", "MlpError", "Model", "datasets", "load", "train"]
-_HOMES = {"train": "api", "load": "model", "Model": "model", "MLPClassifier": "estimator"}
+_HOMES = {"train": "api", "load": "runs.model", "Model": "runs.model", "MLPClassifier": "estimator"}
 
 
 def __dir__() -> list[str]:

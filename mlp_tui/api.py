@@ -8,10 +8,10 @@ from typing import Any
 
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
-from mlp_tui.keeping import Keeper
-from mlp_tui.model import Model
 from mlp_tui.options import Options
-from mlp_tui.run import Run
+from mlp_tui.runs.model import Model
+from mlp_tui.runs.run import Run
+from mlp_tui.runs.store import Keeper
 
 
 def train(data: Any, *, output: str | os.PathLike[str] | None = None, **options: Any) -> Model:
@@ -23,7 +23,7 @@ def train(data: Any, *, output: str | os.PathLike[str] | None = None, **options:
     asked, dataset = Options.parse(data if stored else "TABLE", options), None
     keeper = Keeper(Path(asked.data).stem, paths.typed(output)) if output else None
     if not stored:
-        from mlp_tui.data.tables.load import load_rows
+        from mlp_tui.readers.tables.load import load_rows
 
         dataset = load_rows(data, asked.table)
     run = Run(asked, dataset)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from mlp_tui.data import named
-from mlp_tui.data.dataset import Dataset, TableOptions
+from mlp_tui.problem.dataset import Dataset, TableOptions
+from mlp_tui.readers import named
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -32,7 +32,7 @@ def download(name: str, progress: named.Progress | None = None) -> None:
 
 def load(name: str, balanced: bool = False) -> Dataset:
     """The dataset split and encoded as published, or its class-balanced subset. Never downloads."""
-    from mlp_tui.data.catalogue import load_dataset
+    from mlp_tui.readers.catalogue import load_dataset
 
     if name.lower() != _MNIST:
         return named.load_named(name, TableOptions(balanced=balanced))

@@ -14,7 +14,7 @@ from mlp_engine.network import Network
 from mlp_engine.settings import Settings
 from mlp_engine.training import Trainer
 from mlp_tui.errors import MlpError
-from mlp_tui.model import Model
+from mlp_tui.runs.model import Model
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin

@@ -12,15 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from mlp_tui.data.pictures.filters import Grey, shrunk
-from mlp_tui.data.pictures.finding import find_digits
-from mlp_tui.data.pictures.fitting import SIDE, fit, merely_scaled
-from mlp_tui.data.pictures.marks import Mark
-from mlp_tui.data.pictures.opening import open_picture, to_grey
 from mlp_tui.errors import MlpError
+from mlp_tui.pictures.filters import Grey, shrunk
+from mlp_tui.pictures.finding import find_digits
+from mlp_tui.pictures.fitting import SIDE, fit, merely_scaled
+from mlp_tui.pictures.marks import Mark
+from mlp_tui.pictures.opening import open_picture, to_grey
 
 if TYPE_CHECKING:
-    from mlp_tui.model import Model
+    from mlp_tui.runs.model import Model
 
 Box = tuple[int, int, int, int]  # Left, top, right, bottom. The last two lie just outside.
 

@@ -10,8 +10,8 @@ from numbers import Integral, Real
 from typing import Any
 
 from mlp_tui import paths
-from mlp_tui.data.dataset import TableOptions
 from mlp_tui.errors import MlpError
+from mlp_tui.problem.dataset import TableOptions
 from mlp_tui.text import shell_word, shortened
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from mlp_tui.diagnosis import diagnose, separable
 from mlp_tui.options import Options
-from mlp_tui.run import Run
+from mlp_tui.runs.diagnosis import diagnose, separable
+from mlp_tui.runs.run import Run
 
 OVERFITTING = {
     "limit": 500,

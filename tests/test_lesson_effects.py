@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from mlp_tui import paths
-from mlp_tui.diagnosis import diagnose
-from mlp_tui.evaluation import Evaluation
 from mlp_tui.handwriting import read_picture, read_pixels, shifted
 from mlp_tui.lessons import find_lesson, list_lessons
-from mlp_tui.run import Run
+from mlp_tui.runs.diagnosis import diagnose
+from mlp_tui.runs.evaluation import Evaluation
+from mlp_tui.runs.run import Run
 from tests.ui.driving import running, screen_text, until
 
 

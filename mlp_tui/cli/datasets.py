@@ -16,8 +16,8 @@ def datasets(context: click.Context) -> None:
 @datasets.command("list")
 def list_datasets() -> None:
     """Show each dataset, and whether it is on this computer."""
-    from mlp_tui.data.named import NAMED
-    from mlp_tui.data.named.subsets import SIZES
+    from mlp_tui.readers.named import NAMED
+    from mlp_tui.readers.named.subsets import SIZES
 
     rows = [("mnist", "shipped", "70,000 handwritten digits")]
     for name, source in NAMED.items():
@@ -35,7 +35,7 @@ def list_datasets() -> None:
 def download(names: tuple[str, ...]) -> None:
     """Fetch datasets by name, or all of them with "all"."""
     from mlp_tui import datasets as library
-    from mlp_tui.data.named import NAMED, find_source
+    from mlp_tui.readers.named import NAMED, find_source
 
     wanted = list(NAMED) if "all" in map(str.lower, names) else names
     absent = [find_source(name) for name in wanted if not library.is_present(name)]

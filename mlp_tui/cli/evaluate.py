@@ -17,8 +17,8 @@ def evaluate(model: str, data: str, as_json: bool, **given: Any) -> None:
 
     A named dataset is scored on its test part, and a file on every row.
     """
-    from mlp_tui import evaluation
-    from mlp_tui.model import load
+    from mlp_tui.runs import evaluation
+    from mlp_tui.runs.model import load
 
     options = Options.parse(data, given)
     result = evaluation.evaluate(load(model), data, options.table, options.noise)

@@ -14,8 +14,8 @@ from mlp_tui.text import counted
 @json_option
 def export(count: int, folder: Path, as_json: bool) -> None:
     """Write the first N MNIST test digits as PGM files."""
-    from mlp_tui.data.catalogue import mnist_test
-    from mlp_tui.data.pictures.pgm import write_pgm
+    from mlp_tui.pictures.pgm import write_pgm
+    from mlp_tui.readers.catalogue import mnist_test
 
     test = mnist_test().test
     files = [folder / f"{index}-{test.labels[index]}.pgm" for index in range(count)]

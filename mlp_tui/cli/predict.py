@@ -20,13 +20,13 @@ def predict(
 
     Writes CSV: the table's rows, the prediction, and a probability for each class.
     """
-    from mlp_tui.data.dataset import TableOptions
-    from mlp_tui.data.points import expand
-    from mlp_tui.data.tables.encoder import encode_cells
-    from mlp_tui.data.tables.load import read_for_model
-    from mlp_tui.data.tables.writing import predictions_csv
+    from mlp_tui.cells.predictions import predictions_csv
     from mlp_tui.files import write_atomically
-    from mlp_tui.model import load
+    from mlp_tui.problem.dataset import TableOptions
+    from mlp_tui.problem.encoder import encode_cells
+    from mlp_tui.readers.shapes import expand
+    from mlp_tui.readers.tables.load import read_for_model
+    from mlp_tui.runs.model import load
 
     if output:
         _check_output(output, table)
@@ -49,7 +49,7 @@ def predict(
 
 
 def _check_output(output: Path, table: Path) -> None:
-    from mlp_tui.data.network_file import is_network_file
+    from mlp_tui.network_file import is_network_file
 
     with explained("write", output):
         if not output.exists():

@@ -30,7 +30,7 @@ MOST_CARDS = 12  # A picture with more digits gets a line for each instead.
 def recognize(images: tuple[str, ...], model: Path | None, prepare: bool, as_json: bool) -> int:
     """Read the handwritten digits in pictures."""
     from mlp_tui.handwriting import check_reader, read_picture
-    from mlp_tui.model import load
+    from mlp_tui.runs.model import load
 
     reader = load(model or READER)
     check_reader(reader)

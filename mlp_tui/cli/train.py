@@ -15,8 +15,8 @@ from mlp_tui.text import counted, printable, shortened
 
 if TYPE_CHECKING:
     from mlp_engine.frames import Epoch
-    from mlp_tui.keeping import Keeper
-    from mlp_tui.run import Run
+    from mlp_tui.runs.run import Run
+    from mlp_tui.runs.store import Keeper
 
 EPOCHS_LISTED_IN_FULL = 200
 
@@ -31,8 +31,8 @@ def train(data: str, output: Path | None, as_json: bool, **given: Any) -> int:
     """
     # There is nothing to keep yet, and the compiler would swallow a KeyboardInterrupt.
     with on_ending_signal(os._exit):
-        from mlp_tui.keeping import Keeper
-        from mlp_tui.run import Run
+        from mlp_tui.runs.run import Run
+        from mlp_tui.runs.store import Keeper
 
         keeper = Keeper(Path(data).stem, output)
         run = Run(Options.parse(data, given))

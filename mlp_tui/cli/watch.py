@@ -34,7 +34,7 @@ def watch(context: click.Context, /, data: str, output: Path | None, **given: An
     DATA is a name (mnist, xor, spiral, penguins, ...), a truth table, a folder of IDX files, or a table.
     """
     if output:
-        from mlp_tui.model import check_output
+        from mlp_tui.runs.model import check_output
 
         check_output(output)
     open_app(context, options=Options.parse(data, given), output=output)

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from mlp_tui.api import train
-from mlp_tui.data.catalogue import mnist_test
-from mlp_tui.model import load
+from mlp_tui.readers.catalogue import mnist_test
+from mlp_tui.runs.model import load
 
 DECIMALS = 3
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from mlp_tui.data.pictures.filters import Grey
-from mlp_tui.data.pictures.pad import segment
-from mlp_tui.data.pictures.pgm import write_pgm
+from mlp_tui.pictures.filters import Grey
+from mlp_tui.pictures.pad import segment
+from mlp_tui.pictures.pgm import write_pgm
 
 SIDE = 150
 PEN_RADIUS = 0.021

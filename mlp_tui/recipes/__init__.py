@@ -4,9 +4,9 @@ from dataclasses import replace
 from importlib import import_module
 
 from mlp_engine.settings import Settings
-from mlp_tui.data.dataset import Dataset
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
+from mlp_tui.problem.dataset import Dataset
 
 # Each recipe is the function of its name in that module.
 RECIPES = {

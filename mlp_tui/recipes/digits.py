@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mlp_engine.settings import Settings
-from mlp_tui.data.dataset import Dataset
+from mlp_tui.problem.dataset import Dataset
 
 
 def fast(dataset: Dataset) -> Settings:

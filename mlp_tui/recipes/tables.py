@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mlp_engine.settings import Settings
-from mlp_tui.data.dataset import Dataset
+from mlp_tui.problem.dataset import Dataset
 
 _SIZES = (  # From so many training rows: hidden layers, batch size, most epochs.
     (100_000, (256, 128, 64), 128, 60),

@@ -1,7 +1,7 @@
 """Plain online learning, as it is taught."""
 
 from mlp_engine.settings import Settings
-from mlp_tui.data.dataset import Dataset
+from mlp_tui.problem.dataset import Dataset
 
 
 def classic(dataset: Dataset) -> Settings:

@@ -36,8 +36,8 @@ from mlp_tui.ui.start import Display, Start, suits_gates
 from mlp_tui.ui.widgets.chrome import SCREENS
 
 if TYPE_CHECKING:
-    from mlp_tui.data.dataset import Dataset
-    from mlp_tui.model import Model
+    from mlp_tui.problem.dataset import Dataset
+    from mlp_tui.runs.model import Model
     from mlp_tui.ui.screens.testing.screen import TestScreen
 
 

@@ -17,7 +17,7 @@ _importing = Lock()  # Packages with import cycles can break when two threads en
 
 def load_engine() -> None:
     with _importing:
-        import_module("mlp_tui.run")
+        import_module("mlp_tui.runs.run")
 
 
 def in_background(

@@ -3,8 +3,8 @@
 from threading import Lock
 
 from mlp_tui import paths
-from mlp_tui.data.dataset import Dataset
 from mlp_tui.options import Options
+from mlp_tui.problem.dataset import Dataset
 
 
 class Loader:
@@ -15,7 +15,7 @@ class Loader:
         self._held: tuple[object, Dataset] | None = None
 
     def __call__(self, options: Options) -> Dataset:
-        from mlp_tui.data.catalogue import load_dataset
+        from mlp_tui.readers.catalogue import load_dataset
 
         path = paths.typed(options.data)
         key = options.data, options.table, options.noise, path.is_file() and path.stat().st_mtime_ns

@@ -20,8 +20,8 @@ def is_picture(path: Path) -> bool:
 
 def screen_for(path: Path, prefer_map: bool) -> str:
     """With `prefer_map`, a table is read to see whether it has just two numbers."""
-    from mlp_tui.data.catalogue import load_dataset
-    from mlp_tui.data.network_file import is_network_file
+    from mlp_tui.network_file import is_network_file
+    from mlp_tui.readers.catalogue import load_dataset
 
     if suits_gates(str(path)):
         return "gates"

@@ -9,7 +9,7 @@ from threading import Lock
 from typing import final
 
 from mlp_engine.frames import Frame
-from mlp_tui.data.dataset import Dataset
+from mlp_tui.problem.dataset import Dataset
 from mlp_tui.text import counted
 from mlp_tui.ui.worker import Snapshot, Worker
 
@@ -69,7 +69,7 @@ class Session:
 
     def save(self) -> Path:
         """From any thread. Only a finished run goes to `output`, so an interrupted one replaces nothing."""
-        from mlp_tui.keeping import Keeper
+        from mlp_tui.runs.store import Keeper
 
         with self._saving:
             if self.saved_to and not self.unsaved and self.output in (None, self.saved_to):
@@ -88,7 +88,7 @@ class Session:
     def summary(self) -> list[str]:
         if self.snapshot is None or not (self.snapshot.frame.seen or self.snapshot.run.changed_by_hand):
             return []
-        from mlp_tui.evaluation import Evaluation
+        from mlp_tui.runs.evaluation import Evaluation
 
         run, frame = self.snapshot.run, self.snapshot.frame
         state = "stopped" if frame.status == "learning" else frame.status

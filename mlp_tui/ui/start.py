@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlp_tui import paths
-from mlp_tui.data.names import SHAPES, gates
-from mlp_tui.data.truth_table import is_truth_table
 from mlp_tui.lessons import Lesson
 from mlp_tui.options import Options
+from mlp_tui.readers.names import SHAPES, gates
+from mlp_tui.readers.truth_table import is_truth_table
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Start:
     def check(self) -> None:
         """Refuse what is plainly wrong before the terminal is taken over."""
         if options := self.lesson.options if self.lesson else self.options:
-            from mlp_tui.data.catalogue import table_file
+            from mlp_tui.readers.catalogue import table_file
 
             table_file(options.data)
 

@@ -17,8 +17,8 @@ from mlp_tui.ui.background import in_background, tell
 from mlp_tui.ui.pace import Pace
 
 if TYPE_CHECKING:
-    from mlp_tui.diagnosis import Diagnosis
-    from mlp_tui.run import Run
+    from mlp_tui.runs.diagnosis import Diagnosis
+    from mlp_tui.runs.run import Run
 
 DIAGNOSIS_SECONDS = 1.0
 SPEED_SECONDS = 0.5
@@ -127,7 +127,7 @@ class Worker:
             self._owed = 0.0
 
     def _snapshot(self, run: Run) -> Snapshot:
-        from mlp_tui.diagnosis import diagnose
+        from mlp_tui.runs.diagnosis import diagnose
 
         frame, now = run.trainer.frame(), time.monotonic()
         since, seen = self._timed_from

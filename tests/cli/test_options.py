@@ -13,8 +13,8 @@ import pytest
 import mlp_tui
 from mlp_tui import MlpError, paths
 from mlp_tui.cli.train import train
-from mlp_tui.data.dataset import TableOptions
 from mlp_tui.options import Options
+from mlp_tui.problem.dataset import TableOptions
 
 needs_bash = pytest.mark.skipif(not shutil.which("bash") or os.name != "posix", reason="needs bash")
 AWKWARD = [

@@ -7,7 +7,7 @@ from PIL import Image
 
 from mlp_tui import paths
 from mlp_tui.cli import COMMANDS
-from mlp_tui.data.catalogue import mnist_test
+from mlp_tui.readers.catalogue import mnist_test
 
 
 def test_help_lists_every_command_without_loading_a_heavy_library():

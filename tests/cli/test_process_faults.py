@@ -62,7 +62,7 @@ def test_a_killed_run_leaves_its_last_checkpoint(spawn, home):
 
 
 @pytest.mark.parametrize(
-    ("module", "pause"), [("numpy", 0), ("mlp_tui.run", 0.5)], ids=["loading", "compiling"]
+    ("module", "pause"), [("numpy", 0), ("mlp_tui.runs.run", 0.5)], ids=["loading", "compiling"]
 )
 def test_ctrl_c_before_training_is_quiet(spawn, tmp_path, home, module, pause):
     empty_cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}

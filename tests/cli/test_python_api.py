@@ -8,7 +8,7 @@ import pytest
 
 import mlp_tui
 from mlp_tui import MlpError, paths
-from mlp_tui.data.catalogue import mnist_test
+from mlp_tui.readers.catalogue import mnist_test
 
 PENGUINS = paths.ASSETS / "penguins.csv"
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import mlp_tui
-from mlp_tui import keeping
-from mlp_tui.keeping import Keeper
+from mlp_tui.runs import store as keeping
+from mlp_tui.runs.store import Keeper
 
 resource = pytest.importorskip("resource")
 QUICK = ("train", "moons", "--epochs", 3)
@@ -127,12 +127,12 @@ def test_a_full_disk_leaves_the_earlier_file_whole_and_still_gives_the_results(c
 
 def test_a_kill_in_mid_write_leaves_the_earlier_file_whole(spawn, home, earlier):
     script = """if True:
-        import resource, signal, sys, mlp_tui.keeping
+        import resource, signal, sys, mlp_tui.runs.store
         model = mlp_tui.load("net.mlp")
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)  # Kills at the 101st byte.
-        model.save("net.mlp") if sys.argv[1] == "again" else mlp_tui.keeping.Keeper("new").keep(model)
+        model.save("net.mlp") if sys.argv[1] == "again" else mlp_tui.runs.store.Keeper("new").keep(model)
     """
     for process in [spawn(kind, python=("-B", "-c", script)) for kind in ("again", "first")]:
         assert process.wait(120) == -signal.SIGXFSZ

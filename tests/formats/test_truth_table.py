@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlp_tui import MlpError
-from mlp_tui.data.catalogue import load_dataset
-from mlp_tui.data.truth_table import is_truth_table, read_truth_table
+from mlp_tui.readers.catalogue import load_dataset
+from mlp_tui.readers.truth_table import is_truth_table, read_truth_table
 from tests.formats.damage import damaged, savers
 
 OR = "exemples 4;\nentrees 2;\n1/1/1;\n0/1/1;\n1/0/1;\n0/0/0;\n"

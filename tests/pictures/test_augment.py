@@ -3,8 +3,8 @@ import pytest
 
 import mlp_tui
 from mlp_engine.augment import distort
-from mlp_tui.data.catalogue import mnist_test
 from mlp_tui.errors import MlpError
+from mlp_tui.readers.catalogue import mnist_test
 
 
 def distorted(chosen, digits=True, seed=1, first=0):

@@ -9,11 +9,11 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from mlp_tui.data.catalogue import mnist_test
-from mlp_tui.data.pictures.filters import dilated, eroded, stroke_width
 from mlp_tui.errors import MlpError
 from mlp_tui.handwriting import label_of, read_picture, read_pixels, shifted
 from mlp_tui.paths import ASSETS, READER
+from mlp_tui.pictures.filters import dilated, eroded, stroke_width
+from mlp_tui.readers.catalogue import mnist_test
 from mlp_tui.rebuild.samples import draw, write_samples
 from tests.pictures.scenes import TROUBLES, photo, plain, writing
 

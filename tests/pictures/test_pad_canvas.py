@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from mlp_tui.data.pictures.pad import Pad
 from mlp_tui.handwriting import read_picture
+from mlp_tui.pictures.pad import Pad
 from tests.pictures.strokes import COLUMNS, ROWS, STROKES
 
 

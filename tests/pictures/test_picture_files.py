@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from mlp_tui.data.pictures.opening import open_picture
-from mlp_tui.data.pictures.pgm import write_pgm
 from mlp_tui.errors import MlpError
 from mlp_tui.handwriting import read_picture
+from mlp_tui.pictures.opening import open_picture
+from mlp_tui.pictures.pgm import write_pgm
 from mlp_tui.rebuild.samples import draw
 
 INK = Image.fromarray(draw(5))

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from mlp_tui.cli.recognize import recognize
-from mlp_tui.data.pictures.pgm import write_pgm
+from mlp_tui.pictures.pgm import write_pgm
 from mlp_tui.rebuild.samples import draw
 
 

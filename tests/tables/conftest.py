@@ -1,7 +1,7 @@
 import pytest
 
-from mlp_tui.data.dataset import TableOptions
-from mlp_tui.data.tables.load import load_table
+from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.readers.tables.load import load_table
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from mlp_tui import datasets
 from mlp_tui.cli import command
-from mlp_tui.data.named import NAMED
 from mlp_tui.errors import MlpError
+from mlp_tui.readers.named import NAMED
 
 CONTENT = b"".join(b"%d.5,2,3,%d,%d\n" % (n, n % 7, n % 2) for n in range(9000))
 SHA256 = f"sha256:{hashlib.sha256(CONTENT).hexdigest()}"

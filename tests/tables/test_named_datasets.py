@@ -10,10 +10,10 @@ import pytest
 
 import mlp_tui
 from mlp_tui import datasets, paths
-from mlp_tui.data.ams import ams
-from mlp_tui.data.dataset import Part
-from mlp_tui.data.named import NAMED
 from mlp_tui.errors import MlpError
+from mlp_tui.problem.ams import ams
+from mlp_tui.problem.dataset import Part
+from mlp_tui.readers.named import NAMED
 
 pytestmark = pytest.mark.filterwarnings("ignore:This is not the published")
 STAND_INS = {"higgsml": "sample-10k.csv.gz", "dimuon": "stand-in-2010.csv.gz"}

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 import mlp_tui
 from mlp_tui import paths
+from mlp_tui.cells.predictions import inert
 from mlp_tui.cli import command
-from mlp_tui.data.tables.writing import inert
 
 PENGUINS = paths.ASSETS / "penguins.csv"
 HEADER = "sex,island,year,bill_length_mm,bill_depth_mm,flipper_length_mm,body_mass_g"

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import mlp_tui
-from mlp_tui.data.dataset import TableOptions
-from mlp_tui.data.tables.load import load_table
-from mlp_tui.data.tables.reading import read_table
+from mlp_tui.cells.table import read_table
+from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.readers.tables.load import load_table
 
 
 @pytest.mark.parametrize(

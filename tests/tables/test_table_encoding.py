@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mlp_tui.data.dataset import TableOptions
-from mlp_tui.data.tables.encoding import Encoding
-from mlp_tui.data.tables.load import load_for_model
 from mlp_tui.errors import MlpError
+from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.problem.features import Encoding
+from mlp_tui.readers.tables.load import load_for_model
 
 # As the first release wrote it. Every later one must read this.
 STORED = {
@@ -47,7 +47,7 @@ def test_any_damaged_field_gives_our_own_error(junk):
 
 
 def test_listing_datasets_and_opening_an_encoding_need_no_pandas():
-    code = "import sys, mlp_tui.data.tables.encoding, mlp_tui.datasets; sys.exit('pandas' in sys.modules)"
+    code = "import sys, mlp_tui.problem.features, mlp_tui.datasets; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

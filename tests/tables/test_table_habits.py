@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mlp_tui.data.dataset import TableOptions
-from mlp_tui.data.tables.encoder import encode_cells
-from mlp_tui.data.tables.load import load_for_model, load_rows, read_for_model
-from mlp_tui.data.tables.reading import read_table
+from mlp_tui.cells.table import read_table
+from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.problem.encoder import encode_cells
+from mlp_tui.readers.tables.load import load_for_model, load_rows, read_for_model
 
 AMOUNTS = np.arange(60) * 37 % 53 + 1
 KINDS = ["cat", "dog"] * 30

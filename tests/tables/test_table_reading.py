@@ -12,10 +12,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mlp_tui.data.tables import records
-from mlp_tui.data.tables.cells import parse_number
-from mlp_tui.data.tables.reading import read_table
-from mlp_tui.data.tables.tidy import with_gaps
+from mlp_tui.cells import records
+from mlp_tui.cells.meaning import parse_number
+from mlp_tui.cells.table import read_table
+from mlp_tui.cells.tidy import with_gaps
 from mlp_tui.errors import MlpError
 
 

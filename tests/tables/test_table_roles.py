@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mlp_tui.data.dataset import TableOptions
-from mlp_tui.data.tables.load import DoubtfulTarget, load_rows, load_table, preview_columns
 from mlp_tui.errors import MlpError
+from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.readers.tables.load import DoubtfulTarget, load_rows, load_table, preview_columns
 
 ROWS = 240
 RANDOM = np.random.default_rng(0)

@@ -7,8 +7,8 @@ import random
 from textual import events
 
 from mlp_tui import paths
-from mlp_tui.data import named
 from mlp_tui.errors import MlpError
+from mlp_tui.readers import named
 from mlp_tui.ui.screens.train import draft
 from tests.ui.driving import running, until
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mlp_tui.options import Options
-from mlp_tui.run import Run
+from mlp_tui.runs.run import Run
 from mlp_tui.ui.screens.stepper.formulas import figure
 from tests.ui.driving import running, screen_text, until
 

@@ -28,7 +28,7 @@ from mlp_tui.ui.widgets.dials import Dials
 from mlp_tui.ui.worker import Snapshot, Worker
 
 if TYPE_CHECKING:
-    from mlp_tui.run import Run
+    from mlp_tui.runs.run import Run
     from mlp_tui.ui.app import MlpApp
 
 SLOW_PANEL_SECONDS = 0.25  # Curves and weight pictures cost far more to draw than they change.

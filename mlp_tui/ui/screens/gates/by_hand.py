@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
-from mlp_tui.data.names import input_names
+from mlp_tui.readers.names import input_names
 from mlp_tui.ui.lines import Line, wrapped
 from mlp_tui.ui.screens.tuning import number
 from mlp_tui.ui.session import Session
@@ -17,7 +17,7 @@ from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.dials import Dial, Dials
 
 if TYPE_CHECKING:
-    from mlp_tui.run import Run
+    from mlp_tui.runs.run import Run
 
 NUDGE = 0.1
 

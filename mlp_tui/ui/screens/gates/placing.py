@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from mlp_tui.data.dataset import Dataset
 from mlp_tui.files import write_numbered
+from mlp_tui.problem.dataset import Dataset
 from mlp_tui.ui.screens.gates.plane import SHAPE_REACH
 
 NAME = "my points"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlp_tui.data.dataset import Dataset
+from mlp_tui.problem.dataset import Dataset
 
 SHAPE_REACH = 2.8
 
@@ -41,7 +41,7 @@ class Plane:
 
     def grid(self, columns: int, rows: int) -> NDArray[Any]:
         """The network's inputs at each pixel's centre, row by row from the top."""
-        from mlp_tui.data.points import expand
+        from mlp_tui.readers.shapes import expand
 
         across, up = np.meshgrid((np.arange(columns) + 0.5) / columns, 1 - (np.arange(rows) + 0.5) / rows)
         points = self.point_at(np.stack([across.ravel(), up.ravel()], axis=1))[:, : self.dataset.features]

@@ -1,7 +1,7 @@
 """The dials of the network on the Gates screen."""
 
 from mlp_engine.settings import MAX_LAYERS
-from mlp_tui.data.names import DEFAULT_NOISE, EXTRA_INPUTS, SHAPES
+from mlp_tui.readers.names import DEFAULT_NOISE, EXTRA_INPUTS, SHAPES
 from mlp_tui.ui.screens.tuning import Tuning, number, shown, whole_number
 from mlp_tui.ui.widgets.dials import Dial
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from mlp_tui.data.names import SHAPES, SHIPPED_GATES, gates
 from mlp_tui.options import Options
+from mlp_tui.readers.names import SHAPES, SHIPPED_GATES, gates
 from mlp_tui.ui.lines import Line, fitted, spread, width_of, window
 from mlp_tui.ui.screens.gates.placing import NAME
 from mlp_tui.ui.widgets.chrome import Clickable

@@ -32,7 +32,7 @@ from mlp_tui.ui.widgets.chrome import Hint
 from mlp_tui.ui.widgets.dials import Dial, Dials
 
 if TYPE_CHECKING:
-    from mlp_tui.run import Run
+    from mlp_tui.runs.run import Run
     from mlp_tui.ui.app import MlpApp
 
 OPENING = Options("xor")
@@ -306,8 +306,8 @@ class GatesScreen(LearningScreen):
             self.archive.keep(self.session, "Your points and their network are kept in")
 
     def _build(self, options: Options, points: list[tuple[float, float, int]] | None) -> Run:
-        from mlp_tui.data.points import placed_points
-        from mlp_tui.run import Run
+        from mlp_tui.readers.shapes import placed_points
+        from mlp_tui.runs.run import Run
 
         dataset = placed_points(points) if points else self._load(options)
         if dataset.kind == "images" or (dataset.encoding and not dataset.encoding.plane):

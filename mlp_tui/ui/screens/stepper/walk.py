@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from mlp_engine.settings import Settings
-from mlp_tui.data.names import input_names
+from mlp_tui.readers.names import input_names
 from mlp_tui.ui.session import Session
 
 if TYPE_CHECKING:
     from mlp_engine.trace import Trace
-    from mlp_tui.run import Run
+    from mlp_tui.runs.run import Run
 
 PHASES = ("forward", "loss", "deltas", "gradients", "update")
 REMEMBERED_EXAMPLES = 50

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mlp_tui.ui.widgets.example import Answer
 
 if TYPE_CHECKING:
-    from mlp_tui.evaluation import Evaluation
+    from mlp_tui.runs.evaluation import Evaluation
 
 Neuron = tuple[int, int]  # A hidden layer, and a neuron in it.
 
@@ -37,7 +37,7 @@ class Browser:
 
     def without(self, neurons: frozenset[Neuron]) -> Evaluation:
         """The answers of a copy of the network in which nothing listens to these neurons."""
-        from mlp_tui.evaluation import Evaluation
+        from mlp_tui.runs.evaluation import Evaluation
 
         network = self.whole.model.network.copy()
         for layer, neuron in neurons:

@@ -6,7 +6,7 @@ import numpy as np
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from mlp_tui.data.names import input_names
+from mlp_tui.readers.names import input_names
 from mlp_tui.text import counted
 from mlp_tui.ui.lines import Line, centred, distinctive, fitted, message, side_by_side, spread, width_of
 from mlp_tui.ui.pictures import picture, scaled_to_fit, to_levels

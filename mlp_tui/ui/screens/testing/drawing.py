@@ -9,9 +9,9 @@ from textual import events
 from textual.geometry import Region
 
 from mlp_tui import paths
-from mlp_tui.data.pictures.pad import Pad
-from mlp_tui.data.pictures.pgm import as_pgm
 from mlp_tui.files import write_numbered
+from mlp_tui.pictures.pad import Pad
+from mlp_tui.pictures.pgm import as_pgm
 from mlp_tui.ui.background import Latest
 from mlp_tui.ui.lines import Line, spread
 from mlp_tui.ui.pictures import picture, scaled_to_fit, to_levels

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from textual import events
 from textual.geometry import Region
 
-from mlp_tui.data.names import input_names
+from mlp_tui.readers.names import input_names
 from mlp_tui.ui.background import Latest
 from mlp_tui.ui.lines import Line, bar, fitted, message, window
 from mlp_tui.ui.pictures import picture, signed_shares, to_levels
@@ -23,7 +23,7 @@ from mlp_tui.ui.widgets.chrome import Hint
 from mlp_tui.ui.widgets.example import Image, ImageView
 
 if TYPE_CHECKING:
-    from mlp_tui.evaluation import Evaluation
+    from mlp_tui.runs.evaluation import Evaluation
 
 
 class Neurons(Canvas):

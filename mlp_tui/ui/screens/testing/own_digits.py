@@ -19,8 +19,8 @@ from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.chrome import Hint
 
 if TYPE_CHECKING:
-    from mlp_tui.data.pictures.filters import Grey
     from mlp_tui.handwriting import Box, Reading
+    from mlp_tui.pictures.filters import Grey
 
 _ITEM_WIDTH = 26
 

@@ -35,8 +35,8 @@ from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.chrome import Hint
 
 if TYPE_CHECKING:
-    from mlp_tui.data.dataset import Dataset
-    from mlp_tui.model import Model
+    from mlp_tui.problem.dataset import Dataset
+    from mlp_tui.runs.model import Model
     from mlp_tui.ui.app import MlpApp
 
 LOOK_SECONDS = 0.4  # Between two looks into the folders of pictures.
@@ -123,7 +123,7 @@ class TestScreen(MainScreen):
 
     def show_model(self, model: Model, dataset: Dataset, label: str) -> None:
         def work() -> tuple[Model, str, Browser | None]:
-            from mlp_tui.evaluation import Evaluation
+            from mlp_tui.runs.evaluation import Evaluation
 
             return model, label, Browser(Evaluation(model, dataset.test), dataset.name, label)
 
@@ -136,8 +136,8 @@ class TestScreen(MainScreen):
         model, label = self._under_test or (None, "")
 
         def work() -> Callable[[], object]:
-            from mlp_tui.data.network_file import is_network_file
-            from mlp_tui.evaluation import evaluate
+            from mlp_tui.network_file import is_network_file
+            from mlp_tui.runs.evaluation import evaluate
 
             if is_network_file(paths[0]):
                 return lambda: self._load(paths[0])
@@ -203,7 +203,7 @@ class TestScreen(MainScreen):
         """None is the shipped reader."""
 
         def work() -> tuple[Model, str, Browser | None]:
-            from mlp_tui.model import load
+            from mlp_tui.runs.model import load
 
             model = load(path) if path else shipped_reader()
             label = path.name if path else "the shipped reader"

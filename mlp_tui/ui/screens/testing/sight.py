@@ -10,7 +10,7 @@ from mlp_tui.ui.widgets.example import Answer, Bars, Image, ImageView
 
 if TYPE_CHECKING:
     from mlp_tui.handwriting import Digit, Reading
-    from mlp_tui.model import Model
+    from mlp_tui.runs.model import Model
 
 MOST_SHIFT = 14
 NOTHING = "no digit found"

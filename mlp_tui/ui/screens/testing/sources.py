@@ -13,8 +13,8 @@ from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 
 if TYPE_CHECKING:
-    from mlp_tui.evaluation import Evaluation
-    from mlp_tui.model import Model
+    from mlp_tui.runs.evaluation import Evaluation
+    from mlp_tui.runs.model import Model
 
 _SWITCHES = {"--header": ("header", True), "--no-header": ("header", False), "--balanced": ("balanced", True)}
 _SINGLE = ("--target", "--weight", "--test", "--labels", "--test-labels", "--noise")
@@ -23,7 +23,7 @@ _REPEATED = ("--drop", "--number", "--category", "--missing")
 
 @cache
 def shipped_reader() -> Model:
-    from mlp_tui.model import load
+    from mlp_tui.runs.model import load
 
     return load(paths.READER)
 
@@ -54,8 +54,8 @@ def data_options(command: str) -> Options | None:
 
 def own_test_set(model: Model) -> tuple[Evaluation, str] | None:
     """The model's answers on the test part of the data that it was trained on, and that data's name."""
-    from mlp_tui.data.catalogue import load_dataset
-    from mlp_tui.evaluation import evaluate_on
+    from mlp_tui.readers.catalogue import load_dataset
+    from mlp_tui.runs.evaluation import evaluate_on
 
     options = data_options(model.command) or (Options("mnist") if model.image_shape == (28, 28) else None)
     if options is None:

@@ -10,10 +10,10 @@ from typing import Any
 from textual.message_pump import MessagePump
 
 from mlp_engine.settings import Settings
-from mlp_tui.data.dataset import Column, Dataset, Role
-from mlp_tui.data.named import NAMED, download
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
+from mlp_tui.problem.dataset import Column, Dataset, Role
+from mlp_tui.readers.named import NAMED, download
 from mlp_tui.recipes import settings_for
 from mlp_tui.ui.background import in_background, tell
 from mlp_tui.ui.loader import Loader
@@ -105,7 +105,7 @@ class Draft:
         self.change(table=replace(table, **changes))
 
     def settings(self) -> Settings | None:
-        from mlp_tui.data.catalogue import limited
+        from mlp_tui.readers.catalogue import limited
 
         if (dataset := self.dataset) is None:
             return None
@@ -182,7 +182,7 @@ class Draft:
         return numbered or word == name or (word not in names and word.casefold() == name.casefold())
 
     def _read(self, options: Options, fetch: bool) -> Reading:
-        from mlp_tui.data.catalogue import table_file
+        from mlp_tui.readers.catalogue import table_file
 
         if fetch:
             download(options.data, self._downloaded)
@@ -191,8 +191,8 @@ class Draft:
         except MlpError as error:
             if (file := table_file(options.data)) is None:
                 raise
-            from mlp_tui.data.tables.load import preview_columns
-            from mlp_tui.data.tables.target import DoubtfulTarget
+            from mlp_tui.readers.tables.load import preview_columns
+            from mlp_tui.readers.tables.target import DoubtfulTarget
 
             fault = (
                 _CHOOSE_A_TARGET

@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from textual import events
 
-from mlp_tui.data.dataset import Column, Dataset, Role
+from mlp_tui.problem.dataset import Column, Dataset, Role
 from mlp_tui.text import counted
 from mlp_tui.ui.lines import Line, centred, fitted, message, side_by_side, window, wrapped
 from mlp_tui.ui.pictures import picture, scaled_to_fit, to_levels

@@ -10,9 +10,9 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.widget import Widget
 
-from mlp_tui.data.named import NAMED
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
+from mlp_tui.readers.named import NAMED
 from mlp_tui.ui.pace import BY_KEY, STEADY, USUAL_STEADY, Pace, steady_for
 from mlp_tui.ui.screens.dialogs import Choice, pick_file
 from mlp_tui.ui.screens.learning import LearningScreen
@@ -27,7 +27,7 @@ from mlp_tui.ui.widgets.dials import Dials
 from mlp_tui.ui.worker import Snapshot
 
 if TYPE_CHECKING:
-    from mlp_tui.run import Run
+    from mlp_tui.runs.run import Run
     from mlp_tui.ui.app import MlpApp
 
 
@@ -158,7 +158,7 @@ class TrainScreen(LearningScreen):
         super().set_pace(pace)
 
     def failed(self, session: Session, error: MlpError) -> None:
-        from mlp_tui.data.tables.target import DoubtfulTarget
+        from mlp_tui.readers.tables.target import DoubtfulTarget
 
         self.session, self.mode = None, "setup"
         if isinstance(error, DoubtfulTarget):
@@ -264,7 +264,7 @@ class TrainScreen(LearningScreen):
         earlier, load = self.session, self.draft.load
 
         def build() -> Run:
-            from mlp_tui.run import Run
+            from mlp_tui.runs.run import Run
 
             return Run(options, load(options))
 

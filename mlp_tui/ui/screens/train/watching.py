@@ -18,7 +18,7 @@ from mlp_tui.ui.widgets.example import Answer, Bars, Image, ImageView
 from mlp_tui.ui.worker import Snapshot
 
 if TYPE_CHECKING:
-    from mlp_tui.data.tables.encoding import Encoding
+    from mlp_tui.problem.features import Encoding
 
 
 class Watching:
@@ -204,7 +204,7 @@ def _progress(snapshot: Snapshot, session: Session, width: int) -> Line:
 
 def _cells(encoding: Encoding | None, seen: Glimpse, most: int) -> list[tuple[str, str]]:
     """The row in its own words and units again."""
-    from mlp_tui.data.tables.encoding import Number
+    from mlp_tui.problem.features import Number
 
     if encoding is None:
         return [(f"x{number}", f"{value:.4g}") for number, value in enumerate(seen.inputs[:most], 1)]

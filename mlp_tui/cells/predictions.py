@@ -1,0 +1,44 @@
+"""Writing a table's rows back as CSV, with the network's answers beside them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mlp_tui.cells.meaning import is_number
+from mlp_tui.text import printable
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def predictions_csv(
+    rows: pd.DataFrame, classes: Sequence[str], guesses: NDArray[Any], probabilities: NDArray[Any]
+) -> str:
+    """`rows` hold text. They keep their names, so an added column that would clash gets a longer one."""
+    columns = {name: _inert_column(column.to_numpy()) for name, column in rows.items()}
+    answers: dict[str, NDArray[Any]] = {"prediction": np.array([*map(inert, classes)], dtype=object)[guesses]}
+    answers |= {f"probability_{name}": column for name, column in zip(classes, probabilities.T, strict=True)}
+    for name, column in answers.items():
+        free = name
+        while free in columns:
+            free += "_new"
+        columns[free] = column
+    header = [inert(str(name)) for name in columns]
+    return pd.DataFrame(columns).to_csv(index=False, header=header, float_format="%.6g", lineterminator="\n")
+
+
+def inert(cell: str) -> str:
+    """The cell as text that neither a spreadsheet nor a terminal will obey. Numbers stay numbers."""
+    text = "\n".join("\t".join(map(printable, line.split("\t"))) for line in cell.split("\n"))
+    bare = text.strip()
+    is_formula = bare.startswith(_FORMULA_STARTS) and len(bare) > 1 and not is_number(bare)
+    return f"'{text}" if is_formula else text
+
+
+def _inert_column(cells: NDArray[Any]) -> NDArray[np.object_]:
+    codes, distinct = pd.factorize(cells)
+    plain = [cell if cell.isprintable() and cell[:1].isalnum() else inert(cell) for cell in distinct]
+    written: NDArray[np.object_] = np.array([*plain, ""], dtype=object)[codes]
+    return written

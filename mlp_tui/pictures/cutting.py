@@ -1,0 +1,79 @@
+"""Parting digits that touch."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlp_tui.pictures.grouping import Judge
+from mlp_tui.pictures.marks import Mark
+
+LONGEST = 12  # Times its height. A wider mark is a line or a scribble.
+LONGEST_STROKE = 3.0  # Times its height.
+SLANTS = (0.0, 0.25, -0.15)
+BEAM = 3  # Part readings that are followed up.
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    odds: float
+    digits: tuple[Mark, ...]
+    rest: Mark
+
+
+def cut_apart(mark: Mark, judge: Judge, among_others: bool) -> list[Mark]:
+    """The mark itself, or the digits in it if they read better one by one."""
+    if mark.width > LONGEST * mark.height:
+        return []
+    # A wide mark that stands alone is far likelier to be one sprawling digit than a mark in a line is.
+    widest, cut_odds = (1.05, 0.75) if among_others else (1.2, 0.55)
+    best, best_odds = [mark], 0.0
+    attempts = [_Attempt(1.0, (), mark)]
+    while attempts:
+        further = []
+        for attempt in attempts:
+            shape = attempt.rest.width / mark.height
+            odds = attempt.odds * float(judge([attempt.rest])[0]) * _single_odds(attempt.rest, mark, widest)
+            if odds > best_odds:
+                best, best_odds = [*attempt.digits, attempt.rest], odds
+            if shape > widest - 0.2 and attempt.odds * cut_odds > best_odds:
+                cuts = _cuts(attempt.rest, mark)
+                sureness = judge([first for first, _, _ in cuts])
+                for (first, rest, neatness), sure in zip(cuts, sureness, strict=True):
+                    odds = (
+                        attempt.odds * cut_odds * neatness * float(sure) * _single_odds(first, mark, widest)
+                    )
+                    further.append(_Attempt(odds, (*attempt.digits, first), rest))
+        attempts = sorted(further, key=lambda attempt: -attempt.odds)[:BEAM]
+    return best
+
+
+def _single_odds(part: Mark, whole: Mark, widest: float) -> float:
+    """One digit is seldom very wide, and seldom takes much pen."""
+    too_wide, too_long = part.width / whole.height - widest, part.length / whole.height - LONGEST_STROKE
+    return float(0.2 ** max(too_wide, 0) * 0.5 ** max(too_long, 0))
+
+
+def _cuts(mark: Mark, whole: Mark) -> list[tuple[Mark, Mark, float]]:
+    """Ways to cut a digit off the left end. A cut through one stroke at most has a neatness of 1."""
+    rows, columns = np.indices(mark.ink.shape)
+    places = np.arange(
+        round(0.15 * mark.height), round(min(1.2 * mark.height, mark.width - 0.15 * mark.height))
+    )
+    options = []
+    for slant in SLANTS:
+        upright = np.rint(columns + slant * (rows - mark.height / 2)).astype(int).clip(0)
+        strokes = np.bincount(upright.ravel(), mark.ink.ravel(), mark.width) / (whole.shade * whole.pen)
+        for stretch in np.array_split(places, 8):
+            if len(stretch):
+                place = stretch[strokes[stretch].argmin()]
+                inked = (mark.ink * (upright == place)).max(axis=1) > 0.4 * whole.shade
+                severed = np.count_nonzero(np.diff(inked, prepend=False) & inked)
+                options.append((float(0.4 * strokes[place] + 0.6 * severed), upright < place))
+    cuts = []
+    for crossed, on_left in sorted(options, key=lambda option: option[0])[:10]:
+        sides = mark.ink * on_left, mark.ink * ~on_left
+        rows_inked = min(np.count_nonzero(side.max(axis=1) > 0.4 * whole.shade) for side in sides)
+        if crossed < 6 and rows_inked > 0.65 * whole.height:
+            first, rest = (Mark.cropped(side, mark.top, mark.left) for side in sides)
+            cuts.append((first, rest, min(1.0, 0.88 ** (crossed - 1))))
+    return cuts

@@ -1,0 +1,115 @@
+"""Putting together the marks that make one digit."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlp_tui.pictures.marks import SMALLEST_DIGIT, Mark, boxes_of
+
+# How sure a reader is that each mark is a digit, from 0 to 1. It settles what shapes alone cannot.
+Judge = Callable[[Sequence[Mark]], NDArray[np.float32]]
+
+
+def group(marks: list[Mark], judge: Judge) -> list[Mark]:
+    """One mark for each digit, or for several that touch. Specks and dashes are left out."""
+    height = usual_height(marks)
+    alike = sum(0.75 * height < mark.height < 1.3 * height and mark.height > 6 * mark.pen for mark in marks)
+    # Among many digits of one height, none is much taller. That keeps close lines apart.
+    tallest = 1.4 * height if alike > 3 else math.inf
+    marks = _merged(marks, 0.25, tallest, _broken_stroke)
+    height = usual_height(marks)
+    marks = _merged(marks, 0.6, tallest, lambda large, small: _one_digit(large, small, height, judge))
+    height = usual_height(marks)
+    marks = [mark for mark in marks if _could_be_a_digit(mark, height)]
+    small = [mark for mark in marks if mark.height < 0.5 * height]
+    return marks if len(small) > 1 else [mark for mark in marks if mark not in small]  # One alone is a stray.
+
+
+def usual_height(marks: Sequence[Mark]) -> float:
+    """The median height, with tall marks counting for more, so that specks have no say."""
+    heights = np.sort([mark.height for mark in marks if not mark.is_blot] or [1])
+    weight = np.cumsum(heights**2)
+    return float(heights[np.searchsorted(weight, weight[-1] / 2)])
+
+
+def _merged(
+    marks: list[Mark], reach: float, tallest: float, belong: Callable[[Mark, Mark], bool]
+) -> list[Mark]:
+    """Join each mark, smallest first, to the nearest one that it belongs with, within `reach` of its size."""
+    waiting = sorted(marks, key=lambda mark: mark.size, reverse=True)
+    done: list[Mark] = []
+    boxes = boxes_of(waiting)
+    while waiting:
+        mark = waiting.pop()
+        left, top, right, bottom = boxes[:, : len(waiting)]
+        gaps = np.max([left - mark.right, mark.left - right, top - mark.bottom, mark.top - bottom], axis=0)
+        sizes = np.maximum(right - left, bottom - top)
+        near = [waiting[index] for index in np.flatnonzero(gaps < reach * sizes)]
+        if mark.height > tallest / 2:
+            near = [other for other in near if _extent(mark, other)[0] < tallest]
+        partner = next((other for other in sorted(near, key=mark.distance)[:2] if belong(other, mark)), None)
+        if partner is None:
+            done.append(mark)
+            continue
+        whole = partner.joined(mark)
+        # What was too far from either part may be near enough to the whole.
+        again = [other for other in done if max(_gaps(whole, other)) < 0.1 * whole.size]
+        done = [other for other in done if other not in again]
+        waiting.remove(partner)
+        waiting = sorted([*waiting, whole, *again], key=lambda mark: mark.size, reverse=True)
+        boxes = boxes_of(waiting)
+    return done
+
+
+def _gaps(first: Mark, second: Mark) -> tuple[int, int]:
+    """The space between two boxes, across and down. It is negative where they overlap."""
+    across = max(first.left, second.left) - min(first.right, second.right)
+    down = max(first.top, second.top) - min(first.bottom, second.bottom)
+    return across, down
+
+
+def _extent(first: Mark, second: Mark) -> tuple[int, int]:
+    """The height and width of the two together."""
+    across, down = _gaps(first, second)
+    return first.height + second.height + down, first.width + second.width + across
+
+
+def _broken_stroke(large: Mark, small: Mark) -> bool:
+    """Pencil and dry pens leave gaps no wider than the stroke."""
+    across, down = _gaps(large, small)
+    side_by_side = -down > 0.6 * max(large.height, small.height) and across > -0.5 * small.width
+    return not side_by_side and large.distance(small) <= min(large.pen + 1, 0.2 * large.size)
+
+
+def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
+    height, width = _extent(large, small)
+    across, down = _gaps(large, small)
+    distance = large.distance(small) / max(height, usual)
+    shorter, taller = sorted((large, small), key=lambda mark: mark.height)
+    if small.size < 0.2 * large.size or small.is_blot:
+        return distance < 0.1 and small.pen > 0.4 * large.pen
+    if width > max(1.8 * height, 1.2 * large.width) or distance > 0.35:
+        return False
+    if shorter.is_dash and shorter.width > taller.width and shorter.top >= taller.bottom:
+        return bool(judge([taller])[0] < 0.8)  # An underline, unless the digit needs it.
+    if shorter.height < 0.45 * taller.height and (shorter.width > shorter.height or across < 0):
+        return height < 1.6 * max(usual, taller.height) and shorter.width < 1.3 * height  # Such as a 5's cap.
+    stacked = down > -0.5 * shorter.height
+    if stacked and across < 0 and distance < 0.15 and shorter.width > 1.2 * shorter.height:
+        return height < 2.4 * taller.height and taller.width > 0.9 * taller.height  # Two squat halves.
+    uneven = shorter.height < 0.75 * height
+    if distance > (0.2 if uneven and not stacked else 0.12) or width > 1.15 * height:
+        return False
+    whole, *parts = judge([large.joined(small), large, small])
+    enclosed = -across > 0.7 * min(large.width, small.width) and not stacked
+    lead = 0.5 if enclosed and uneven else 0.97 if uneven else 1.02
+    return bool(whole > lead * parts[0] * parts[1])
+
+
+def _could_be_a_digit(mark: Mark, usual: float) -> bool:
+    tall_enough = mark.height >= max(SMALLEST_DIGIT, 0.3 * usual)
+    if mark.width > 2.5 * mark.height:  # Digits that touch are as tall as the others.
+        return mark.height > max(0.7 * usual, 4.5 * mark.pen) and not mark.is_dash
+    return tall_enough and not mark.is_blot and mark.height > 2.2 * mark.pen

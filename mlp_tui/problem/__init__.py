@@ -1,0 +1,1 @@
+"""What is to be learned: what goes in, what is predicted, and which rows test it."""

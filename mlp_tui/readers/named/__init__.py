@@ -1,0 +1,33 @@
+"""Published datasets, by name. Importing this costs nothing: pandas and pooch load on first use."""
+
+from collections.abc import Callable
+
+from mlp_tui.problem.dataset import Dataset, TableOptions
+from mlp_tui.readers.named.sources import NAMED, Source, find_source
+
+__all__ = ["NAMED", "Source", "balanced", "download", "find_source", "load_named"]
+
+Progress = Callable[[str, int, int | None], None]  # A file's name, its bytes so far, and its size if known.
+
+
+def load_named(name: str, options: TableOptions) -> Dataset:
+    """Never downloads: a missing file raises an error that names the command which gets it."""
+    from mlp_tui.readers.named.readings import read_source
+
+    return read_source(find_source(name), options)
+
+
+def balanced(dataset: Dataset) -> Dataset:
+    """The class-balanced subset that the dataset's published figures were measured on."""
+    from mlp_tui.readers.named.subsets import balanced_images
+
+    if dataset.kind == "table":  # Read again, since the scaling is fitted on the subset.
+        return load_named(dataset.name, TableOptions(balanced=True))
+    return balanced_images(dataset)
+
+
+def download(name: str, progress: Progress | None = None) -> None:
+    """Fetch whichever of the dataset's files are not there yet."""
+    from mlp_tui.readers.named.fetching import fetch_source
+
+    fetch_source(find_source(name), progress)
