@@ -14,6 +14,11 @@ from mlp_tui.errors import MlpError, explained
 
 MAX_UNPACKED_BYTES = 2**31
 _DEFLATE_RATIO = 1032  # No gzip file unpacks to more than this many times its size.
+# Unicode and the Windows code pages. Thai and Big5 are left out: Western text was often taken for them.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"),
+    *(f"cp{page}" for page in (932, 949, *range(1250, 1259))),
+)
 
 
 @contextmanager
@@ -62,13 +67,23 @@ def _claimed_size(path: Path) -> int:
         return int.from_bytes(file.read(), "little")
 
 
-def decode(content: bytes, path: Path) -> str:
-    from charset_normalizer import from_bytes
+def guess_encoding(content: bytes) -> str:
+    import chardet
 
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None:
-        raise MlpError(f"{path} is not a text file.")
-    return str(match)
+    guess = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    return guess["encoding"] or "utf-8"  # It names none for text that holds control characters.
+
+
+def decode(content: bytes, path: Path, encoding: str | None = None) -> str:
+    encoding = encoding or guess_encoding(content)
+    try:
+        return content.decode(encoding).removeprefix("\ufeff")
+    except LookupError as error:
+        raise MlpError(f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or gbk.") from error
+    except ValueError as error:
+        raise MlpError(f"{path} is not a text file, or not in {encoding}. Save it as UTF-8.") from error
 
 
 def write_atomically(path: Path, content: bytes) -> None:
