@@ -4,13 +4,13 @@ Only +, -, *, / and square roots are used, which every CPU rounds alike.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlp_engine.compiled import kernel, routine
 from mlp_engine.errors import MlpError
+from mlp_engine.random import mixed
 
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
@@ -74,7 +74,7 @@ def _distort(
     drawn, inked = canvases[0], canvases[1]
     height, width = drawn.shape[0] - 2 * MARGIN, drawn.shape[1] - 2 * MARGIN
     for k in range(len(chosen)):
-        state[0] = _mixed(_mixed(state[1]) + state[2] + np.uint64(k))
+        state[0] = mixed(mixed(state[1]) + state[2] + np.uint64(k))
         image = images[chosen[k]]
         for y in range(height):
             for x in range(width):
@@ -86,17 +86,9 @@ def _distort(
 
 
 @routine
-def _mixed(value: Any) -> Any:
-    """SplitMix64's finaliser: neighbouring values give unrelated results."""
-    value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return value ^ (value >> np.uint64(31))
-
-
-@routine
 def _between(state: State, low: float, high: float) -> float:
     state[0] += np.uint64(0x9E3779B97F4A7C15)
-    return low + (high - low) * float(np.int64(_mixed(state[0]) >> np.uint64(40))) / 16777216.0
+    return low + (high - low) * float(np.int64(mixed(state[0]) >> np.uint64(40))) / 16777216.0
 
 
 @routine

@@ -22,6 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # No fastmath: it hides NaN and makes sums depend on the CPU. No runtime: kernels never allocate,
 # and counting references to every view would cost more than a small layer does.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_entry_points: dict[tuple[object, object], Any] = {}
 
 
 def kernel(function: Function) -> Function:
@@ -32,17 +33,33 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def entry_point(function: Function, *examples: Any) -> Function:
-    """A kernel's machine code for arguments of the types of `examples`.
+def entry_point(function: Function, variant: object, *examples: Any) -> Function:
+    """A kernel's machine code for arguments of the types of `examples`, which `variant` stands for.
 
     It trusts its caller to pass no others: working out the types takes longer than a small network does.
     """
-    return cast(Function, cast(Any, function).compile(tuple(map(numba.typeof, examples))))
+    if (function, variant) not in _entry_points:
+        _entry_points[function, variant] = cast(Any, function).compile(tuple(map(numba.typeof, examples)))
+    return cast(Function, _entry_points[function, variant])
+
+
+def address_of(function: Callable[..., Any], *examples: Any) -> int:
+    """Where the machine code of an entry point lies, for `call_at`."""
+    result = cast(Any, function).overloads[tuple(map(numba.typeof, examples))]
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
 def routine(function: Function) -> Function:
     """Make a function callable from compiled code, where it is inlined."""
+    return _callable(function, inline=True)
 
+
+def subroutine(function: Function) -> Function:
+    """The same for a long function, of which its callers share one copy."""
+    return _callable(function, inline=False)
+
+
+def _callable(function: Function, inline: bool) -> Function:
     @cache
     def translated(*kinds: Any) -> Any:
         contexts = cpu_target.typing_context, cpu_target.target_context
@@ -52,7 +69,7 @@ def routine(function: Function) -> Function:
         library._finalize_final_module = lambda: setattr(library, "_finalized", True)
         flags = compiler.Flags()
         cpu_target.options.parse_as_flags(flags, _OPTIONS | {"no_cpython_wrapper": True})
-        flags.no_compile = flags.forceinline = True
+        flags.no_compile, flags.forceinline = True, inline
         return compiler.compile_extra(*contexts, function, kinds, None, flags, {}, library)
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -80,8 +97,26 @@ def declare(name: Any, returns: Callable[..., Any], lower: Callable[..., Any], *
         lower_builtin(name, *pattern)(lower)
 
 
+def call_at(address: int, *arguments: Any) -> bool:
+    """In compiled code, call the kernel at `address`. Calling it by name would compile it a second time."""
+    raise NotImplementedError
+
+
+def _lower_call_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    convention, kinds = context.call_conv, signature.args[1:]
+    callee = builder.inttoptr(values[0], convention.get_function_type(types.boolean, kinds).as_pointer())
+    status, result = convention.call_function(builder, callee, types.boolean, kinds, values[1:])
+    with builder.if_then(status.is_error, likely=False):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+declare(call_at, lambda *_: types.boolean, _lower_call_at)
+
+
 @cache
-def _source_digest(*files: Path) -> str:
+def _source_digest() -> str:
+    files = sorted(Path(__file__).parent.rglob("*.py"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
@@ -93,12 +128,8 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """
 
     def _file(self, signature: Any, codegen: Any) -> Path:
-        here = Path(__file__)
-        module = sys.modules[self._py_func.__module__]
-        sources = [here, Path(str(module.__file__)), *sorted(here.parent.glob("simd/*.py"))]
-        sources += [here.with_name(name) for name in ("kernels.py", "layout.py")]
         target = signature, codegen.magic_tuple(), sys.version, numba.__version__, numba.config.BOUNDSCHECK
-        key = hashlib.sha256(f"{_source_digest(*sources)} {target}".encode()).hexdigest()
+        key = hashlib.sha256(f"{_source_digest()} {target}".encode()).hexdigest()
         return Path(self.cache_path) / f"{self._py_func.__name__}-{key[:20]}.nbc"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:

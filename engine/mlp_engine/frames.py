@@ -1,39 +1,16 @@
 """What a run reports. Nothing here changes once it is made."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
-if TYPE_CHECKING:
-    from mlp_engine.layout import Floats
-    from mlp_engine.network import Network
-    from mlp_engine.settings import Settings
+from mlp_engine.history import Curve, Epoch, History, Point, Score
+from mlp_engine.layout import Floats
+from mlp_engine.network import Network
+from mlp_engine.settings import Settings
+
+__all__ = ["Epoch", "Frame", "Glimpse", "Point", "Score", "Status"]
 
 Status = Literal["learning", "finished", "learned", "gave up", "stopped early", "stopped", "diverged"]
-Item = TypeVar("Item")
-CURVE_POINTS = 512
-
-
-class Score(NamedTuple):
-    loss: float
-    accuracy: float
-
-
-class Epoch(NamedTuple):
-    number: int
-    train: Score | None  # From each example's answer before it was learned, so none for epoch 0.
-    validation: Score | None
-    test: Score | None
-    rate: float
-
-
-class Point(NamedTuple):
-    """The training score over a stretch of an epoch."""
-
-    epoch: float
-    score: Score
 
 
 class Glimpse(NamedTuple):
@@ -41,8 +18,8 @@ class Glimpse(NamedTuple):
 
     inputs: Floats
     outputs: Floats
-    label: int
-    guess: int
+    label: float  # This and the guess are an int for a class.
+    guess: float
     row: int
 
 
@@ -56,12 +33,17 @@ class Frame:
     epoch: int  # How many are complete.
     position: int  # Examples into the next one.
     epoch_size: int
-    history: tuple[Epoch, ...]
-    curve: tuple[Point, ...]
+    history: History
+    curve: Curve
     kept: Epoch  # The latest epoch, or the best one once its weights are restored.
     best: Epoch | None  # By validation loss.
     glimpse: Glimpse | None
     examples_per_second: float
+    members: tuple["Frame", ...] = ()  # Of an ensemble, whose `network` and `glimpse` are the first one's.
+
+    @property
+    def networks(self) -> tuple[Network, ...]:
+        return tuple(member.network for member in self.members) or (self.network,)
 
     @property
     def seen(self) -> int:
@@ -70,9 +52,3 @@ class Frame:
     @property
     def progress(self) -> float:
         return self.seen / (self.settings.epochs * self.epoch_size) if self.settings.epochs else 1.0
-
-
-def thinned(items: Sequence[Item]) -> tuple[Item, ...]:
-    """Evenly spaced items and the last. The spacing only ever doubles, so a growing curve holds still."""
-    spacing = 1 << (len(items) // CURVE_POINTS).bit_length()
-    return (*items[:-1:spacing], *items[-1:])

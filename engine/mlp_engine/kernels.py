@@ -9,39 +9,55 @@ Each matrix has a row for every example of the batch. Online learning is a batch
 """
 
 import math
-from typing import Any
 
-from mlp_engine.compiled import routine
+import numpy as np
+
+from mlp_engine.compiled import routine, subroutine
 from mlp_engine.layout import (
-    BLOCK,
     LANES,
     RELU,
     SIGMOID,
+    SILU,
     SOFTMAX,
     STEP,
     TANH,
     Floats,
     Indices,
+    Record,
     Rule,
     Scratch,
 )
-from mlp_engine.simd.products import add_outer, multiply, multiply_transposed, transpose
-from mlp_engine.simd.vectors import Vector, exp, first_lanes, largest, load, store, total, where
-from mlp_engine.simd.views import columns, window
+from mlp_engine.optimizers import Step, adam, descend, is_plain, shrink
+from mlp_engine.random import mixed
+from mlp_engine.simd.blocks import Block
+from mlp_engine.simd.products import add_outer, multiply, multiply_transposed, sum_outer
+from mlp_engine.simd.vectors import (
+    Vector,
+    draws,
+    exp,
+    first_lanes,
+    largest,
+    load,
+    load_some,
+    magnitude,
+    store,
+    total,
+    where,
+)
 
-Layer = Any  # A record of layout.LAYER.
 LEAST_PROBABILITY = 1e-12  # Keeps the logarithm finite.
-LEAST_SQUARE = 1e-36  # A velocity that fades below this would turn denormal, which is slow.
 
 
 @routine
-def activate(layer: Layer, z: Vector) -> Vector:
+def activate(layer: Record, z: Vector) -> Vector:
     """a = f(z)"""
     z = layer.steepness * z
     if layer.activation == RELU:
         return where(z < 0, 0, z)
     if layer.activation == SIGMOID:
         return 1 / (1 + exp(0 - z))
+    if layer.activation == SILU:
+        return z / (1 + exp(0 - z))
     if layer.activation == TANH:
         return 2 / (1 + exp(-2 * z)) - 1
     if layer.activation == STEP:
@@ -50,24 +66,28 @@ def activate(layer: Layer, z: Vector) -> Vector:
 
 
 @routine
-def through_slope(layer: Layer, a: Vector, blame: Vector) -> Vector:
+def through_slope(layer: Record, z: Vector, a: Vector, blame: Vector) -> Vector:
     """δ = ∂E/∂a · f'(z), with f' written in terms of a. A step's slope is taken as 1."""
     blame = layer.steepness * blame
     if layer.activation == RELU:
         return where(a > 0, blame, 0)
     if layer.activation == SIGMOID:
         return blame * a * (1 - a)
+    if layer.activation == SILU:
+        z = layer.steepness * z
+        sigmoid = where(magnitude(z) < 1e-18, 0.5, a / z)  # Since a = z · sigmoid(z).
+        return blame * (sigmoid + a * (1 - sigmoid))
     if layer.activation == TANH:
         return blame * (1 - a * a)
     return blame
 
 
 @routine
-def forward(layer: Layer, before: Floats, weights: Floats, z: Floats, a: Floats, picks: Indices) -> None:
+def forward(layer: Record, before: Floats, weights: Floats, z: Floats, a: Floats, picks: Indices) -> None:
     """z = a_before · W, then a = f(z)."""
     for example in range(z.shape[0]):
         before[example, layer.inputs] = 1
-    multiply(z, before, weights, 1.0, False, picks)
+    multiply(z, before, weights, picks)
     for example in range(z.shape[0]):
         for j in range(0, layer.width, LANES):
             output = activate(layer, load(z, example, j))
@@ -77,7 +97,7 @@ def forward(layer: Layer, before: Floats, weights: Floats, z: Floats, a: Floats,
 
 
 @routine
-def softmax(layer: Layer, a: Floats, example: int) -> None:
+def softmax(layer: Record, a: Floats, example: int) -> None:
     """a = e^z / Σ e^z. Taking the largest z from each first changes nothing, and cannot overflow."""
     peak = a[example, 0]
     for j in range(0, layer.width, LANES):
@@ -91,50 +111,70 @@ def softmax(layer: Layer, a: Floats, example: int) -> None:
         store(a, example, j, load(a, example, j) / whole)
 
 
+@subroutine
+def drop(layer: Record, values: Floats, first: int, share: float, seed: int) -> None:
+    """Dropout: zero a share of the neurons, and raise the others so that the mean stays.
+
+    Which ones depends only on the seed and the example's number, counted from `first`. So the
+    same call drops a layer's outputs going forward and its blame going back.
+    """
+    gain = 1 / (1 - share)
+    for example in range(values.shape[0]):
+        key = mixed(mixed(np.uint64(seed)) + np.uint64(first + example))
+        for j in range(0, layer.width, LANES):
+            dropped = draws(key, layer.outputs_at + j, values) < share
+            store(values, example, j, where(dropped, 0, gain * load(values, example, j)))
+
+
 @routine
 def surprise(chance: float) -> float:
     return 0 - math.log(LEAST_PROBABILITY if chance < LEAST_PROBABILITY else chance)
 
 
 @routine
-def loss(layer: Layer, a: Floats, example: int, targets: Floats, label: int, cross_entropy: bool) -> float:
+def loss(layer: Record, a: Floats, example: int, y: Floats, label: int, cross_entropy: bool) -> float:
     """Cross-entropy is −log of the chance given to the truth. Squared error is the mean of (a − y)²."""
     if cross_entropy and layer.activation == SOFTMAX:
         return surprise(a[example, label])
     error = 0.0
     if cross_entropy:
         for j in range(layer.size):
-            error += surprise(a[example, j] if targets[label, j] else 1 - a[example, j])
+            error += surprise(a[example, j] if y[0, j] else 1 - a[example, j])
         return error
     for j in range(0, layer.width, LANES):
-        miss = load(a, example, j) - load(targets, label, j)
+        miss = load(a, example, j) - load_some(y, 0, j, a)
         error += total(miss * miss)
     return error / layer.size  # type: ignore[no-any-return]
 
 
 @routine
 def output_deltas(
-    layer: Layer, a: Floats, delta: Floats, example: int, targets: Floats, label: int, cross_entropy: bool
+    layer: Record, z: Floats, a: Floats, delta: Floats, example: int, y: Floats, weight: float, rule: Rule
 ) -> None:
-    """δ = (a − y) · f'(z) for E = ½ Σ (a − y)². With cross-entropy the slope cancels: δ = a − y."""
+    """δ = (a − y) · f'(z) for E = ½ Σ (a − y)². With cross-entropy the slope cancels: δ = a − y.
+
+    The example's weight multiplies its error, and so all of its blame.
+    """
     shared = 0.0  # A softmax output depends on all the sums, not only its own.
-    if layer.activation == SOFTMAX and not cross_entropy:
+    if layer.activation == SOFTMAX and not rule.cross_entropy:
         for j in range(0, layer.width, LANES):
-            shared += total(load(a, example, j) * (load(a, example, j) - load(targets, label, j)))
+            shared += total(load(a, example, j) * (load(a, example, j) - load_some(y, 0, j, a)))
     for j in range(0, layer.width, LANES):
         output = load(a, example, j)
-        miss = output - load(targets, label, j)
-        if cross_entropy:
-            store(delta, example, j, layer.steepness * miss)
+        miss = output - load_some(y, 0, j, a)
+        if rule.cross_entropy:
+            blame = layer.steepness * miss
         elif layer.activation == SOFTMAX:
-            store(delta, example, j, layer.steepness * output * (miss - shared))
+            blame = layer.steepness * output * (miss - shared)
         else:
-            store(delta, example, j, through_slope(layer, output, miss))
+            blame = through_slope(layer, load(z, example, j), output, miss)
+        store(delta, example, j, weight * blame)
 
 
 @routine
 def backward(
-    layer: Layer,
+    layer: Record,
+    z: Floats,
     a: Floats,
     delta: Floats,
     weights_after: Floats,
@@ -147,52 +187,28 @@ def backward(
     multiply_transposed(delta, delta_after, weights_after, rule.batch_size == 1, scratch.weights, picks)
     for example in range(a.shape[0]):
         for j in range(0, layer.width, LANES):
-            blame = through_slope(layer, load(a, example, j), load(delta, example, j))
+            output = (1 - rule.dropout) * load(a, example, j)  # As it was before `drop` raised it.
+            blame = through_slope(layer, load(z, example, j), output, load(delta, example, j))
             store(delta, example, j, where(first_lanes(layer.size - j), blame, 0))
 
 
 @routine
-def update(
-    layer: Layer,
-    weights: Floats,
-    velocity: Floats,
-    before: Floats,
-    delta: Floats,
-    rate: float,
-    rule: Rule,
-    scratch: Scratch,
-    picks: Indices,
-    part: int,
-    parts: int,
-) -> None:
-    """∂E/∂W = a_beforeᵀ · δ, averaged over the batch, and W −= rate · ∂E/∂W. Does one part of the rows."""
-    batch, rows, width = delta.shape[0], layer.inputs + 1, layer.width
-    plain = rule.momentum == 0 and rule.l2 == 0
-    if plain and rule.batch_size == 1:  # Only the weights of non-zero inputs move.
-        add_outer(weights, before, delta, -rate, picks)
+def update(block: Block, delta: Floats, step: Step, rule: Rule, scratch: Scratch) -> None:
+    """∂E/∂W = a_beforeᵀ · δ, averaged over the batch. The optimiser moves W against it."""
+    batch = delta.shape[0]
+    if is_plain(rule):  # W −= rate · ∂E/∂W, without ever storing the gradient.
+        sum_outer(block.weights, block.before, delta, -step.rate / batch, True, scratch)
         return
-    for top in range(part * BLOCK, rows, parts * BLOCK):
-        count = min(BLOCK, rows - top)
-        transpose(scratch.inputs, columns(before, top, count))
-        inputs = window(scratch.inputs, 0, count, 0, batch)
-        block = window(weights, top, count, 0, width)
-        # Plain descent adds the step straight to the weights, and never stores the gradient.
-        result = block if plain else window(scratch.gradients, 0, count, 0, width)
-        multiply(result, inputs, delta, (-rate if plain else 1.0) / batch, plain, scratch.users)
-        if not plain:
-            descend(block, window(velocity, top, count, 0, width), result, layer.inputs - top, rate, rule)
+    sum_outer(block.gradient, block.before, delta, 1 / batch, False, scratch)
+    if rule.adam:
+        adam(block, step, rule)
+    else:
+        descend(block, step, rule)
+    if rule.shrink and block.first_layer:
+        shrink(block, step, rule)
 
 
 @routine
-def descend(
-    weights: Floats, velocity: Floats, gradient: Floats, biases_at: int, rate: float, rule: Rule
-) -> None:
-    """v = momentum·v − rate·(∂E/∂W + l2·W), then W += v. L2 spares the biases."""
-    for i in range(weights.shape[0]):
-        l2 = 0.0 if i == biases_at else rule.l2
-        for j in range(0, weights.shape[1], LANES):
-            w = load(weights, i, j)
-            v = rule.momentum * load(velocity, i, j) - rate * (load(gradient, i, j) + l2 * w)
-            v = where(v * v < LEAST_SQUARE, 0, v)
-            store(velocity, i, j, v)
-            store(weights, i, j, w + v)
+def update_online(weights: Floats, before: Floats, delta: Floats, rate: float, picks: Indices) -> None:
+    """W −= rate · a_beforeᵀ · δ for one example. Only the weights of inputs that are not 0 move."""
+    add_outer(weights, before, delta, -rate, picks)

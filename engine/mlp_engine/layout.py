@@ -14,12 +14,13 @@ from mlp_engine.settings import HEADS, Settings
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.int32]
+Numbers = NDArray[np.float64]
+Record = Any  # An item of a structured array. Compiled code reads its fields as attributes.
 
 LANES = 16  # The same on every CPU, so that sums are taken in the same order.
-PARTS = 2  # A batch that is shared between threads is cut into this many tasks.
 BLOCK = 48  # Rows of weights that are updated together, few enough to stay in the cache.
 PANEL = 192  # Rows of weights that are turned over together for the backward pass.
-STEP, SIGMOID, TANH, LINEAR, RELU, SOFTMAX = range(len(HEADS))
+STEP, SIGMOID, TANH, LINEAR, RELU, SILU, SOFTMAX = range(len(HEADS))
 
 LAYER = np.dtype(
     [
@@ -37,36 +38,86 @@ LAYER = np.dtype(
 )
 
 
+class Shape(NamedTuple):
+    """What the networks with the same layers have in common."""
+
+    table: NDArray[np.void]  # A LAYER for each.
+    sizes: tuple[int, ...]  # The inputs, then the layers.
+    length: int  # Of the padded parameters.
+    weight_count: int  # How many of those are real.
+    columns: int  # Of a Workspace.
+
+
+class Source(NamedTuple):
+    """Examples as a sweep reads them. They are pixels or values, and the other array is empty."""
+
+    pixels: NDArray[np.uint8]
+    values: Floats
+    order: Indices  # The rows to visit.
+    labels: Indices  # Each row's place in the targets. Empty to predict only.
+    targets: Floats  # Rows of the outputs that are wanted.
+    weights: Numbers  # How much each row counts. Empty if all count the same.
+    bits: bool  # The outputs spell a class's number in binary.
+
+
+class Results(NamedTuple):
+    """For each visit, from before the weights moved."""
+
+    guesses: Indices
+    losses: Numbers
+    outputs: Floats  # Empty if not wanted.
+
+
 class Workspace(NamedTuple):
-    """A row for each example of a batch, with the layers side by side."""
+    """A row for each example of a batch, with the layers side by side.
+
+    A zero adds nothing to a sum and moves no weight, and most pixels and ReLU outputs are zero. So a
+    product first lists where the other numbers of a row are: their count, then their places. Those
+    lists are the `picks`. Online learning makes them going forward, and reads them again to update.
+    """
 
     sums: Floats
     outputs: Floats
     deltas: Floats
-    picks: Indices  # Which of each example's outputs are not zero.
+    picks: Indices
 
 
 class Scratch(NamedTuple):
-    """Room that learning needs along the way. Each array has a matrix for each of the PARTS."""
+    """Room that learning needs along the way. A sweep has a stack of each matrix, one for each thread."""
 
     weights: Floats  # A PANEL of weights, transposed.
     inputs: Floats  # A BLOCK of a layer's inputs, transposed: a column for each example.
-    users: Indices  # In which examples each of those inputs is not zero.
+    picks: Indices  # In which examples each of those inputs is not zero.
     gradients: Floats  # For the same BLOCK.
 
 
 class Rule(NamedTuple):
     """How errors are measured and weights move."""
 
-    cross_entropy: bool
-    batch_size: int
-    momentum: float
-    l2: float
+    cross_entropy: bool = False
+    batch_size: int = 1
+    adam: bool = False
+    momentum: float = 0.0  # For Adam, β₁.
+    beta2: float = 0.0
+    l2: float = 0.0
+    shrink: float = 0.0
+    dropout: float = 0.0
+    seed: int = 0  # Of the dropout.
 
     @classmethod
     def of(cls, settings: Settings) -> "Rule":
-        cross_entropy = settings.loss == "cross-entropy"
-        return cls(cross_entropy, int(settings.batch_size), float(settings.momentum), float(settings.l2))
+        adam = settings.optimizer == "adam"
+        return cls(
+            settings.loss == "cross-entropy",
+            int(settings.batch_size),
+            adam,
+            float(settings.beta1 if adam else settings.momentum),
+            float(settings.beta2),
+            float(settings.l2),
+            float(settings.shrink),
+            float(settings.dropout),
+            int(settings.seed) % 2**63,
+        )
 
 
 def padded(count: int) -> int:

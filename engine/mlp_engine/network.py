@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import Any, Final
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike
 
 from mlp_engine.errors import MlpError
-from mlp_engine.examples import as_rows
-from mlp_engine.layout import LANES, LAYER, Floats, Indices, aligned_zeros, padded, stride_for
+from mlp_engine.examples import unlabelled
+from mlp_engine.layout import LANES, LAYER, Floats, Indices, Shape, Source, aligned_zeros, padded, stride_for
 from mlp_engine.random import Random
 from mlp_engine.runner import SCORING_BATCH, Runner
 from mlp_engine.settings import ACTIVATIONS, HEADS, MAX_LAYER_SIZE, MAX_LAYERS, MAX_PARAMETERS, Settings
@@ -31,20 +31,33 @@ class Network:
         if dtype not in (np.float32, np.float64):
             raise MlpError(f"A network's weights are float32 or float64, not {dtype}.")
         self.inputs, self.layers = int(inputs), tuple(layers)
-        self.sizes = (self.inputs, *(int(layer.size) for layer in layers))
-        self.table, length, self.parameter_count = _lay_out(self.inputs, self.layers)
-        self.parameters: Final[Floats] = aligned_zeros((length,), np.dtype(dtype))
-        self._idle_runner: dict[tuple[int, int], Runner] = {}
+        self.shape = shape = _lay_out(self.inputs, self.layers)
+        self.table, self.sizes, self.parameter_count = shape.table, shape.sizes, shape.weight_count
+        self.parameters: Final[Floats] = aligned_zeros((shape.length,), np.dtype(dtype))
+        self._idle_runner: dict[int, Runner] = {}
 
     @classmethod
     def create(
-        cls, inputs: int, classes: int, settings: Settings, bits: bool = False, dtype: DTypeLike = np.float32
+        cls,
+        inputs: int,
+        classes: int | None,
+        settings: Settings,
+        bits: bool = False,
+        dtype: DTypeLike = np.float32,
     ) -> "Network":
-        """A network to train. Unless the head is a softmax, two classes (or `bits`) share their outputs."""
-        if classes < 2:
+        """A network to train. Without classes it has one output, for a quantity.
+
+        Unless the head is a softmax, two classes (or `bits`) share their outputs.
+        """
+        if classes is None:
+            outputs = 1
+        elif classes < 2:
             raise MlpError("There is only one class, so there is nothing to tell apart.")
-        binary = settings.head != "softmax" and (bits or classes == 2)
-        head = Layer((classes - 1).bit_length() if binary else classes, settings.head)
+        elif settings.head != "softmax" and (bits or classes == 2):
+            outputs = (classes - 1).bit_length()
+        else:
+            outputs = classes
+        head = Layer(outputs, settings.head)
         network = cls(inputs, [*(Layer(size, settings.activation) for size in settings.hidden), head], dtype)
         network.initialise([settings.init] * len(settings.hidden) + [settings.head_init], settings.seed)
         return network
@@ -58,7 +71,7 @@ class Network:
     def initialise(self, schemes: Sequence[str], seed: int) -> None:
         random = Random(seed)
         for index, (layer, scheme) in enumerate(zip(self.layers, schemes, strict=True)):
-            usual = "he" if layer.activation == "relu" else "glorot"
+            usual = "he" if layer.activation in ("relu", "silu") else "glorot"
             weights, biases = _initial(
                 usual if scheme == "auto" else scheme, self.sizes[index], layer.size, random
             )
@@ -76,12 +89,14 @@ class Network:
 
     def answer(self, inputs: ArrayLike, classes: int | None = None) -> tuple[Indices, Floats]:
         """The class chosen for each row, and the outputs that it was chosen from."""
-        rows = as_rows(inputs, self.inputs, self.parameters.dtype)
+        return self.answer_source(unlabelled(inputs, self.shape, self.parameters.dtype, classes))
+
+    def answer_source(self, source: Source) -> tuple[Indices, Floats]:
         # Setting up takes longer than a small answer, so the last runner is kept. No two threads get it.
-        purpose = classes or max(2, self.sizes[-1]), min(len(rows), SCORING_BATCH)
-        runner = self._idle_runner.pop(purpose, None) or Runner(self, *purpose)
-        results = runner.run(rows, np.arange(len(rows), dtype=np.int32), keep_outputs=True)
-        self._idle_runner = {purpose: runner}
+        batch = min(len(source.order), SCORING_BATCH)
+        runner = self._idle_runner.pop(batch, None) or Runner(self.shape, self.parameters, batch)
+        results = runner.score(source, keep_outputs=True)
+        self._idle_runner = {batch: runner}
         return results.guesses, results.outputs
 
     def __getstate__(self) -> dict[str, Any]:
@@ -109,15 +124,16 @@ def _initial(scheme: str, inputs: int, size: int, random: Random) -> tuple[Float
             return math.sqrt(2 / inputs) * random.normal(count), 0.0
         case "lecun":
             return math.sqrt(1 / inputs) * random.normal(count), 0.0
+        case "small":
+            return 0.1 * math.sqrt(1 / inputs) * random.normal(count), 0.0
         case "ones":  # The textbook perceptron: weights 1, threshold 1.
             return np.ones(count), -1.0
     return np.zeros(count), 0.0
 
 
 @lru_cache(maxsize=64)
-def _lay_out(inputs: int, layers: tuple[Layer, ...]) -> tuple[NDArray[np.void], int, int]:
-    """Each layer's place in memory, the length of the padded parameters, and how many of them are real."""
-    sizes = [inputs, *(layer.size for layer in layers)]
+def _lay_out(inputs: int, layers: tuple[Layer, ...]) -> Shape:
+    sizes = (inputs, *(int(layer.size) for layer in layers))
     if not 1 <= len(layers) <= MAX_LAYERS or not all(1 <= size <= MAX_LAYER_SIZE for size in sizes):
         raise MlpError(
             f"A network has 1 to {MAX_LAYERS} layers, and 1 to {MAX_LAYER_SIZE:,} inputs or neurons each."
@@ -135,4 +151,4 @@ def _lay_out(inputs: int, layers: tuple[Layer, ...]) -> tuple[NDArray[np.void], 
         length, real, column = length + rows * stride, real + (sizes[index] + 1) * layer.size, following
     if real > MAX_PARAMETERS:
         raise MlpError(f"That network has {real:,} weights; the limit is {MAX_PARAMETERS:,}.")
-    return np.array(records, LAYER), length, real
+    return Shape(np.array(records, LAYER), sizes, length, real, stride_for(column + sizes[-1] + LANES))

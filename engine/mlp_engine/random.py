@@ -1,6 +1,8 @@
 """The Park–Miller generator: the same numbers from a seed on every machine."""
 
+import hashlib
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +32,20 @@ class Random:
         draws = np.empty(count)
         self.state = _fill(self.state, draws, normal)
         return draws
+
+
+def unrelated_seeds(seed: int, count: int, purpose: str = "runs") -> list[int]:
+    """`seed` and then others. Seeds 1, 2, 3 would not do: their draws are multiples of each other."""
+    digests = (hashlib.sha256(f"{purpose} {seed} {number}".encode()).digest() for number in range(1, count))
+    return [seed, *(int.from_bytes(digest, "big") % (MODULUS - 1) for digest in digests)][:count]
+
+
+@routine
+def mixed(value: Any) -> Any:
+    """SplitMix64's finaliser: neighbouring values give unrelated results."""
+    value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return value ^ (value >> np.uint64(31))
 
 
 @routine
@@ -62,6 +78,12 @@ def _fill(state: int, draws: NDArray[np.float64], normal: bool) -> int:
 
 @kernel
 def _shuffle(state: int, order: Indices) -> int:
+    return shuffle(state, order)
+
+
+@routine
+def shuffle(state: int, order: Indices) -> int:
+    """Returns the generator's new state."""
     for i in range(len(order), 1, -1):
         state, u = _next(state)
         other = int(u * i)

@@ -1,119 +1,178 @@
 """The Python side of a sweep: its buffers and its threads."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlp_engine import threads
-from mlp_engine.compiled import entry_point
+from mlp_engine.compiled import address_of, entry_point
 from mlp_engine.errors import MlpError
-from mlp_engine.examples import check_finite, target_rows
+from mlp_engine.examples import check_finite, unlabelled
 from mlp_engine.layout import (
     BLOCK,
     LANES,
     LAYER,
     PANEL,
-    PARTS,
     Floats,
-    Indices,
+    Results,
     Rule,
     Scratch,
+    Shape,
+    Source,
     Workspace,
     aligned_zeros,
     padded,
     stride_for,
 )
-from mlp_engine.sweep import COUNTERS, NOT_FINITE, PATIENCE, Net, Results, Source, sweep
-
-if TYPE_CHECKING:
-    from mlp_engine.network import Network
+from mlp_engine.optimizers import EXAMPLES, Optimizer, Step, tick
+from mlp_engine.sweep import COUNTERS, NOT_FINITE, PARTS, PATIENCE, Net, Span, sweep
 
 SCORING_BATCH = 192
 MAX_BATCH_CELLS = 2**27
-# In multiplications: what a batch must hold to be worth sharing, and a sweep to be worth a thread.
-SHARED_BATCH, SHARED_SCORING, SHARED_SWEEP = 1_500_000, 100_000, 30_000_000
+SCORING_CELLS = 2**22  # A very wide network is scored in smaller batches.
+# What is worth a thread: multiplications of a sweep, and the multiplications and examples of each batch.
+THREAD_SWEEP, THREAD_BATCH, THREAD_EXAMPLES = 15_000_000, 750_000, 8
 
-_SCORING = Rule(False, SCORING_BATCH, 0.0, 0.0)
-_NO_PIXELS, _NO_INDICES, _NO_NUMBERS = np.empty((0, 0), np.uint8), np.empty(0, np.int32), np.empty(0)
+NO_STEPS = np.empty((0, len(Step._fields)))
+_ANSWERING = Rule()
 
 
 class Runner:
-    """Runs one network over inputs from `as_rows`. Without a `rule` it is sized for scoring `rows` rows."""
+    """Sweeps one network over sources, in batches of at most `rows`. It learns if it has an optimiser."""
 
-    def __init__(self, network: Network, classes: int, rows: int, rule: Rule = _SCORING) -> None:
-        self.rule = rule._replace(batch_size=max(1, min(rule.batch_size, rows)))
-        dtype, batch = network.parameters.dtype, self.rule.batch_size
-        self.targets = target_rows(classes, network.sizes[-1], dtype)
-        self._sizes, self._weight_count = network.sizes, network.parameter_count
-        self._net = Net(network.table, network.parameters, network.parameters)  # Scoring has no velocity.
-
-        columns = stride_for(int(network.table[-1]["outputs_at"]) + network.sizes[-1] + LANES)
-        if batch * columns > MAX_BATCH_CELLS:
-            raise MlpError(
-                f"A batch of {batch:,} is too large here. Use {MAX_BATCH_CELLS // columns:,} or less."
-            )
-        sums, outputs, deltas = aligned_zeros((3, batch, columns), dtype)
-        self.work = Workspace(sums, outputs, deltas, np.empty((batch, columns), np.int32))
-        self._sweep, self._no_values, self._scratch = _compiled_for(dtype)
-
-    def prepare_to_learn(self, velocity: Floats) -> None:
-        self._net = self._net._replace(velocity=velocity)
-        widest, batch, dtype = max(self._sizes[1:]), self.rule.batch_size, velocity.dtype
-        turned = padded(max(self._sizes[2:], default=0)) if batch > 1 else 0
-        self._scratch = Scratch(
-            aligned_zeros((PARTS, turned, stride_for(min(PANEL, widest))), dtype),
-            aligned_zeros((PARTS, BLOCK, stride_for(batch)), dtype),
-            np.empty((PARTS, BLOCK, padded(batch) + LANES), np.int32),
-            aligned_zeros((PARTS, BLOCK, stride_for(widest)), dtype),
-        )
-
-    def run(
+    def __init__(
         self,
-        inputs: NDArray[Any],
-        order: Indices,
-        labels: Indices = _NO_INDICES,
-        rates: NDArray[np.float64] = _NO_NUMBERS,
-        keep_outputs: bool = False,
-    ) -> Results:
-        """Visit inputs[order]. With a label for each visit, score; with a rate for each batch too, learn."""
-        visits, no_values = len(order), self._no_values
-        outputs = np.empty((visits, self._sizes[-1]), no_values.dtype) if keep_outputs else no_values
-        results = Results(np.empty(visits, np.int32), np.empty(len(labels)), outputs)
-        pixels, values = (inputs, no_values) if inputs.itemsize == 1 else (_NO_PIXELS, inputs)
-        source = Source(pixels, values, order, labels, self.targets, rates)
-        counters = np.zeros(COUNTERS, np.int64)
-        arguments = self._net, self.work, self._scratch, source, results, self.rule, counters
-        if self._weight_count * visits >= SHARED_SWEEP and self._worth_sharing(learning=len(rates) > 0):
-            counters[PATIENCE] = _patience(self._weight_count * self.rule.batch_size)
-            threads.until_done(lambda: self._sweep(*arguments))
-        else:
-            self._sweep(*arguments)
-        if counters[NOT_FINITE]:
-            check_finite(inputs)
+        shape: Shape,
+        parameters: Floats,
+        rows: int,
+        rule: Rule = _ANSWERING,
+        optimizer: Optimizer | None = None,
+    ) -> None:
+        most = rule.batch_size if optimizer else min(SCORING_BATCH, SCORING_CELLS // shape.columns)
+        batch, dtype = max(1, min(most, rows)), parameters.dtype
+        if batch * shape.columns > MAX_BATCH_CELLS:
+            raise MlpError(
+                f"A batch of {batch:,} is too large here. Use {MAX_BATCH_CELLS // shape.columns:,} or less."
+            )
+        self.shape, self.rule, self._optimizer = shape, rule._replace(batch_size=batch), optimizer
+        self.compiled = _compiled_for(dtype)
+        self.net = Net(shape.table, parameters, optimizer.state if optimizer else self.compiled.no_floats)
+        sums, outputs, deltas = aligned_zeros((3, batch, shape.columns), dtype)
+        self.work = Workspace(sums, outputs, deltas, np.empty((batch, shape.columns), np.int32))
+        self.scratch = self._scratch_for(1) if optimizer else self.compiled.no_scratch
+        self.counters = np.zeros(COUNTERS, np.int64)
+
+    def score(self, source: Source, keep_outputs: bool = False) -> Results:
+        """Answer the source's rows, and judge the answers if it has labels."""
+        results = self.room_for(len(source.order), keep_outputs)
+        self.run(source, results, Span(0, len(source.order), NO_STEPS, 0))
         return results
 
-    def _worth_sharing(self, learning: bool) -> bool:
-        batch, least = self.rule.batch_size, SHARED_BATCH if learning else SHARED_SCORING
-        return threads.MOST > 1 and batch > 1 and self._weight_count * batch >= least
+    def learn_batch(self, source: Source, rate: float) -> Results:
+        """One update from all of the source's rows, which must fit a batch."""
+        assert self._optimizer is not None and len(source.order) <= self.rule.batch_size
+        results, clock = self.room_for(len(source.order)), self._optimizer.clock
+        steps = np.array([tick(clock, self.rule, rate)], np.float64)
+        self.run(source, results, Span(0, len(source.order), steps, int(clock[EXAMPLES])))
+        clock[EXAMPLES] += len(source.order)
+        return results
+
+    def room_for(self, visits: int, outputs: bool = False) -> Results:
+        nothing = self.compiled.no_floats
+        kept = np.empty((visits, self.shape.sizes[-1]), nothing.dtype) if outputs else nothing
+        return Results(np.empty(visits, np.int32), np.empty(visits), kept)
+
+    def by_layer(self, buffer: Floats) -> list[Floats]:
+        """Each layer's columns of a buffer of the workspace."""
+        return [
+            buffer[:, layer["outputs_at"] : layer["outputs_at"] + layer["size"]] for layer in self.shape.table
+        ]
+
+    def run(self, source: Source, results: Results, span: Span) -> None:
+        """Make the visits of `span`, on as many threads as pay."""
+        parts = self.shape.weight_count * (span.stop - span.start) // THREAD_SWEEP
+        if parts < 2:
+            self.run_alone(source, results, span)
+        elif len(span.steps):
+            self._share_batches(source, results, span, min(parts, threads.available()))
+        else:
+            self._share_rows(source, results, span, min(parts, threads.available()))
+
+    def run_alone(self, source: Source, results: Results, span: Span) -> None:
+        counters = self.counters
+        self.compiled.sweep(self.net, self.work, self.scratch, self.rule, counters, source, results, span)
+        if counters[NOT_FINITE]:
+            counters[NOT_FINITE] = 0
+            check_finite(source.values)
+
+    def _share_rows(self, source: Source, results: Results, span: Span, parts: int) -> None:
+        """Answers do not depend on each other, so each thread takes its own rows."""
+        visits = span.stop - span.start
+
+        def score_part(part: int) -> None:
+            runner = (
+                Runner(self.shape, self.net.parameters, self.rule.batch_size, self.rule) if part else self
+            )
+            start, stop = span.start + visits * part // parts, span.start + visits * (part + 1) // parts
+            runner.run_alone(source, results, Span(start, stop, NO_STEPS, 0))
+
+        threads.map_jobs(score_part, range(parts))
+
+    def _share_batches(self, source: Source, results: Results, span: Span, parts: int) -> None:
+        """Each batch needs the weights that the last one left, so the threads work on one at a time."""
+        multiplications = self.shape.weight_count * self.rule.batch_size
+        parts = min(parts, multiplications // THREAD_BATCH, self.rule.batch_size // THREAD_EXAMPLES)
+        if parts < 2:
+            self.run_alone(source, results, span)
+            return
+        if len(self.scratch.inputs) < parts:
+            self.scratch = self._scratch_for(parts)
+        counters = np.zeros(COUNTERS, np.int64)
+        counters[PARTS], counters[PATIENCE] = parts, _patience(multiplications)
+        arguments = self.net, self.work, self.scratch, self.rule, counters, source, results, span
+        threads.until_done(lambda: self.compiled.sweep(*arguments), parts)
+
+    def _scratch_for(self, parts: int) -> Scratch:
+        sizes, batch, dtype = self.shape.sizes, self.rule.batch_size, self.net.parameters.dtype
+        widest, turned = max(sizes[1:]), padded(max(sizes[2:], default=0)) if batch > 1 else 0
+        return Scratch(
+            aligned_zeros((parts, turned, stride_for(min(PANEL, widest))), dtype),
+            aligned_zeros((parts, BLOCK, stride_for(batch)), dtype),
+            np.empty((parts, BLOCK, padded(batch) + LANES), np.int32),
+            aligned_zeros((parts, BLOCK, stride_for(widest)), dtype),
+        )
 
 
 def _patience(multiplications: int) -> int:
-    """Turns of the waiting loop that a batch may take. Any longer, and the other thread has lost its core."""
+    """Turns of the waiting loop that a batch may take. Any longer, and another thread has lost its core."""
     return 100_000 + multiplications // 100
 
 
+class Compiled(NamedTuple):
+    """The sweep for one kind of float, with empty stand-ins for what a call does not need."""
+
+    sweep: Callable[..., bool]
+    address: int
+    no_floats: Floats
+    no_scratch: Scratch
+
+
 @cache
-def _compiled_for(dtype: np.dtype[Any]) -> tuple[Callable[..., bool], Floats, Scratch]:
-    """The sweep for this kind of float, with empty stand-ins for a matrix and for the scratch."""
+def _compiled_for(dtype: np.dtype[Any]) -> Compiled:
     stack = np.empty((1, 0, 0), dtype)
     matrix, scratch = stack[0], Scratch(stack, stack, stack.astype(np.int32), stack)
-    net = Net(np.empty(0, LAYER), matrix.ravel(), matrix.ravel())
-    work = Workspace(matrix, matrix, matrix, scratch.users[0])
-    source = Source(_NO_PIXELS, matrix, _NO_INDICES, _NO_INDICES, matrix, _NO_NUMBERS)
-    results, counters = Results(_NO_INDICES, _NO_NUMBERS, matrix), np.empty(0, np.int64)
-    return entry_point(sweep, net, work, scratch, source, results, _SCORING, counters), matrix, scratch
+    shape = Shape(np.empty(0, LAYER), (0, 0), 0, 0, 0)
+    source = unlabelled(matrix, shape, dtype)
+    examples = (
+        Net(shape.table, matrix.ravel(), matrix),
+        Workspace(matrix, matrix, matrix, scratch.picks[0]),
+        scratch,
+        Rule(),
+        np.empty(0, np.int64),
+        source,
+        Results(source.order, source.weights, matrix),
+        Span(0, 0, NO_STEPS, 0),
+    )
+    return Compiled(entry_point(sweep, dtype, *examples), address_of(sweep, *examples), matrix, scratch)

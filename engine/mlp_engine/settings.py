@@ -6,16 +6,19 @@ from numbers import Integral, Real
 
 from mlp_engine.errors import MlpError
 
-ACTIVATIONS = ("step", "sigmoid", "tanh", "linear", "relu")
+ACTIVATIONS = ("step", "sigmoid", "tanh", "linear", "relu", "silu")
 HEADS = (*ACTIVATIONS, "softmax")
 LOSSES = ("squared", "cross-entropy")
+OPTIMIZERS = ("sgd", "adam")
 SCHEDULES = ("constant", "decay", "adaptive")
-INITS = ("auto", "uniform", "he", "glorot", "lecun", "zeros", "ones")
+INITS = ("auto", "uniform", "he", "glorot", "lecun", "small", "zeros", "ones")
 
 MAX_LAYERS = 64
 MAX_LAYER_SIZE = 100_000
 MAX_PARAMETERS = 50_000_000
 MAX_EPOCHS = 1_000_000
+MAX_MEMBERS = 256
+USUAL_BETA1 = 0.9
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Settings:
     hidden: tuple[int, ...] = (64, 32)
     activation: str = "relu"
     head: str = "softmax"  # The output layer's activation.
-    init: str = "auto"  # He for ReLU layers, Glorot for the others.
+    init: str = "auto"  # He for ReLU and SiLU layers, Glorot for the others.
     head_init: str = "auto"
     loss: str = "cross-entropy"
     rate: float = 0.01
@@ -39,6 +42,11 @@ class Settings:
     goal: float | None = None  # Training error at which the problem counts as learned.
     augment: bool = False
     stop_after: int | None = None  # Examples. Cuts the run short without changing its schedule.
+    optimizer: str = "sgd"
+    beta2: float = 0.999  # How slowly Adam forgets the size of earlier gradients.
+    dropout: float = 0.0  # Share of the hidden neurons left out for each example that is learned.
+    shrink: float = 0.0  # Each update takes rate × shrink off the size of each input's weights.
+    members: int = 1  # Networks in the ensemble.
 
     def __post_init__(self) -> None:
         _choice("activation", self.activation, ACTIVATIONS)
@@ -47,6 +55,8 @@ class Settings:
         _choice("init", self.head_init, INITS)
         _choice("loss", self.loss, LOSSES)
         _choice("schedule", self.schedule, SCHEDULES)
+        _choice("optimizer", self.optimizer, OPTIMIZERS)
+        _whole("members", self.members, 1, MAX_MEMBERS)
         _whole("the number of hidden layers", len(self.hidden), 0, MAX_LAYERS - 1)
         for size in self.hidden:
             _whole("a hidden layer's size", size, 1, MAX_LAYER_SIZE)
@@ -60,6 +70,9 @@ class Settings:
         _number("rate", self.rate)
         _number("l2", self.l2)
         _number("momentum", self.momentum, below=1)
+        _number("beta2", self.beta2, below=1)
+        _number("dropout", self.dropout, below=1)
+        _number("shrink", self.shrink)
         _number("validation", self.validation, below=1)
         if self.rate == 0:
             raise MlpError("With a rate of 0 nothing is learned. Try 0.1.")
@@ -67,6 +80,11 @@ class Settings:
             raise MlpError(f"Cross-entropy needs a sigmoid or softmax output, not {self.head}.")
         if self.patience is not None and not self.validation:
             raise MlpError("Patience watches the validation loss, so validation must be above 0.")
+
+    @property
+    def beta1(self) -> float:
+        """How slowly Adam forgets the direction of earlier gradients."""
+        return self.momentum or USUAL_BETA1
 
 
 def _choice(name: str, value: str, choices: tuple[str, ...]) -> None:

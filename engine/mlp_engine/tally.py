@@ -1,38 +1,46 @@
-"""Keeping score while a network learns."""
+"""Keeping score while a network learns. `run` is a record of course.RUN."""
 
-import numpy as np
-from numpy.typing import NDArray
+import math
 
-from mlp_engine.frames import Point, Score
+from mlp_engine.compiled import routine, subroutine
+from mlp_engine.history import CURVE_COLUMNS, NUMBER, TRAIN
+from mlp_engine.layout import Numbers, Record, Results, Source
 
 STRETCHES, LEAST_STRETCH = 30, 1000  # An epoch's training curve: how many points, of how many examples.
 MOST_POINTS = 4096
 
 
-class Tally:
-    """Each example's loss and hit in the current epoch, and the curve that they trace through the run."""
-
-    def __init__(self, size: int) -> None:
-        self.losses, self.hits = np.empty(size), np.empty(size, bool)
-        self.curve: list[Point] = []
-        self._stretches = max(1, min(STRETCHES, size // LEAST_STRETCH))
-        self._due, self._spacing = 0, 1  # In stretches: the next to get a point, and the gap between points.
-
-    def draw_up_to(self, seen: int) -> None:
-        """Give the finished stretches their points. A long run has them ever further apart."""
-        size = len(self.losses)
-        while True:
-            epoch, stretch = divmod(self._due, self._stretches)
-            first, last = size * stretch // self._stretches, size * (stretch + 1) // self._stretches
-            if epoch * size + last > seen:
-                return
-            score = mean_score(self.losses[first:last], self.hits[first:last])
-            self.curve.append(Point(epoch + last / size, score))
-            self._due += self._spacing
-            if len(self.curve) == MOST_POINTS:
-                del self.curve[1::2]
-                self._spacing *= 2
+@subroutine
+def mean_score(source: Source, results: Results, start: int, stop: int, classes: bool) -> tuple[float, float]:
+    """The weighted mean of these visits' losses, and the share of right answers: NaN without classes."""
+    loss, whole, hits = 0.0, 0.0, 0
+    for visit in range(start, stop):
+        row = source.order[visit]
+        weight = source.weights[row] if len(source.weights) else 1.0
+        loss += weight * results.losses[visit]
+        whole += weight
+        hits += results.guesses[visit] == source.labels[row]
+    if math.isnan(loss):  # In a history that would read as no score at all.
+        loss = math.inf
+    return loss / whole if whole else 0.0, hits / (stop - start) if classes else math.nan
 
 
-def mean_score(losses: NDArray[np.float64], hits: NDArray[np.bool_]) -> Score:
-    return Score(float(losses.sum()) / len(losses), int(np.count_nonzero(hits)) / len(hits))
+@routine
+def draw_curve(run: Record, curve: Numbers, source: Source, results: Results) -> None:
+    """Give the finished stretches their points. A long run has them ever further apart."""
+    while run.due < (run.epoch + 1) * run.stretches:
+        stretch = run.due - run.epoch * run.stretches
+        start, stop = run.size * stretch // run.stretches, run.size * (stretch + 1) // run.stretches
+        if stop > run.position:
+            return
+        curve[run.points, NUMBER] = run.epoch + stop / run.size
+        curve[run.points, TRAIN], curve[run.points, TRAIN + 1] = mean_score(
+            source, results, start, stop, run.classes
+        )
+        run.points += 1
+        run.due += run.spacing
+        if run.points == len(curve):
+            run.points, run.spacing = run.points // 2, run.spacing * 2
+            for point in range(run.points):
+                for column in range(CURVE_COLUMNS):
+                    curve[point, column] = curve[2 * point, column]

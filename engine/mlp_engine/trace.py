@@ -1,44 +1,67 @@
 """Looking inside: what the kernels computed on the way, layer by layer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlp_engine.examples import checked_inputs
-from mlp_engine.layout import Floats, Rule, aligned_zeros
+from mlp_engine.examples import Examples, unlabelled
+from mlp_engine.layout import Floats, Rule, Source
 from mlp_engine.network import Layer, Network
-from mlp_engine.runner import Runner
+from mlp_engine.optimizers import BETA1_POWER, BETA2_POWER, EPSILON, EXAMPLES, UPDATES, Optimizer
+from mlp_engine.probes import gradients
+from mlp_engine.runner import NO_STEPS, Runner
 from mlp_engine.settings import Settings
+from mlp_engine.sweep import Span
 
 NUDGE = 1e-6
-_FIRST = np.zeros(1, np.int32)
 
 
 def layer_outputs(network: Network, inputs: ArrayLike) -> list[Floats]:
     """Every layer's outputs, a row for each row of inputs."""
-    rows = checked_inputs(inputs, network.inputs, network.parameters.dtype)
-    runner = Runner(network, max(2, network.sizes[-1]), len(rows), Rule(False, len(rows), 0.0, 0.0))
-    runner.run(rows, np.arange(len(rows), dtype=np.int32))
-    return _by_layer(network, runner.work.outputs)
+    dtype = network.parameters.dtype
+    source = unlabelled(inputs, network.shape, dtype)
+    rows = len(source.order)
+    runner = Runner(network.shape, network.parameters, rows)
+    results, outputs = runner.room_for(rows), [np.empty((rows, size), dtype) for size in network.sizes[1:]]
+    batches = runner.by_layer(runner.work.outputs)
+    for start in range(0, rows, runner.rule.batch_size):
+        stop = min(rows, start + runner.rule.batch_size)
+        runner.run_alone(source, results, Span(start, stop, NO_STEPS, 0))
+        for whole, batch in zip(outputs, batches, strict=True):
+            whole[start:stop] = batch[: stop - start]
+    return outputs
 
 
 def input_pushes(network: Network, inputs: Floats, output: int) -> Floats:
     """How far each input raises one output's sum above the mean of the others': input × slope."""
-    others = max(1, network.sizes[-1] - 1)
     *hidden, head = network.layers
     probe = Network(network.inputs, [*hidden, Layer(head.size, "linear")], network.parameters.dtype)
     probe.parameters[:] = network.parameters
-    row = checked_inputs([inputs], probe.inputs, probe.parameters.dtype)
-    runner = Runner(probe, max(2, head.size), 1, Rule(False, 1, 0.0, 0.0))
-    runner.prepare_to_learn(probe.parameters)
-    # With squared error δ = a − y, so these targets send exactly the wanted blame back.
-    blame = np.where(np.arange(head.size) == output, 1, -1 / others)
-    runner.targets = runner.targets.copy()
-    runner.targets[0, : head.size] = probe.predict(row)[0] - blame
-    runner.run(row, _FIRST, _FIRST, np.zeros(1))
-    slopes = probe.matrix(0)[:-1] @ _by_layer(probe, runner.work.deltas)[0][0]
+    blame = np.where(np.arange(head.size) == output, 1, -1 / max(1, head.size - 1))
+    runner = _send_back(probe, inputs, blame)
+    slopes = probe.matrix(0)[:-1] @ runner.by_layer(runner.work.deltas)[0][0]
     return np.asarray(slopes * runner.work.outputs[0, : probe.inputs])
+
+
+class AdamTrace(NamedTuple):
+    """Adam's part in an update. Lists have a matrix for each layer."""
+
+    updates: int  # t, with this one.
+    beta1: float
+    beta2: float
+    epsilon: float
+    mean_share: float  # 1 − β₁ᵗ
+    square_share: float  # 1 − β₂ᵗ
+    means_before: list[Floats]
+    squares_before: list[Floats]
+    means: list[Floats]  # m
+    squares: list[Floats]  # v
+
+    def corrected(self, layer: int) -> tuple[Floats, Floats]:
+        """m̂ and v̂."""
+        return self.means[layer] / self.mean_share, self.squares[layer] / self.square_share
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,22 +70,33 @@ class Trace:
 
     network: Network  # Before the update.
     settings: Settings
-    classes: int
-    label: int
+    classes: int | None
+    label: float  # An int for a class.
+    weight: float  # The row's. The error, the deltas and the gradients include it.
     rate: float
     inputs: Floats
     targets: Floats
     sums: list[Floats]
-    outputs: list[Floats]
+    activations: list[Floats]  # f(z)
+    slopes: list[Floats]  # f'(z), steepness included. Ones for a softmax, which has no slope of its own.
+    masks: list[Floats]  # Dropout: 0, or 1 / (1 − dropout) for a neuron that stays. Ones for the head.
+    outputs: list[Floats]  # f(z) × mask
     error: float
     deltas: list[Floats]
     gradients: list[Floats]
-    velocities: list[Floats]  # Before the update.
+    velocities: list[Floats]  # Before the update. With Adam, see `adam` instead.
+    adam: AdamTrace | None
     updated: list[Floats]
+    _source: Source = field(repr=False)
+    _number: int = field(repr=False)
 
     def before(self, layer: int) -> Floats:
         """What a layer receives, ending with the 1 that its biases multiply."""
         return np.append(self.outputs[layer - 1] if layer else self.inputs, 1.0)
+
+    def step(self, layer: int) -> Floats:
+        """How far each weight moved."""
+        return self.updated[layer] - self.network.matrix(layer)
 
     def finite_difference(self, layer: int, row: int, neuron: int) -> float:
         """∂E/∂w without any calculus: nudge the weight both ways and see how the error moves."""
@@ -70,66 +104,103 @@ class Trace:
         for nudge in (NUDGE, -NUDGE):
             nudged = self.network.copy()
             nudged.matrix(layer)[row, neuron] += nudge
-            errors.append(_visit(nudged, self.settings, self.classes, self.inputs, self.label)[1])
+            runner = _rehearsal(nudged, Rule.of(self.settings), self._number)
+            errors.append(_error(runner, self._source, 0.0))
         return (errors[0] - errors[1]) / (2 * NUDGE)
 
 
 def trace(
-    network: Network,
-    settings: Settings,
-    classes: int,
-    inputs: Floats,
-    label: int,
-    rate: float,
-    velocity: Floats,
+    network: Network, settings: Settings, examples: Examples, row: int, rate: float, optimizer: Optimizer
 ) -> Trace:
-    """Let the kernels learn one example on copies of the network, and keep all that they wrote."""
-    before, after, descended = (network.copy(np.float64) for _ in range(3))
-    moving = aligned_zeros(velocity.shape, after.parameters.dtype)
-    moving[:] = velocity
-    runner, error = _visit(after, settings, classes, inputs, label, rate, moving)
-    # A plain step at rate 1 moves each weight by exactly its gradient.
-    _visit(descended, Settings(loss=settings.loss, head=settings.head), classes, inputs, label, 1.0)
-    layers, work = range(len(network.layers)), runner.work
-    sums, outputs, deltas = (
-        [values[0] for values in _by_layer(network, buffer)]
-        for buffer in (work.sums, work.outputs, work.deltas)
-    )
+    """Let the kernels learn one row on copies of the network and optimiser, and keep all that they wrote."""
+    before, after = network.copy(np.float64), network.copy(np.float64)
+    one = Examples(examples.inputs[row : row + 1], examples.labels[row : row + 1], examples.classes)
+    weight = 1.0 if examples.weights is None else float(examples.weights[row])
+    source = one.source(network.shape, after.parameters.dtype)._replace(weights=np.array([weight]))
+    rule, number = Rule.of(settings), int(optimizer.clock[EXAMPLES])
+    moved = Optimizer(optimizer.name, after.parameters, optimizer)
+    runner = Runner(network.shape, after.parameters, 1, rule, moved)
+    error = _error(runner, source, rate)
+
+    def matrices(flat: Floats) -> list[Floats]:
+        return [network.matrix(layer, flat).astype(np.float64) for layer in range(len(network.layers))]
+
+    adam = None
+    if rule.adam:
+        shares = 1 - float(moved.clock[BETA1_POWER]), 1 - float(moved.clock[BETA2_POWER])
+        states = map(matrices, (*optimizer.state, *moved.state))
+        adam = AdamTrace(int(moved.clock[UPDATES]), rule.momentum, rule.beta2, EPSILON, *shares, *states)
+    sums, outputs, deltas = (_first_rows(runner, buffer) for buffer in runner.work[:3])
+    responses = [_response(layer, z) for layer, z in zip(network.layers, sums, strict=True)]
     return Trace(
-        before,
-        settings,
-        classes,
-        label,
-        rate,
-        work.outputs[0, : network.inputs],
-        runner.targets[label, : network.sizes[-1]],
-        sums,
-        outputs,
-        error,
-        deltas,
-        [before.matrix(layer) - descended.matrix(layer) for layer in layers],
-        [network.matrix(layer, velocity).copy() for layer in layers],
-        [after.matrix(layer) for layer in layers],
+        network=before,
+        settings=settings,
+        classes=examples.classes,
+        label=one.labels[0].item(),
+        weight=weight,
+        rate=rate,
+        inputs=runner.work.outputs[0, : network.inputs],
+        targets=source.targets[source.labels[0]].copy(),
+        sums=sums,
+        activations=[activation for activation, _ in responses],
+        slopes=[slope for _, slope in responses],
+        masks=_masks(before, rule, source, number),
+        outputs=outputs,
+        error=error,
+        deltas=deltas,
+        gradients=gradients(before, rule, source, number),
+        velocities=matrices(optimizer.state[0]),
+        adam=adam,
+        updated=matrices(after.parameters),
+        _source=source,
+        _number=number,
     )
 
 
-def _visit(
-    network: Network,
-    settings: Settings,
-    classes: int,
-    inputs: Floats,
-    label: int,
-    rate: float | None = None,
-    velocity: Floats | None = None,
-) -> tuple[Runner, float]:
-    """Score one example, and learn it if there is a rate. Returns the error that is differentiated."""
-    runner = Runner(network, classes, 1, Rule.of(settings))
-    runner.prepare_to_learn(network.parameters if velocity is None else velocity)
-    row = checked_inputs([inputs], network.inputs, network.parameters.dtype)
-    rates = np.array([] if rate is None else [rate], np.float64)
-    loss = float(runner.run(row, _FIRST, np.array([label], np.int32), rates).losses[0])
-    return runner, loss if runner.rule.cross_entropy else loss * network.sizes[-1] / 2
+def _rehearsal(network: Network, rule: Rule, number: int = 0) -> Runner:
+    """A runner for example `number` at a rate of 0, which goes forward and back but moves no weight."""
+    optimizer = Optimizer("sgd", network.parameters)
+    optimizer.clock[EXAMPLES] = number
+    plain = Rule(rule.cross_entropy, dropout=rule.dropout, seed=rule.seed)
+    return Runner(network.shape, network.parameters, 1, plain, optimizer)
 
 
-def _by_layer(network: Network, buffer: Floats) -> list[Floats]:
-    return [buffer[:, layer["outputs_at"] : layer["outputs_at"] + layer["size"]] for layer in network.table]
+def _error(runner: Runner, source: Source, rate: float) -> float:
+    """Learn one example. Returns the error that is differentiated."""
+    loss = float(runner.learn_batch(source, rate).losses[0] * source.weights[0])
+    return loss if runner.rule.cross_entropy else loss * runner.shape.sizes[-1] / 2
+
+
+def _first_rows(runner: Runner, buffer: Floats) -> list[Floats]:
+    return [values[0] for values in runner.by_layer(buffer)]
+
+
+def _send_back(network: Network, inputs: ArrayLike, blame: ArrayLike) -> Runner:
+    """With squared error ∂E/∂a = a − y, so the right targets send any wanted blame back from the outputs."""
+    source = unlabelled(np.asarray(inputs)[None], network.shape, network.parameters.dtype)
+    targets = (network.answer_source(source)[1] - np.asarray(blame)).astype(network.parameters.dtype)
+    runner = _rehearsal(network, Rule())
+    runner.learn_batch(source._replace(labels=source.order, targets=targets), 0.0)
+    return runner
+
+
+def _response(layer: Layer, sums: Floats) -> tuple[Floats, Floats]:
+    """f(z) and f'(z), from a lone layer whose biases are those sums."""
+    lone = Network(1, [layer], np.float64)
+    lone.matrix(0)[-1] = sums
+    runner = _send_back(lone, [0.0], 1.0)
+    (activations,), (slopes,) = (
+        _first_rows(runner, runner.work.outputs),
+        _first_rows(runner, runner.work.deltas),
+    )
+    return activations, np.ones(layer.size) if layer.activation == "softmax" else slopes
+
+
+def _masks(network: Network, rule: Rule, source: Source, number: int) -> list[Floats]:
+    """The outputs of a network of the same sizes whose neurons all give 1."""
+    ones = Network(network.inputs, [Layer(layer.size, "linear") for layer in network.layers], np.float64)
+    for layer in range(len(ones.layers)):
+        ones.matrix(layer)[-1] = 1
+    runner = _rehearsal(ones, rule._replace(cross_entropy=False), number)
+    runner.learn_batch(source, 0.0)
+    return _first_rows(runner, runner.work.outputs)

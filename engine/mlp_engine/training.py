@@ -1,33 +1,42 @@
-"""The training loop. Gates, digits, tables, the app, the CLI and the estimator all drive this one."""
+"""Training one network. Gates, digits, tables, the app, the CLI and the estimator all drive this."""
 
 import math
 import time
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from mlp_engine import threads
+from mlp_engine import runner, tally, threads
+from mlp_engine.compiled import entry_point
+from mlp_engine.course import EXAMINE, LEARN, NEVER, RUN, STATUSES, VALIDATE, Books, Gear, pursue
+from mlp_engine.driving import Training
 from mlp_engine.errors import MlpError
-from mlp_engine.examples import Examples, checked_inputs, hold_back
-from mlp_engine.frames import Epoch, Frame, Glimpse, Score, Status, thinned
-from mlp_engine.layout import Floats, Indices, Rule, aligned_zeros
+from mlp_engine.examples import Examples
+from mlp_engine.folds import folds, split
+from mlp_engine.frames import Epoch, Frame, Glimpse
+from mlp_engine.history import CURVE_COLUMNS, HISTORY_COLUMNS, NUMBER, RATE, Curve, History
+from mlp_engine.layout import Floats, Indices, Results, Rule, Source
 from mlp_engine.network import Network
+from mlp_engine.optimizers import Optimizer, Step
 from mlp_engine.random import Random
-from mlp_engine.runner import SCORING_BATCH, Runner
-from mlp_engine.schedule import Schedule
-from mlp_engine.settings import Settings
-from mlp_engine.tally import Tally, mean_score
+from mlp_engine.runner import NO_STEPS, Runner
+from mlp_engine.schedule import rate_at
+from mlp_engine.settings import SCHEDULES, Settings
+from mlp_engine.sweep import Span
+from mlp_engine.trace import Trace, trace
 
-LARGEST_WEIGHT = 1e9
+MOST_STEPS = 8192  # Batches in one sweep.
+THREAD_IMAGES = 50  # Distorting this many is worth a thread.
 
 
-class Trainer:
-    """Trains `network` in place. How the work is cut into calls of `advance` never changes the weights.
+class Trainer(Training):
+    """Trains `network` in place.
 
     `test` is scored and nothing more. `image_shape` is for augmenting, and `digits` says that the
-    labels are handwritten digits. Pass an earlier trainer's `velocity` to carry its momentum on.
+    labels are handwritten digits. Pass an earlier trainer's `optimizer` to go on where that left off,
+    and the numbers of the rows that are `held_back` to choose the validation rows yourself.
+    An ensemble has the test rows scored only in every `test_every`th epoch, and their outputs left in
+    the stack `test_outputs`, which the epochs use in turn.
     """
 
     def __init__(
@@ -38,101 +47,88 @@ class Trainer:
         test: Examples | None = None,
         image_shape: tuple[int, int] | None = None,
         digits: bool = False,
-        velocity: Floats | None = None,
+        optimizer: Optimizer | None = None,
+        held_back: ArrayLike | None = None,
+        test_every: int = 1,
+        test_outputs: Floats | None = None,
     ) -> None:
-        dtype = network.parameters.dtype
+        shape, parameters = network.shape, network.parameters
         if not len(train):
             raise MlpError("There are no examples to learn from.")
-        if settings.loss == "cross-entropy" and network.layers[-1].activation not in ("sigmoid", "softmax"):
-            raise MlpError("Cross-entropy needs a network with a sigmoid or softmax output.")
-        self.network, self.settings = network, settings
-        self._inputs = checked_inputs(train.inputs, network.inputs, dtype)
-        self._labels = train.labels
-        pictures = image_shape and math.prod(image_shape) == network.inputs and self._inputs.dtype == np.uint8
-        if settings.augment and not pictures:
+        if settings.loss == "cross-entropy":
+            if train.classes is None:
+                raise MlpError("A quantity is learned with the squared loss, not cross-entropy.")
+            if network.layers[-1].activation not in ("sigmoid", "softmax"):
+                raise MlpError("Cross-entropy needs a network with a sigmoid or softmax output.")
+        source = train.source(shape, parameters.dtype)
+        if settings.augment and not (image_shape and math.prod(image_shape) == source.pixels.shape[1]):
             raise MlpError("Only images can be augmented.")
-        self._image_shape, self._digits = image_shape or (0, 0), digits
-        self._test = None
-        if test is not None and len(test):
-            self._test = Examples(
-                checked_inputs(test.inputs, network.inputs, dtype), test.labels, train.classes
-            )
-        self.order, self.validation_rows = hold_back(self._labels, settings.validation, settings.seed)
+        if held_back is None:
+            (held_back,) = folds(train, settings.validation, settings.seed)
+        self.order, self.validation_rows = split(train, held_back)
+        self._examples, self._train = train, source._replace(order=self.order)
+        self._test = source._replace(order=self.order[:0])
+        if test is not None and len(test):  # Its rows all count the same.
+            self._test = Examples(test.inputs, test.labels, train.classes).source(shape, parameters.dtype)
+        self._image_shape, self._digits = image_shape or (0, 0), digits and train.classes is not None
 
-        size = len(self.order)
-        rule = Rule.of(settings)
-        self.velocity = aligned_zeros(network.parameters.shape, dtype)
-        if velocity is not None:
-            if velocity.shape != self.velocity.shape:
-                raise MlpError("That velocity belongs to a network of another shape.")
-            self.velocity[:] = velocity
-        self._learner = Runner(network, train.classes, size, rule)
-        self._learner.prepare_to_learn(self.velocity)
-        scored = max(len(self.validation_rows), len(test or ()), size if settings.goal is not None else 0)
-        self._scorer = Runner(network, train.classes, scored, rule._replace(batch_size=SCORING_BATCH))
-        self._batch = self._learner.rule.batch_size
-        self._steps = -(-size // self._batch)
-        self._schedule = Schedule(self._steps * settings.epochs)
-        self._random = Random(settings.seed)
-        self._tally = Tally(size)
-
-        self.status: Status = "learning" if settings.epochs else "finished"
-        self.epoch = self.position = 0
-        self.curve = self._tally.curve
-        self._latest: tuple[int, int, int] | None = None
-        self._rate = settings.rate
-        self._learn(0)  # Compiles or loads the kernels, before the clock runs.
-        self._random.shuffle(self.order[:0])
-        self.seconds = 0.0  # Of shuffling, augmenting and learning.
-        self.kept = self._measure(None)
-        self.history = [self.kept]
-        self.best: Epoch | None = None
-        self._best_parameters = network.parameters
-        self._shuffle()
-        self._stop_if_due()
+        self.settings, self.networks = settings, (network,)
+        self.optimizer = Optimizer(settings.optimizer, parameters, optimizer)
+        self.optimizers = (self.optimizer,)
+        self._learner = Runner(shape, parameters, len(self.order), Rule.of(settings), self.optimizer)
+        scored = max(len(self.validation_rows), len(self._test.order))
+        if settings.goal is not None:
+            scored = max(scored, len(self.order))
+        self._scorer = Runner(shape, parameters, scored, self._learner.rule)
+        self._results = self._scorer.room_for(max(scored, len(self.order)))
+        self._books = self._open_books(test_every, test_outputs)
+        self._run = self._books.runs.view(np.recarray)[0]
+        self._gear = self._gather_gear()
+        self._pursue = entry_point(pursue, parameters.dtype, *self._arguments(0))
+        self.learn_until(0)  # Scores epoch 0.
+        self.seconds = 0.0
 
     @property
-    def seen(self) -> int:
-        return self.epoch * len(self.order) + self.position
+    def history(self) -> History:
+        return History(self._books.history[: self.epoch + 1])
 
     @property
-    def examples_per_second(self) -> float:
-        return self.seen / self.seconds if self.seen and self.seconds else 0.0
+    def curve(self) -> Curve:
+        return Curve(self._books.curve[: self._run["points"]].copy())
 
-    def examples_in(self, seconds: float) -> int:
-        """About how many examples can be learned in that time."""
-        speed = self.examples_per_second or 2e9 / self.network.parameter_count
-        return max(1, int(min(speed, 2e7) * seconds))
+    @property
+    def kept(self) -> Epoch:
+        return self.history[int(self._run["kept"])]
 
-    def run(self) -> None:
-        """Train to the end, in slices short enough for Ctrl-C to be heard."""
-        while self.status == "learning":
-            self.advance(self.examples_in(0.2))
+    @property
+    def best(self) -> Epoch | None:
+        return self.history[int(self._run["best"])] if self._run["best"] else None
 
-    def advance(self, examples: int) -> None:
-        """Learn that many examples, rounded up to whole batches, but stop at the end of the epoch."""
-        if self.status != "learning" or examples < 1:
-            return
-        began = time.perf_counter()
-        start = self.position
-        self._learn(min(-(-examples // self._batch) * self._batch, self._allowance()))
+    def learn_until(self, seen: int) -> None:
+        began, run = time.perf_counter(), self._run
+        while self._pursue(*self._arguments(int(seen))):
+            if run["stage"] == LEARN:
+                self._learn(Span(int(run["start"]), int(run["stop"]), self._books.steps, int(run["number"])))
+            else:
+                self.seconds -= self._score(int(run["stage"]))
+        self.status, self.epoch, self.position = (
+            STATUSES[run["status"]],
+            int(run["epoch"]),
+            int(run["position"]),
+        )
         self.seconds += time.perf_counter() - began
-        if not math.isfinite(self._tally.losses[start : self.position].sum()):
-            self.status = "diverged"
-            return
-        self._tally.draw_up_to(self.seen)
-        if self.position == len(self.order):
-            self._finish_epoch()
-        self._stop_if_due()
 
-    def adjust(self, rate: float, l2: float) -> None:
-        self.settings = replace(self.settings, rate=rate, l2=l2)
-        self._learner.rule = self._learner.rule._replace(l2=float(l2))
+    def adjust(self, **changes: float) -> None:
+        super().adjust(**changes)
+        self._run["rate"] = self.settings.rate
+        self._learner.rule = Rule.of(self.settings)._replace(batch_size=self._learner.rule.batch_size)
+        self._gear = self._gather_gear()
 
-    def upcoming(self) -> tuple[NDArray[Any], int, float]:
-        """The next example's inputs and label, and the rate that it will be learned at."""
-        row = self.order[self.position]
-        return self._inputs[row], int(self._labels[row]), float(self._rates(1)[0])
+    def trace(self) -> Trace:
+        batch = self._learner.rule.batch_size
+        update = self.epoch * -(-self.epoch_size // batch) + self.position // batch
+        row, rate = int(self.order[self.position % self.epoch_size]), float(rate_at(self._run, update))
+        return trace(self.network, self.settings, self._examples, row, rate, self.optimizer)
 
     def frame(self) -> Frame:
         return Frame(
@@ -141,122 +137,106 @@ class Trainer:
             self.network.copy(),
             self.epoch,
             self.position,
-            len(self.order),
-            thinned(self.history),
-            thinned(self.curve),
+            self.epoch_size,
+            self.history.thinned(),
+            self.curve.thinned(),
             self.kept,
             self.best,
             self._glimpse(),
             self.examples_per_second,
         )
 
-    def _allowance(self) -> int:
-        """The rest of the epoch, or else the whole batches that come before `stop_after`."""
-        left, limit = len(self.order) - self.position, self.settings.stop_after
-        if limit is None or self.seen + left <= limit:
-            return left
-        return (limit - self.seen) // self._batch * self._batch
-
-    def _stop_if_due(self) -> None:
-        if self.status == "learning" and not self._allowance():
-            self.status = "stopped"
-
-    def _rates(self, batches: int) -> NDArray[np.float64]:
-        return self._schedule.rates(
-            self.settings, self.epoch * self._steps + self.position // self._batch, batches
+    def _open_books(self, test_every: int, test_outputs: Floats | None) -> Books:
+        settings, network, size = self.settings, self.network, self.epoch_size
+        batches = -(-size // self._learner.rule.batch_size)
+        long_sweep = max(1, 2 * runner.THREAD_SWEEP // network.parameter_count)
+        fields = {
+            "size": size,
+            "epochs": settings.epochs,
+            "updates": batches * settings.epochs,
+            "rate": settings.rate,
+            "schedule": SCHEDULES.index(settings.schedule),
+            "patience": min(settings.patience or 0, NEVER),
+            "goal": math.nan if settings.goal is None else settings.goal,
+            "stop_after": NEVER if settings.stop_after is None else min(settings.stop_after, NEVER),
+            "test_every": test_every,
+            "long_lesson": 1 if settings.augment else long_sweep,
+            "long_scoring": long_sweep,
+            "stage": VALIDATE,
+            "random": Random(settings.seed).state,
+            "factor": 1,
+            "plateau": math.inf,
+            "stretches": max(1, min(tally.STRETCHES, size // tally.LEAST_STRETCH)),
+            "spacing": 1,
+            "classes": self._examples.classes is not None,
+            "shuffle": bool(settings.shuffle),
+            "perceptron": network.layers[-1].activation == "step",
+        }
+        history = np.empty((settings.epochs + 1, HISTORY_COLUMNS))
+        history[0] = math.nan
+        history[0, NUMBER], history[0, RATE] = 0, settings.rate
+        return Books(
+            np.array([tuple(fields.get(name, 0) for name in RUN.names or ())], RUN),
+            history,
+            np.empty((tally.MOST_POINTS, CURVE_COLUMNS)),
+            np.empty(len(network.parameters) if settings.patience else 0, network.parameters.dtype),
+            self._results.outputs[None] if test_outputs is None else test_outputs,
+            self.optimizer.clock,
+            np.empty((min(batches, MOST_STEPS), len(Step._fields))),
         )
 
-    def _learn(self, count: int) -> None:
-        start, stop = self.position, self.position + count
-        inputs, order = self._inputs, self.order[start:stop]
-        labels, rates = self._labels[order], self._rates(-(-count // self._batch))
-        if self.settings.augment:
-            inputs, order = self._distorted(order), np.arange(count, dtype=np.int32)
-        results = self._learner.run(inputs, order, labels, rates)
-        self._tally.losses[start:stop] = results.losses
-        self._tally.hits[start:stop] = results.guesses == labels
-        if count:
-            self._latest = (count - 1) % self._batch, int(self.order[stop - 1]), int(results.guesses[-1])
-            self._rate = float(rates[-1])
-        self.position = stop
+    def _gather_gear(self) -> Gear:
+        learner = self._learner
+        parts = learner.net, learner.scratch, learner.counters, learner.rule, learner.work
+        return Gear(learner.compiled.address, *parts, self._scorer.work, self._results)
 
-    def _distorted(self, rows: Indices) -> NDArray[np.uint8]:
+    def _arguments(self, seen: int) -> tuple[Books, Gear, Source, Indices, Source, int]:
+        return self._books, self._gear, self._train, self.validation_rows, self._test, seen
+
+    def _learn(self, span: Span) -> None:
+        if not self.settings.augment:
+            self._learner.run(self._train, self._results, span)
+            return
+        guesses, losses, outputs = self._results
+        results = Results(guesses[span.start :], losses[span.start :], outputs)
+        self._learner.run(self._distorted(span), results, span._replace(start=0, stop=span.stop - span.start))
+
+    def _score(self, stage: int) -> float:
+        """Returns the seconds that it took."""
+        began, source, results = time.perf_counter(), self._train, self._results
+        if stage == VALIDATE:
+            source = source._replace(order=self.validation_rows)
+        elif stage == EXAMINE:
+            stack = self._books.test_outputs
+            source, results = self._test, results._replace(outputs=stack[self._run["epoch"] % len(stack)])
+        self._scorer.run(source, results, Span(0, len(source.order), NO_STEPS, 0))
+        return time.perf_counter() - began
+
+    def _distorted(self, span: Span) -> Source:
         from mlp_engine.augment import distort
 
+        train, rows = self._train, self.order[span.start : span.stop]
         images = np.empty((len(rows), self.network.inputs), np.uint8)
-        parts = threads.MOST if len(rows) > 100 else 1
-        height, width = self._image_shape
+        parts = max(1, min(threads.available(), len(rows) // THREAD_IMAGES))
+        seed = int(self.settings.seed) % 2**31
 
         def distort_part(part: int) -> None:
             first, last = len(rows) * part // parts, len(rows) * (part + 1) // parts
-            chosen, out, seed = rows[first:last], images[first:last], int(self.settings.seed) % 2**31
-            distort(
-                self._inputs, self._labels, chosen, out, height, width, self._digits, seed, self.seen + first
-            )
+            chosen, out, number = rows[first:last], images[first:last], span.number + first
+            distort(train.pixels, train.labels, chosen, out, *self._image_shape, self._digits, seed, number)
 
-        threads.together(distort_part, parts)
-        return images
+        threads.map_jobs(distort_part, range(parts))
+        weights = train.weights[rows] if len(train.weights) else train.weights
+        order = np.arange(len(rows), dtype=np.int32)
+        return train._replace(pixels=images, order=order, labels=train.labels[rows], weights=weights)
 
     def _glimpse(self) -> Glimpse | None:
-        if self._latest is None:
+        if not self.seen:
             return None
-        slot, row, guess = self._latest
-        values, start = self._learner.work.outputs[slot].copy(), self.network.table[-1]["outputs_at"]
-        outputs = values[start : start + self.network.sizes[-1]]
-        return Glimpse(values[: self.network.inputs], outputs, int(self._labels[row]), guess, row)
-
-    def _score(self, inputs: NDArray[Any], labels: Indices, rows: Indices) -> Score:
-        labels = labels[rows]
-        results = self._scorer.run(inputs, rows, labels)
-        return mean_score(results.losses, results.guesses == labels)
-
-    def _measure(self, train: Score | None) -> Epoch:
-        validation = test = None
-        if len(self.validation_rows):
-            validation = self._score(self._inputs, self._labels, self.validation_rows)
-        if self._test is not None:
-            test = self._score(
-                self._test.inputs, self._test.labels, np.arange(len(self._test), dtype=np.int32)
-            )
-        return Epoch(self.epoch, train, validation, test, self._rate)
-
-    def _finish_epoch(self) -> None:
-        parameters = self.network.parameters
-        if not max(parameters.max(), -parameters.min()) < LARGEST_WEIGHT:
-            self.status = "diverged"
-            return
-        self.epoch, self.position = self.epoch + 1, 0
-        train = mean_score(self._tally.losses, self._tally.hits)
-        self.kept = epoch = self._measure(train)
-        self.history.append(epoch)
-        self._schedule.observe(self.settings, (epoch.validation or train).loss)
-        if epoch.validation and not (
-            self.best and self.best.validation and self.best.validation.loss <= epoch.validation.loss
-        ):
-            self.best, self._best_parameters = epoch, parameters.copy()
-        self.status = self._verdict(train)
-        if self.status == "learning":
-            self._shuffle()
-        elif self.best and self.settings.patience and self.status != "learned":
-            parameters[:], self.kept = self._best_parameters, self.best
-
-    def _verdict(self, train: Score) -> Status:
-        settings = self.settings
-        if settings.goal is not None:
-            # The perceptron's rule is a whole epoch without a mistake; other networks are asked afresh.
-            stepped = self.network.layers[-1].activation == "step"
-            if (
-                train if stepped else self._score(self._inputs, self._labels, self.order)
-            ).loss <= settings.goal:
-                return "learned"
-        if self.epoch >= settings.epochs:
-            return "finished" if settings.goal is None else "gave up"
-        if self.best and settings.patience and self.epoch - self.best.number >= settings.patience:
-            return "stopped early"
-        return "learning"
-
-    def _shuffle(self) -> None:
-        if self.settings.shuffle:
-            began = time.perf_counter()
-            self._random.shuffle(self.order)
-            self.seconds += time.perf_counter() - began
+        row, slot = int(self._run["last_row"]), int(self._run["last_slot"])
+        values = self._learner.work.outputs[slot : slot + 1].copy()
+        outputs = self._learner.by_layer(values)[-1][0]
+        guess = float(outputs[0]) if self._examples.classes is None else int(self._run["last_guess"])
+        return Glimpse(
+            values[0, : self.network.inputs], outputs, self._examples.labels[row].item(), guess, row
+        )

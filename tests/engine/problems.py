@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ RUNS = {
     "online with momentum": Settings((33,), "tanh", momentum=0.5, batch_size=1, epochs=2),
     "batches": Settings((200, 33), batch_size=37, epochs=2, schedule="adaptive", validation=0.2),
     "everything": Settings((260, 150), momentum=0.9, l2=1e-3, epochs=2, schedule="decay", augment=True),
+    "adam": Settings((70, 33), "silu", optimizer="adam", dropout=0.2, l2=0.1, shrink=0.05, epochs=2),
 }
 
 
@@ -27,6 +29,18 @@ def table(rows, features, classes, seed=0):
     inputs = np.random.default_rng(seed).standard_normal((rows, features))
     rule = np.random.default_rng(features).standard_normal((features, classes))
     return Examples(inputs, (inputs @ rule).argmax(axis=1), classes)
+
+
+def quantities(rows, features, seed=0):
+    """Dense numbers, and a smooth function of them."""
+    inputs = np.random.default_rng(seed).standard_normal((rows, features))
+    return Examples(inputs, np.sin(inputs[:, 0]) + inputs[:, -1] / 2, None)
+
+
+def weighted(examples):
+    weights = np.random.default_rng(0).choice([0, 1, 2.5, 9], len(examples))
+    weights[0] = 4
+    return Examples(examples.inputs, examples.labels, examples.classes, weights)
 
 
 def pictures(rows, pixels, classes):
@@ -46,6 +60,17 @@ def trained(examples, settings, **others):
     trainer = trainer_for(examples, settings, **others)
     trainer.run()
     return trainer
+
+
+def dropout_masks(examples, settings):
+    """For each layer, a row for each of the first epoch's examples. Read off one example at a time."""
+    if not settings.dropout:
+        return None
+    trainer, masks = trainer_for(examples, replace(settings, batch_size=1, rate=1e-9), np.float64), []
+    for _ in range(len(examples)):
+        masks.append(trainer.trace().masks)
+        trainer.advance(1)
+    return [np.array(layer) for layer in zip(*masks, strict=True)]
 
 
 def start(name):

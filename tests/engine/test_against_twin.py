@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from mlp_engine.examples import Examples
 from mlp_engine.network import Layer, Network
 from mlp_engine.settings import ACTIVATIONS, HEADS, Settings
-from tests.engine.problems import pictures, table, trained, trainer_for
-from tests.engine.twin import ACTIVATE, Twin
+from tests.engine.problems import dropout_masks, pictures, quantities, table, trained, trainer_for, weighted
+from tests.engine.twin import ACTIVATE, Twin, targets_of
 
 # On both sides of every vector, tile, strip, block and panel.
 SIZES = st.sampled_from([1, 2, 7, 15, 16, 17, 33, 47, 48, 49, 100, 128, 130, 191, 192, 193, 260])
@@ -23,7 +23,9 @@ def assert_twins(examples, settings, dtype, tolerance):
     trainer = trainer_for(examples, settings, dtype)
     network, twin = trainer.network, Twin(trainer.network, settings.loss)
     trainer.run()
-    twin.train(numbers(examples), np.eye(examples.classes)[examples.labels], settings)
+    twin.train(
+        numbers(examples), targets_of(examples), settings, examples.weights, dropout_masks(examples, settings)
+    )
     for index, weights in enumerate(twin.weights):
         np.testing.assert_allclose(network.matrix(index), weights, rtol=0, atol=tolerance)
     expected = twin.outputs(numbers(examples))[-1]
@@ -50,6 +52,41 @@ def test_any_network(make, features, hidden, classes, activation, head, entropy,
     rule = {"rate": 1e-4, "momentum": momentum, "l2": l2, "batch_size": batch, "epochs": 1, "shuffle": False}
     settings = Settings(tuple(hidden), activation, head, "uniform", "uniform", loss, **rule)
     assert_twins(make(71, features, classes), settings, np.float64, 1e-12)
+
+
+@given(
+    features=SIZES,
+    hidden=st.lists(SIZES, max_size=2),
+    classes=st.sampled_from([None, 3, 26]),
+    activation=st.sampled_from(ACTIVATIONS[1:]),
+    optimizer=st.sampled_from(["sgd", "adam"]),
+    batch=st.sampled_from([1, 5, 17, 1000]),
+    weigh=st.booleans(),
+    rule=st.fixed_dictionaries(
+        {
+            "momentum": st.sampled_from([0, 0.6]),
+            "beta2": st.sampled_from([0.999, 0.9]),
+            "l2": st.sampled_from([0, 0.3]),
+            "dropout": st.sampled_from([0, 0.3]),
+            "shrink": st.sampled_from([0, 0.5, 30]),
+        }
+    ),
+)
+def test_any_rule(features, hidden, classes, activation, optimizer, batch, weigh, rule):
+    examples = table(23, features, classes) if classes else quantities(23, features)
+    head, loss = ("softmax", "cross-entropy") if classes else ("linear", "squared")
+    rule |= {"optimizer": optimizer, "batch_size": batch, "rate": 3e-4, "epochs": 1, "shuffle": False}
+    settings = Settings(tuple(hidden), activation, head, "uniform", "uniform", loss, **rule)
+    assert_twins(weighted(examples) if weigh else examples, settings, np.float64, 1e-10)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_adam_with_everything_in_float32(use_threads, threads):
+    use_threads(threads)
+    rule = {"optimizer": "adam", "l2": 0.1, "dropout": 0.15, "shrink": 0.05, "epochs": 1, "shuffle": False}
+    assert_twins(
+        weighted(table(150, 99, 3)), Settings((128, 50), "silu", rate=1e-3, **rule), np.float32, 2e-5
+    )
 
 
 @pytest.mark.parametrize("threads", [1, 2])

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from mlp_engine.errors import MlpError
-from mlp_engine.examples import Examples
+from mlp_engine.examples import Examples, unlabelled
 from mlp_engine.network import Layer, Network
+from mlp_engine.optimizers import Optimizer
 from mlp_engine.runner import Runner
 from mlp_engine.settings import Settings
 from mlp_engine.sweep import sweep
@@ -118,8 +119,25 @@ def test_labels_must_fit(labels):
         (lambda net: net.answer(ROWS, classes=7), "does not fit"),
         (lambda net: Trainer(net, SETTINGS, table(9, 19, 3), test=table(99, 19, 4)), "Labels"),
         (lambda net: Trainer(net, SETTINGS, table(9, 19, 3), test=table(9, 20, 3)), "rows of 19"),
-        (lambda net: Trainer(net, SETTINGS, table(9, 19, 3), velocity=np.zeros(3)), "velocity"),
+        (
+            lambda net: Trainer(net, SETTINGS, table(9, 19, 3), optimizer=Optimizer("sgd", np.zeros(16))),
+            "optimizer",
+        ),
         (lambda net: Trainer(net, Settings(augment=True), pictures(9, 19, 3), image_shape=(5, 5)), "images"),
+        (lambda net: Trainer(net, SETTINGS, table(9, 19, 3), held_back=[9]), "from 0 to 8"),
+        (lambda net: Trainer(net, SETTINGS, table(9, 19, 3), held_back=[-1]), "from 0 to 8"),
+        (lambda net: Trainer(net, SETTINGS, table(9, 19, 3), held_back=range(9)), "no examples"),
+        (lambda net: Trainer(net, SETTINGS, Examples(ROWS, LABELS, None)), "squared"),
+        (lambda net: Trainer(net, Settings(loss="squared"), Examples(ROWS, LABELS, None)), "one output"),
+        (
+            lambda net: Trainer(net, SETTINGS, Examples(ROWS, LABELS, 3, np.eye(40)[0]), held_back=[1]),
+            "weight",
+        ),
+        (lambda net: Trainer(net, SETTINGS, table(9, 19, 3)).adjust(epochs=3), "not epochs"),
+        (lambda _: Examples(ROWS, LABELS * np.nan, None), "finite"),
+        (lambda _: Examples(ROWS, LABELS, 3, [1, 2]), "one weight"),
+        (lambda _: Examples(ROWS, LABELS, 3, LABELS - 1), "negative"),
+        (lambda _: Examples(ROWS, LABELS, 3, LABELS * 0), "all zero"),
         (lambda _: Network.create(19, 1, SETTINGS), "one class"),
         (lambda _: Network(0, [Layer(2, "relu")]), "inputs or neurons"),
         (lambda _: Network(2, []), "layers"),
@@ -137,7 +155,19 @@ def test_parts_that_do_not_fit_each_other(network, attempt, message):
 
 @pytest.mark.parametrize(
     "setting",
-    [{"rate": np.nan}, {"rate": 0}, {"batch_size": 0}, {"hidden": (2.5,)}, {"momentum": 1}, {"patience": 2}],
+    [
+        {"rate": np.nan},
+        {"rate": 0},
+        {"batch_size": 0},
+        {"hidden": (2.5,)},
+        {"momentum": 1},
+        {"patience": 2},
+        {"dropout": 1},
+        {"beta2": 1},
+        {"members": 0},
+        {"optimizer": "lion"},
+        {"shrink": -1},
+    ],
 )
 def test_impossible_settings(setting):
     with pytest.raises(MlpError, match=f"(?i){next(iter(setting)).split('_')[0]}"):
@@ -170,7 +200,8 @@ def test_bounds_checking_reaches_vector_loads():
 @pytest.mark.skipif(not numba.config.BOUNDSCHECK, reason="needs NUMBA_BOUNDSCHECK=1")
 def test_bounds_checking_catches_overruns_in_the_real_sweep(network):
     with pytest.raises(IndexError):
-        Runner(network, 3, 1).run(ROWS, np.array([40], np.int32))
+        source = unlabelled(ROWS, network.shape, ROWS.dtype)._replace(order=np.array([40], np.int32))
+        Runner(network.shape, network.parameters, 1).score(source)
     network.parameters = network.parameters[:-1]
     with pytest.raises(IndexError):
         network.predict(ROWS)

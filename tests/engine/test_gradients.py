@@ -6,10 +6,10 @@ import pytest
 from mlp_engine.network import Layer, Network
 from mlp_engine.settings import Settings
 from mlp_engine.training import Trainer
-from tests.engine.problems import table
-from tests.engine.twin import Twin
+from tests.engine.problems import dropout_masks, quantities, table, weighted
+from tests.engine.twin import Twin, targets_of
 
-SMOOTH = ["sigmoid", "tanh", "linear", "relu"]
+SMOOTH = ["sigmoid", "tanh", "linear", "relu", "silu"]
 HEADS = [(head, "squared") for head in [*SMOOTH, "softmax"]]
 HEADS += [("sigmoid", "cross-entropy"), ("softmax", "cross-entropy")]
 NUDGE, RATE = 1e-6, 0.25
@@ -25,8 +25,24 @@ def test_update_follows_the_slope_of_the_error(activation, head, loss, steepness
     network.initialise(["uniform"] * 3, seed=7)
     for index in range(3):
         network.matrix(index)[-1] += 0.4  # Keeps ReLUs alive.
-    examples, twin = table(batch, 3, 2), Twin(network, loss)
     settings = Settings(head=head, loss=loss, rate=RATE, batch_size=batch, epochs=1)
+    assert_follows_slope(network, settings, table(batch, 3, 2))
+
+
+@pytest.mark.parametrize("dropout", [0, 0.3])
+@pytest.mark.parametrize("quantity", [False, True])
+@pytest.mark.parametrize("activation", SMOOTH)
+def test_with_row_weights_dropout_and_quantities(activation, quantity, dropout):
+    examples = weighted(quantities(9, 3) if quantity else table(9, 3, 2))
+    head, loss = ("linear", "squared") if quantity else ("softmax", "cross-entropy")
+    rule = {"rate": RATE, "epochs": 1, "shuffle": False, "dropout": dropout}
+    settings = Settings((6, 5), activation, head, "uniform", "uniform", loss, **rule)
+    assert_follows_slope(Network.create(3, examples.classes, settings, dtype=np.float64), settings, examples)
+
+
+def assert_follows_slope(network, settings, examples):
+    twin, masks = Twin(network, settings.loss), dropout_masks(examples, settings)
+    counts = 1 if examples.weights is None else examples.weights
     Trainer(network, settings, examples).run()
 
     for index, weights in enumerate(twin.weights):
@@ -35,7 +51,7 @@ def test_update_follows_the_slope_of_the_error(activation, head, loss, steepness
             errors = []
             for nudged in (weight + NUDGE, weight - NUDGE, weight):
                 weights[place] = nudged
-                errors.append(twin.error(examples.inputs, np.eye(2)[examples.labels]))
+                errors.append(twin.error(examples.inputs, targets_of(examples), counts, masks))
             slopes[place] = (errors[0] - errors[1]) / (2 * NUDGE)
         assert np.abs(slopes).max() > 1e-4
         np.testing.assert_allclose((weights - network.matrix(index)) / RATE, slopes, rtol=0, atol=1e-7)

@@ -28,7 +28,7 @@ def test_any_chunking(name, chunks):
 @pytest.mark.parametrize("name", RUNS)
 def test_any_number_of_threads(name, use_threads):
     digests = set()
-    for threads in (1, 2, 3):
+    for threads in (1, 2, 5):
         use_threads(threads)
         digests.add(digest(start(name)))
     assert len(digests) == 1

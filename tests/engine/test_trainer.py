@@ -6,14 +6,16 @@ import numpy as np
 import pytest
 
 from mlp_engine import tally
+from mlp_engine.course import RUN
 from mlp_engine.errors import MlpError
-from mlp_engine.examples import Examples, hold_back
-from mlp_engine.schedule import Schedule
-from mlp_engine.settings import Settings
+from mlp_engine.examples import Examples
+from mlp_engine.schedule import observe, rate_at
+from mlp_engine.settings import SCHEDULES, Settings
 from mlp_engine.training import Trainer
-from tests.engine.problems import table, trained, trainer_for
+from tests.engine.problems import quantities, table, trained, trainer_for, weighted
 
 WATCHED = Settings(rate=0.1, batch_size=8, epochs=200, validation=0.3, patience=5)
+REGRESSION = Settings(head="linear", loss="squared", optimizer="adam", schedule="decay", epochs=30)
 
 
 def noisy():
@@ -24,7 +26,8 @@ def noisy():
 
 
 def test_decay_warms_up_and_then_falls_towards_zero():
-    rates = Schedule(10_000).rates(Settings(rate=0.5, schedule="decay"), 0, 10_000)
+    trainer = trained(table(1, 2, 2), Settings((), rate=0.5, schedule="decay", epochs=10_000))
+    rates = np.array([epoch.rate for epoch in trainer.history[1:]])
     assert rates[[0, 99, 5000, 9999]] == pytest.approx([0.5 / 200, 0.25, 0.25, 0.5 / 10_000])
     assert (np.diff(rates[200:]) < 0).all()
 
@@ -40,19 +43,101 @@ def test_decay_spans_the_whole_run():
     ("name", "expected"), [("adaptive", [8, 8, 8, 8, 4, 4, 4, 4, 2]), ("constant", [8] * 9)]
 )
 def test_only_the_adaptive_rate_halves_on_a_plateau(name, expected):
-    schedule, settings, rates = Schedule(100), Settings(rate=8, schedule=name), []
+    run, rates = np.zeros(1, RUN).view(np.recarray)[0], []
+    run.rate, run.schedule, run.factor, run.plateau = 8, SCHEDULES.index(name), 1, np.inf
     for loss in (5, 4, 4, 4.5, 3.9999, 3, 3, 3, 3):
-        schedule.observe(settings, loss)
-        rates += schedule.rates(settings, 0, 1).tolist()
+        observe(run, loss)
+        rates.append(rate_at(run, 0))
     assert rates == expected
 
 
 def test_validation_takes_its_share_of_every_class():
-    labels = np.repeat([0, 1, 2], [700, 299, 1]).astype(np.int32)
-    learned, held = hold_back(labels, 0.2, seed=1)
-    assert sorted([*learned, *held]) == list(range(1000))
-    assert np.bincount(labels[held], minlength=3) == pytest.approx([140, 60, 0], abs=1)
-    assert held.tolist() != hold_back(labels, 0.2, seed=2)[1].tolist()
+    examples = Examples(np.zeros((1000, 1)), np.repeat([0, 1, 2], [700, 299, 1]), 3)
+    first, second = (trainer_for(examples, Settings(validation=0.2, seed=seed)) for seed in (1, 2))
+    assert sorted([*first.order, *first.validation_rows]) == list(range(1000))
+    assert np.bincount(examples.labels[first.validation_rows], minlength=3) == pytest.approx(
+        [140, 60, 0], abs=1
+    )
+    assert first.validation_rows.tolist() != second.validation_rows.tolist()
+
+
+def test_validation_is_spread_over_the_range_of_a_quantity():
+    examples = quantities(1000, 2)
+    held = trainer_for(examples, replace(REGRESSION, validation=0.2)).validation_rows
+    tenths = np.quantile(examples.labels, np.linspace(0, 1, 11))
+    assert np.histogram(examples.labels[held], tenths)[0] == pytest.approx([20] * 10, abs=1)
+
+
+def test_the_caller_may_choose_the_validation_rows():
+    trainer = trained(noisy(), WATCHED, held_back=range(200, 240))
+    assert (sorted(trainer.order), list(trainer.validation_rows)) == (list(range(200)), list(range(200, 240)))
+
+
+def test_a_quantity_is_learned_and_scored_by_its_mean_squared_error():
+    test = quantities(200, 3, seed=1)
+    trainer = trained(quantities(600, 3), REGRESSION, test=test)
+    error = np.mean((trainer.network.predict(test.inputs)[:, 0] - test.labels) ** 2)
+    assert trainer.kept.test == (pytest.approx(error, 1e-5), None)
+    assert error < 0.05 * test.labels.var()
+    glimpse = trainer.frame().glimpse
+    assert glimpse.label == quantities(600, 3).labels[glimpse.row]
+    assert glimpse.guess == pytest.approx(glimpse.label, abs=0.3)
+    assert trainer.curve[-1].score.accuracy is None
+
+
+def test_a_row_of_weight_two_counts_as_two_rows():
+    examples, counts = table(30, 4, 3), np.arange(30) % 3
+    rows, settings = np.repeat(np.arange(30), counts), Settings(rate=0.3, batch_size=99)
+    weighed = trained(Examples(examples.inputs, examples.labels, 3, 50 * counts), settings)
+    repeated = trained(Examples(examples.inputs[rows], examples.labels[rows], 3), settings)
+    np.testing.assert_allclose(weighed.network.parameters, repeated.network.parameters, atol=1e-5)
+    assert weighed.kept.train.loss == pytest.approx(repeated.kept.train.loss, 1e-5)
+
+
+def test_weights_count_in_validation_but_not_in_the_test():
+    examples = weighted(quantities(100, 3))
+    trainer = trained(examples, replace(REGRESSION, epochs=1, validation=0.3), test=examples)
+    errors, held = (
+        (trainer.network.predict(examples.inputs)[:, 0] - examples.labels) ** 2,
+        trainer.validation_rows,
+    )
+    assert trainer.kept.validation.loss == pytest.approx(
+        np.average(errors[held], None, examples.weights[held]), 1e-5
+    )
+    assert trainer.kept.test.loss == pytest.approx(errors.mean(), 1e-5)
+
+
+def test_shrinking_silences_the_useless_inputs():
+    trainer = trained(quantities(600, 8), replace(REGRESSION, shrink=0.2))
+    sizes = np.abs(trainer.network.matrix(0)[:-1]).mean(axis=1)
+    assert np.median(sizes[1:-1]) == 0
+    assert sizes[1:-1].max() < min(sizes[0], sizes[-1])
+
+
+def test_advance_for_crosses_epochs_and_keeps_to_its_most():
+    trainer = trainer_for(noisy(), Settings(batch_size=7, epochs=5))
+    trainer.advance_for(60, most=0)
+    trainer.advance_for(0)
+    assert trainer.seen == 7
+    trainer.advance_for(60, most=500)
+    assert (trainer.epoch, trainer.position) == (2, 28)
+    trainer.advance(10**6)
+    assert (trainer.epoch, trainer.position) == (3, 0)
+    trainer.advance_for(60)
+    assert (trainer.status, trainer.seen) == ("finished", 5 * 240)
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "adam"])
+@pytest.mark.parametrize("change", [{"rate": 0.05}, {"l2": 0.1}, {"momentum": 0.5}, {"dropout": 0.2}])
+def test_an_adjusted_setting_holds_from_the_next_update(optimizer, change):
+    settings = Settings(epochs=2, optimizer=optimizer)
+    trainer = trainer_for(noisy(), settings)
+    trainer.adjust(**change)
+    trainer.run()
+    assert np.array_equal(
+        trainer.network.parameters, trained(noisy(), replace(settings, **change)).network.parameters
+    )
+    assert not np.array_equal(trainer.network.parameters, trained(noisy(), settings).network.parameters)
 
 
 def test_too_few_rows_to_validate():
@@ -122,10 +207,14 @@ def test_the_curve_of_a_long_run_stays_short_and_even(monkeypatch):
     assert trained(examples, settings).curve == whole.curve[::8]
 
 
-def test_momentum_carries_on_into_another_trainer():
-    settings, examples = Settings(momentum=0.9, epochs=1, shuffle=False), noisy()
+@pytest.mark.parametrize("optimizer", ["sgd", "adam"])
+def test_an_optimizer_carries_on_into_another_trainer(optimizer):
+    settings, examples = (
+        Settings(momentum=0.9, epochs=1, shuffle=False, optimizer=optimizer, dropout=0.1),
+        noisy(),
+    )
     first = trained(examples, settings)
-    Trainer(first.network, settings, examples, velocity=first.velocity).run()
+    Trainer(first.network, settings, examples, optimizer=first.optimizer).run()
     whole = trained(examples, replace(settings, epochs=2))
     assert np.array_equal(first.network.parameters, whole.network.parameters)
 
@@ -133,7 +222,7 @@ def test_momentum_carries_on_into_another_trainer():
 def test_a_frame_shows_the_answer_from_before_learning_and_then_holds_still():
     examples = noisy()
     trainer = trainer_for(examples, Settings(batch_size=1, rate=0.1))
-    inputs, label, _ = trainer.upcoming()
+    inputs, label = examples.inputs[trainer.order[0]], examples.labels[trainer.order[0]]
     expected = trainer.network.predict([inputs])[0]
     trainer.advance(1)
     frame = trainer.frame()

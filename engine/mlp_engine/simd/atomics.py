@@ -1,4 +1,4 @@
-"""Counters that two threads may share."""
+"""Counters that threads may share."""
 
 from numba.core import types
 

@@ -1,7 +1,7 @@
 """Matrix products, cut into tiles."""
 
-from mlp_engine.compiled import routine
-from mlp_engine.layout import LANES, PANEL, Floats, Indices
+from mlp_engine.compiled import routine, subroutine
+from mlp_engine.layout import LANES, PANEL, Floats, Indices, Scratch
 from mlp_engine.simd.tiles import (
     STRIP_VECTORS,
     TILE_ROWS,
@@ -20,7 +20,21 @@ SLAB_VECTORS = 768  # About as much of b as stays in the first-level cache while
 
 
 @routine
-def multiply(c: Floats, a: Floats, b: Floats, scale: float, keep: bool, picks: Indices) -> None:
+def multiply(c: Floats, a: Floats, b: Floats, picks: Indices) -> None:
+    """c = a·b"""
+    if a.shape[0] > 1:
+        _multiply_rows(c, a, b, 1.0, False, picks)
+        return
+    list_nonzero(a, 0, picks)
+    left, vectors = 0, c.shape[1] // LANES
+    while vectors:
+        width = _even_share(vectors, STRIP_VECTORS)
+        sparse_strip(c, a, b, picks, 0, left, width, 1.0, False, False)
+        left, vectors = left + width * LANES, vectors - width
+
+
+@subroutine
+def _multiply_rows(c: Floats, a: Floats, b: Floats, scale: float, keep: bool, picks: Indices) -> None:
     """c = keep·c + scale·a·b. Most pixels and ReLU outputs are 0, and are skipped where that pays."""
     rows, depth = a.shape
     slab = depth
@@ -61,11 +75,19 @@ def multiply_transposed(c: Floats, a: Floats, b: Floats, once: bool, spare: Floa
         return
     for left in range(0, c.shape[1], PANEL):
         width = min(PANEL, c.shape[1] - left)
-        transpose(spare, window(b, left, width, 0, a.shape[1]))
-        multiply(columns(c, left, width), a, columns(spare, 0, width), 1.0, False, picks)
+        transpose(columns(spare, 0, spare.shape[1]), window(b, left, width, 0, a.shape[1]))
+        _multiply_rows(columns(c, left, width), a, columns(spare, 0, width), 1.0, False, picks)
 
 
 @routine
+def sum_outer(c: Floats, a: Floats, b: Floats, scale: float, keep: bool, scratch: Scratch) -> None:
+    """c = keep·c + scale·aᵀ·b, for a BLOCK of rows of c at most."""
+    transpose(columns(scratch.inputs, 0, scratch.inputs.shape[1]), a)
+    turned = window(scratch.inputs, 0, a.shape[1], 0, a.shape[0])
+    _multiply_rows(c, turned, b, scale, keep, columns(scratch.picks, 0, scratch.picks.shape[1]))
+
+
+@subroutine
 def transpose(c: Floats, a: Floats) -> None:
     """c = aᵀ, where c has room for whole tiles."""
     for top in range(0, a.shape[0], LANES):

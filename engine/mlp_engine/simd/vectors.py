@@ -109,6 +109,31 @@ def largest(code: Code, vector: Value) -> Value:
 
 
 @primitive(lambda vector: vector)
+def sqrt(code: Code, x: Value) -> Value:
+    return code.intrinsic(f"llvm.sqrt.v{LANES}{x.type.element.intrinsic_name}", x.type, x)
+
+
+@primitive(lambda vector: vector)
+def magnitude(code: Code, x: Value) -> Value:
+    return code.intrinsic(f"llvm.fabs.v{LANES}{x.type.element.intrinsic_name}", x.type, x)
+
+
+@primitive(lambda key, first, like: VectorType(like.dtype))
+def draws(code: Code, key: Value, first: Value, like: Array) -> Value:
+    """Sixteen numbers from 0 to below 1, from place `first` of the random sequence that `key` names."""
+    words = ir.VectorType(I32, LANES)
+
+    def each(number: Value) -> Value:
+        return code.spread(number if isinstance(number, int) else code.trunc(number, I32), words)
+
+    x = code.add(each(code.add(key, first)), words(list(range(LANES))))
+    x = code.xor(code.mul(x, each(0x2C1B3C6D)), each(code.lshr(key, I64(32))))
+    for shift, odd in ((16, 0x7FEB352D), (15, 0x297A2D39)):
+        x = code.mul(code.xor(x, code.lshr(x, each(shift))), each(odd))
+    return code.fmul(code.sitofp(code.lshr(x, each(8)), like.vector), code.spread(2.0**-24, like.vector))
+
+
+@primitive(lambda vector: vector)
 def exp(code: Code, x: Value) -> Value:
     """e^x = 2^n · e^r, with n whole and r so small that a short Taylor series is exact."""
     single = isinstance(x.type.element, ir.FloatType)

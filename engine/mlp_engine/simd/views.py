@@ -41,7 +41,7 @@ def columns(code: Code, matrix: Array, column: Value, width: Value) -> Value:
 
 @primitive(_matrix_type)
 def weights_in(code: Code, flat: Array, layer: Value) -> Value:
-    """A layer's padded matrix within the flat parameters, or within their velocity."""
+    """A layer's padded matrix within the flat parameters, or within an optimiser's state."""
     start, rows, width, stride = (
         code.load(cgutils.get_record_member(code, layer, _FIELDS[name][1], I64), align=1)
         for name in ("weights_at", "rows", "width", "stride")
