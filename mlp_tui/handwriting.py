@@ -1,10 +1,9 @@
-"""Reading the digits in a picture with a network. The command line, the app and the API all come here."""
+"""Reading what is written in a picture with a network. The command line, the app and the API come here."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,87 +13,134 @@ from PIL import Image
 
 from mlp_tui.errors import MlpError
 from mlp_tui.pictures.filters import Grey, shrunk
-from mlp_tui.pictures.finding import find_digits
+from mlp_tui.pictures.finding import Box, find_digits
 from mlp_tui.pictures.fitting import SIDE, fit, merely_scaled
-from mlp_tui.pictures.marks import Mark
-from mlp_tui.pictures.opening import open_picture, to_grey
+from mlp_tui.pictures.judging import DIGITS, OTHER, Chances, Judge, on_a_page
+from mlp_tui.pictures.likeness import by_likeness
+from mlp_tui.pictures.opening import Page, open_pages, page_of
+from mlp_tui.pictures.punctuation import NO_DIGIT
 
 if TYPE_CHECKING:
     from mlp_tui.runs.model import Model
 
-Box = tuple[int, int, int, int]  # Left, top, right, bottom. The last two lie just outside.
+__all__ = ["Box", "Digit", "Reading", "Symbol", "read_picture", "read_pixels"]
 
 PREVIEW_SIDE = 320
 SURE = 0.8  # An answer is doubtful unless its score leads the next one by this much.
-WIDEST = 1.7  # Times its height. Anything wider is doubtful too: it may be several digits.
+WIDEST = 1.7  # Times its height. A wider digit is doubtful too: it may be several.
 
 
 @dataclass(frozen=True, eq=False)
-class Digit:
-    pixels: Grey  # 28x28, light on dark: what the network sees.
-    scores: NDArray[np.float32]  # One for each digit from 0 to 9.
+class Symbol:
+    """One mark, and what it was read as."""
+
+    text: str  # A class's name; or `?` for a mark that is no digit, `.` or `-`.
+    pixels: Grey  # What the network sees.
+    classes: tuple[str, ...]  # For a network that reads digits, 0 to 9.
+    scores: NDArray[np.float32]  # One for each of `classes`. They add up to 1.
+    doubtful: bool
     box: Box = (0, 0, SIDE, SIDE)  # In the reading's preview.
-    line: int = 0
+    picture_box: Box = (0, 0, SIDE, SIDE)  # In the page's own pixels.
+    page: int = 0
+    line: int = 0  # Counted on through the pages.
+    spaced: bool = False  # A space comes before it.
+
+    @property
+    def is_class(self) -> bool:
+        return self.text in self.classes
 
     @property
     def digit(self) -> int:
+        """The place of the best score, which for a digit is its value."""
         return int(self.scores.argmax())
 
-    @property
-    def doubtful(self) -> bool:
-        second, best = np.sort(self.scores)[-2:]
-        height, width = (np.count_nonzero(self.pixels.any(axis=axis)) for axis in (1, 0))
-        return bool(best - second < SURE or width > WIDEST * height)
+
+Digit = Symbol
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    preview: Grey  # A small copy of the original.
-    digits: tuple[Digit, ...]  # In reading order. A blank picture has none.
+    preview: Grey  # A small copy of the original, with its pages one below another.
+    symbols: tuple[Symbol, ...]  # In reading order. A blank picture has none.
+
+    @property
+    def digits(self) -> tuple[Symbol, ...]:
+        """The symbols that are one of the network's classes: no `?`, `.` or `-`."""
+        return tuple(symbol for symbol in self.symbols if symbol.is_class)
 
     @property
     def text(self) -> str:
         lines: dict[int, str] = {}
-        for found in self.digits:
-            lines[found.line] = lines.get(found.line, "") + str(found.digit)
+        for symbol in self.symbols:
+            space = " " if symbol.spaced else ""
+            lines[symbol.line] = lines.get(symbol.line, "") + space + symbol.text
         return "\n".join(lines.values())
 
 
 def read_picture(source: Path | str | Grey, model: Model, prepare: bool = True) -> Reading:
-    """Read a picture file, or rows of grey bytes. Without `prepare` it is merely scaled to 28x28."""
+    """Read a picture file, or rows of grey bytes. Without `prepare` it is merely scaled to size."""
     check_reader(model)
-    grey = open_picture(Path(source)) if isinstance(source, Path | str) else _checked(source)
-    preview = shrunk(grey, PREVIEW_SIDE)
-    fitted: dict[Mark, Digit] = {}
-
-    def read(marks: Sequence[Mark]) -> list[Digit]:
-        if new := [mark for mark in marks if mark not in fitted]:
-            pixels = np.array([fit(mark.ink) for mark in new])
-            fitted.update(zip(new, map(Digit, pixels, _scores(pixels, model)), strict=True))
-        return [fitted[mark] for mark in marks]
-
-    def judge(marks: Sequence[Mark]) -> NDArray[np.float32]:
-        # A network gives even a scrawl 0.9. The root spreads out the nines that set a real digit apart.
-        doubt = 1 - np.array([found.scores.max() for found in read(marks)], np.float32)
-        return np.asarray(1 - 0.99 * doubt.clip(0, 1) ** 0.4, np.float32)
-
-    lines = find_digits(grey, judge)
-    if lines and not prepare:
-        whole = (0, 0, preview.shape[1], preview.shape[0])
-        pixels = merely_scaled(grey)
-        return Reading(preview, (Digit(pixels, read_pixels(pixels, model).scores, whole),))
-    digits = (
-        Digit(found.pixels, found.scores, _box(mark, grey, preview), number)
-        for number, line in enumerate(lines)
-        for mark, found in zip(line, read(line), strict=True)
-    )
-    return Reading(preview, tuple(digits))
+    pages = open_pages(Path(source)) if isinstance(source, Path | str) else [page_of(source)]
+    previews: list[Grey] = []
+    symbols: list[Symbol] = []
+    for number, page in enumerate(pages):
+        preview, above = shrunk(page.grey, PREVIEW_SIDE), sum(map(len, previews))
+        first_line = symbols[-1].line + 1 if symbols else 0
+        found = _read_digits(page.grey, model)
+        if found and not prepare:
+            height, width = page.grey.shape
+            found = [replace(read_pixels(merely_scaled(page.grey), model), box=(0, 0, width, height))]
+        for symbol in found:
+            left, top, right, bottom = _scaled(symbol.box, page, preview.shape)
+            box, picture_box = (
+                (left, top + above, right, bottom + above),
+                _scaled(symbol.box, page, page.shape),
+            )
+            line = first_line + symbol.line
+            symbols.append(replace(symbol, box=box, picture_box=picture_box, page=number, line=line))
+        previews.append(preview)
+    widest = max(preview.shape[1] for preview in previews)
+    stack = np.vstack([np.pad(each, ((0, 0), (0, widest - each.shape[1])), "edge") for each in previews])
+    return Reading(stack, tuple(symbols))
 
 
-def read_pixels(pixels: Grey, model: Model) -> Digit:
-    """Score 28x28 pixels just as they are."""
+def read_pixels(pixels: Grey, model: Model) -> Symbol:
+    """Score pixels just as they are."""
     check_reader(model)
-    return Digit(pixels, _scores(pixels[None], model)[0])
+    return _digit(pixels, on_a_page(model.predict_proba(pixels[None])[0]))
+
+
+def _read_digits(grey: Grey, model: Model) -> list[Symbol]:
+    judge = Judge(fit, model.predict_proba)
+    writing = find_digits(grey, judge)
+    items = [(number, item) for number, line in enumerate(writing.lines) for item in line]
+    if not items:
+        return []
+    pixels, outputs = map(np.array, zip(*judge.look_at([item.mark for _, item in items]), strict=True))
+    chances = np.array([on_a_page(row, item.oddness) for row, (_, item) in zip(outputs, items, strict=True)])
+    symbols = []
+    for (line, item), seen, row, favour in zip(
+        items, pixels, chances, by_likeness(pixels, chances), strict=True
+    ):
+        read = _digit(seen, row, favour)
+        doubtful = not item.sign and (read.doubtful or writing.either_way_up)
+        text, box = item.sign or read.text, writing.box(item.mark)
+        symbols.append(replace(read, text=text, doubtful=doubtful, box=box, line=line, spaced=item.spaced))
+    return symbols
+
+
+def _digit(pixels: Grey, chances: Chances, favour: Chances | float = 1.0) -> Symbol:
+    """The page may favour another digit than the network does, but cannot take away its doubt."""
+    scores = chances[:OTHER] * favour + np.float32(1e-30)  # Chances that are all 0 share equally.
+    digit = int(scores.argmax())
+    text = NO_DIGIT if chances[OTHER:].sum() > 0.5 else DIGITS[digit]
+    height, width = (np.count_nonzero(pixels.any(axis=axis)) for axis in (1, 0))
+    doubtful = _lead(chances, digit) < SURE or width > WIDEST * height
+    return Symbol(text, pixels, DIGITS, scores / scores.sum(), bool(doubtful))
+
+
+def _lead(scores: Chances, place: int) -> float:
+    return float(scores[place] - np.delete(scores, place).max())
 
 
 def shifted(pixels: Grey, right: int, down: int) -> Grey:
@@ -112,21 +158,11 @@ def label_of(path: Path) -> int | None:
 
 
 def check_reader(model: Model) -> None:
-    if tuple(model.image_shape or ()) != (SIDE, SIDE) or tuple(model.classes) != tuple("0123456789"):
+    if tuple(model.image_shape or ()) != (SIDE, SIDE) or tuple(model.classes)[:10] != DIGITS:
         raise MlpError("This network does not read 28x28 digits. Make one with `mlp-tui train mnist`.")
 
 
-def _checked(pixels: Grey) -> Grey:
-    if not (isinstance(pixels, np.ndarray) and pixels.ndim == 2 and pixels.dtype == np.uint8 and pixels.size):
-        raise MlpError("A picture must be a file, or a two-dimensional uint8 array of grey pixels.")
-    return to_grey(Image.fromarray(pixels))
-
-
-def _scores(pixels: Grey, model: Model) -> NDArray[np.float32]:
-    return model.predict_proba(pixels)
-
-
-def _box(mark: Mark, grey: Grey, preview: Grey) -> Box:
-    down, across = np.divide(preview.shape, grey.shape)
-    left, top = int(mark.left * across), int(mark.top * down)
-    return left, top, max(left + 1, round(mark.right * across)), max(top + 1, round(mark.bottom * down))
+def _scaled(box: Box, page: Page, shape: tuple[int, ...]) -> Box:
+    down, across = np.divide(shape, page.grey.shape)
+    left, top = int(box[0] * across), int(box[1] * down)
+    return left, top, max(left + 1, round(box[2] * across)), max(top + 1, round(box[3] * down))

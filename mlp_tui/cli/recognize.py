@@ -1,8 +1,10 @@
 from __future__ import annotations
 
+import glob
 import os
 import shutil
 import sys
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +14,14 @@ from mlp_tui.cli.options import json_option
 from mlp_tui.cli.printing import is_terminal, print_error, print_json, say
 from mlp_tui.errors import MlpError
 from mlp_tui.paths import READER
+from mlp_tui.text import printable, shortened
 
 if TYPE_CHECKING:
-    from mlp_tui.handwriting import Digit, Reading
+    from mlp_tui.handwriting import Reading, Symbol
 
 SHADES = " .:+#@"
-CARD_WIDTH = 30
-BAR_WIDTH = 16
+CARD_WIDTH = 28
+LONGEST_NAME = 10
 MOST_CARDS = 12  # A picture with more digits gets a line for each instead.
 
 
@@ -35,14 +38,14 @@ def recognize(images: tuple[str, ...], model: Path | None, prepare: bool, as_jso
     reader = load(model or READER)
     check_reader(reader)
     entries: list[dict[str, Any]] = []
-    for image in images:
+    for image in (name for pattern in images for name in _expanded(pattern)):
         try:
             reading = read_picture(image, reader, prepare)
         except MlpError as error:
             print_error(str(error))
             entries.append({"file": image, "error": str(error)})
             continue
-        entries.append({"file": image, "text": reading.text, "digits": list(map(_entry, reading.digits))})
+        entries.append(_entry(image, reading))
         if not as_json:
             _print_reading(image, reading)
     if as_json:
@@ -50,9 +53,24 @@ def recognize(images: tuple[str, ...], model: Path | None, prepare: bool, as_jso
     return int(any("error" in entry for entry in entries))
 
 
-def _entry(found: Digit) -> dict[str, Any]:
-    scores = [round(score, 6) for score in found.scores.tolist()]
-    return {"digit": found.digit, "scores": scores, "doubtful": found.doubtful, "line": found.line}
+def _expanded(pattern: str) -> list[str]:
+    """The shells of Windows leave `*.png` to the program. A file with that very name comes first."""
+    if os.path.lexists(pattern):
+        return [pattern]
+    return sorted(glob.glob(pattern)) or [pattern]  # noqa: PTH207
+
+
+def _entry(image: str, reading: Reading) -> dict[str, Any]:
+    def place(found: Symbol) -> dict[str, Any]:
+        return {"page": found.page, "line": found.line, "box": list(found.picture_box)}
+
+    def answer(found: Symbol) -> dict[str, Any]:
+        scores = [round(score, 6) for score in found.scores.tolist()]
+        return {"digit": found.digit, "text": found.text, "scores": scores, "doubtful": found.doubtful}
+
+    digits = [answer(found) | place(found) for found in reading.digits]
+    others = [{"text": found.text} | place(found) for found in reading.symbols if not found.is_class]
+    return {"file": image, "text": reading.text, "digits": digits, "others": others}
 
 
 def _print_reading(image: str, reading: Reading) -> None:
@@ -61,34 +79,41 @@ def _print_reading(image: str, reading: Reading) -> None:
     say(" (doubtful)" if any(found.doubtful for found in reading.digits) else "", fg="yellow")
     if len(reading.digits) > MOST_CARDS:
         for found in reading.digits:
-            scores = "".join(f"{digit:>4}{score:7.1%}" for digit, score in _three_best(found))
+            scores = "".join(f" {name:>3}{score:7.1%}" for name, score in _three_best(found))
             say(f"  line {found.line + 1}:{scores}{'  doubtful' if found.doubtful else ''}")
         return
-    cards = [_card(found) for found in reading.digits]
-    abreast = max(1, shutil.get_terminal_size().columns // CARD_WIDTH)
+    cards = [_card(found) for found in reading.symbols if found.is_class or found.doubtful]
+    abreast = max(1, shutil.get_terminal_size().columns // (CARD_WIDTH + 2))
     for first in range(0, len(cards), abreast):
-        for parts in zip(*cards[first : first + abreast], strict=True):
+        for parts in zip_longest(*cards[first : first + abreast], fillvalue=" " * CARD_WIDTH):
             click.echo("  ".join(parts).rstrip())
         say()
 
 
-def _three_best(found: Digit) -> list[tuple[int, float]]:
-    return sorted(enumerate(found.scores.tolist()), key=lambda pair: -pair[1])[:3]
+def _three_best(found: Symbol) -> list[tuple[str, float]]:
+    return sorted(zip(found.classes, found.scores.tolist(), strict=True), key=lambda pair: -pair[1])[:3]
 
 
-def _card(found: Digit) -> list[str]:
+def _card(found: Symbol) -> list[str]:
     """What the network sees, two pixels to a character, above its three best scores."""
+    from mlp_tui.pictures.filters import resized
+
     fancy = (
         is_terminal(sys.stdout) and "utf" in sys.stdout.encoding.lower() and not os.environ.get("NO_COLOR")
     )
-    cell, rows = _half_block if fancy else _shade, found.pixels.tolist()
+    cell, rows = _half_block if fancy else _shade, resized(found.pixels, CARD_WIDTH, CARD_WIDTH).tolist()
     lines = ["".join(map(cell, upper, lower)) for upper, lower in zip(rows[::2], rows[1::2], strict=True)]
-    for digit, score in _three_best(found):
-        bar = ("━" if fancy else "=") * round(score * BAR_WIDTH)
-        best = digit == found.digit
-        line = f"{digit}{'?' if best and found.doubtful else ' '} {bar:<{BAR_WIDTH}}{score:8.1%} "
+    if not found.is_class:
+        return [*lines, "?  not a digit".ljust(CARD_WIDTH)]
+    best = [(shortened(printable(name), LONGEST_NAME), score) for name, score in _three_best(found)]
+    name_width = max(len(name) for name, _ in best) + 1
+    bar_width = CARD_WIDTH - name_width - 10
+    for place, (name, score) in enumerate(best):
+        bar = ("━" if fancy else "=") * round(score * bar_width)
+        label = f"{name}?" if place == 0 and found.doubtful else name
+        line = f"{label:<{name_width}} {bar:<{bar_width}}{score:8.1%} "
         colour = "yellow" if found.doubtful else "green"
-        lines.append(click.style(line, fg=colour if best else None, dim=not best) if fancy else line)
+        lines.append(click.style(line, fg=None if place else colour, dim=place > 0) if fancy else line)
     return lines
 
 

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlp_tui.pictures.grouping import Judge
+from mlp_tui.pictures.judging import OTHER, SEVERAL, Judge
 from mlp_tui.pictures.marks import Mark
 
 LONGEST = 12  # Times its height. A wider mark is a line or a scribble.
 LONGEST_STROKE = 3.0  # Times its height.
 SLANTS = (0.0, 0.25, -0.15)
+WIDEST_LETTER = 1.6  # Times its height.
+HOPELESS = 0.003
 BEAM = 3  # Part readings that are followed up.
 
 
@@ -23,21 +25,28 @@ class _Attempt:
 def cut_apart(mark: Mark, judge: Judge, among_others: bool) -> list[Mark]:
     """The mark itself, or the digits in it if they read better one by one."""
     if mark.width > LONGEST * mark.height:
-        return []
+        return [mark]
     # A wide mark that stands alone is far likelier to be one sprawling digit than a mark in a line is.
     widest, cut_odds = (1.05, 0.75) if among_others else (1.2, 0.55)
-    best, best_odds = [mark], 0.0
+    # Many letters can be cut into digits, as B into 13, so cuts must do better than the mark as a letter.
+    as_a_letter = judge.chance_of(OTHER, mark) * 0.3 ** max(mark.width / mark.height - WIDEST_LETTER, 0)
+    best, best_odds = [mark], max(0.8 * as_a_letter, HOPELESS)
     attempts = [_Attempt(1.0, (), mark)]
     while attempts:
         further = []
         for attempt in attempts:
             shape = attempt.rest.width / mark.height
-            odds = attempt.odds * float(judge([attempt.rest])[0]) * _single_odds(attempt.rest, mark, widest)
+            odds = (
+                attempt.odds
+                * float(judge.sureness([attempt.rest])[0])
+                * _single_odds(attempt.rest, mark, widest)
+            )
             if odds > best_odds:
                 best, best_odds = [*attempt.digits, attempt.rest], odds
-            if shape > widest - 0.2 and attempt.odds * cut_odds > best_odds:
+            several = shape > widest - 0.2 or judge.chance_of(SEVERAL, attempt.rest) > 0.2
+            if several and attempt.odds * cut_odds > best_odds:
                 cuts = _cuts(attempt.rest, mark)
-                sureness = judge([first for first, _, _ in cuts])
+                sureness = judge.sureness([first for first, _, _ in cuts])
                 for (first, rest, neatness), sure in zip(cuts, sureness, strict=True):
                     odds = (
                         attempt.odds * cut_odds * neatness * float(sure) * _single_odds(first, mark, widest)
@@ -73,7 +82,7 @@ def _cuts(mark: Mark, whole: Mark) -> list[tuple[Mark, Mark, float]]:
     for crossed, on_left in sorted(options, key=lambda option: option[0])[:10]:
         sides = mark.ink * on_left, mark.ink * ~on_left
         rows_inked = min(np.count_nonzero(side.max(axis=1) > 0.4 * whole.shade) for side in sides)
-        if crossed < 6 and rows_inked > 0.65 * whole.height:
+        if crossed < 6 and rows_inked > 0.55 * whole.height:
             first, rest = (Mark.cropped(side, mark.top, mark.left) for side in sides)
             cuts.append((first, rest, min(1.0, 0.88 ** (crossed - 1))))
     return cuts

@@ -1,24 +1,59 @@
-"""The whole way from a grey picture to its digits."""
+"""The whole way from a grey picture to its lines of writing."""
 
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlp_tui.pictures.crops import reconsidered
 from mlp_tui.pictures.cutting import cut_apart
 from mlp_tui.pictures.filters import Grey
-from mlp_tui.pictures.grouping import Judge, group
+from mlp_tui.pictures.forms import without_form
+from mlp_tui.pictures.grouping import group
+from mlp_tui.pictures.judging import Judge
 from mlp_tui.pictures.layout import in_lines
 from mlp_tui.pictures.levelling import level
 from mlp_tui.pictures.marks import SMALLEST_DIGIT, Mark
+from mlp_tui.pictures.punctuation import Written, punctuated
 from mlp_tui.pictures.ruling import without_ruling
 from mlp_tui.pictures.sheet import crop_to_sheet
+from mlp_tui.pictures.sorting import sort_out
+from mlp_tui.pictures.turning import quarter_turns
 from mlp_tui.pictures.writing import find_marks
 
+Box = tuple[int, int, int, int]  # Left, top, right, bottom. The last two lie just outside.
 
-def find_digits(grey: Grey, judge: Judge) -> list[list[Mark]]:
-    """The ink of each digit, line by line. A blank picture has no lines."""
+
+@dataclass(frozen=True, eq=False)
+class Writing:
+    lines: list[list[Written]]  # Their marks lie on the sheet, once that is turned upright.
+    sheet: Box  # In the picture.
+    turns: int = 0  # Quarter turns anticlockwise that made the sheet upright.
+    either_way_up: bool = False
+
+    def box(self, mark: Mark) -> Box:
+        """Where the mark lies in the picture."""
+        x, y, right, bottom = self.sheet
+        sides = right - x, bottom - y
+        left, top, right, bottom = mark.left, mark.top, mark.right, mark.bottom
+        for turn in reversed(range(self.turns)):
+            width = sides[turn % 2]  # Of the sheet before this turn.
+            left, top, right, bottom = width - bottom, left, width - top, right
+        return x + left, y + top, x + right, y + bottom
+
+
+def find_digits(grey: Grey, judge: Judge) -> Writing:
+    """A blank picture has no lines."""
     if grey.shape[0] < SMALLEST_DIGIT or grey.shape[1] < 2:
-        return []
+        return Writing([], (0, 0, 0, 0))
     sheet = crop_to_sheet(grey)
-    # A tilted sheet does not fill its crop, and nor do the lines across it.
-    ink = without_ruling(level(sheet.grey, sheet.paper), span=0.97 if sheet.paper is None else 0.8)
-    marks = group(
-        [Mark(mark.ink, mark.top + sheet.top, mark.left + sheet.left) for mark in find_marks(ink)], judge
+    ink = without_ruling(without_form(level(sheet.grey, sheet.paper)), sheet.span)
+    marks = find_marks(ink)
+    turns, either_way_up = quarter_turns(marks, judge)
+    if turns:
+        ink = np.ascontiguousarray(np.rot90(ink, turns))
+        marks = find_marks(ink)
+    whole, small = sort_out(group(marks, judge), judge)
+    parted = [part for mark in whole for part in cut_apart(mark, judge, len(whole) > 1)]
+    return Writing(
+        punctuated(in_lines(reconsidered(parted, ink, judge)), small), sheet.box, turns, either_way_up
     )
-    return in_lines([digit for mark in marks for digit in cut_apart(mark, judge, len(marks) > 1)])

@@ -40,7 +40,7 @@ def _scaled(shape: NDArray[np.float32], side: int) -> NDArray[np.float32]:
 def _solid(ink: NDArray[np.float32]) -> NDArray[np.float32]:
     """From 0 to 1, with a lightly pressed stretch of the stroke as solid as the rest."""
     shade = np.percentile(ink[ink > 0.25 * ink.max()], 75)
-    nearby = np.clip(ndimage.maximum_filter(ink, 2 * DETAIL + 1), 0.55 * shade, shade)
+    nearby = np.clip(ndimage.maximum_filter(ink, 2 * DETAIL + 1), 0.4 * shade, shade)
     solid: NDArray[np.float32] = np.clip((ink / nearby - 0.25) / 0.5, 0, 1).astype(np.float32)
     return solid
 

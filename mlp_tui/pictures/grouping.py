@@ -4,27 +4,20 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mlp_tui.pictures.marks import SMALLEST_DIGIT, Mark, boxes_of
-
-# How sure a reader is that each mark is a digit, from 0 to 1. It settles what shapes alone cannot.
-Judge = Callable[[Sequence[Mark]], NDArray[np.float32]]
+from mlp_tui.pictures.judging import SEVERAL, Judge
+from mlp_tui.pictures.marks import Mark, boxes_of
 
 
 def group(marks: list[Mark], judge: Judge) -> list[Mark]:
-    """One mark for each digit, or for several that touch. Specks and dashes are left out."""
+    """One mark for each digit, or for several that touch."""
     height = usual_height(marks)
     alike = sum(0.75 * height < mark.height < 1.3 * height and mark.height > 6 * mark.pen for mark in marks)
     # Among many digits of one height, none is much taller. That keeps close lines apart.
     tallest = 1.4 * height if alike > 3 else math.inf
-    marks = _merged(marks, 0.25, tallest, _broken_stroke)
+    marks = _merged(marks, 0.25, tallest, lambda large, small: _broken_stroke(large, small, judge))
     height = usual_height(marks)
-    marks = _merged(marks, 0.6, tallest, lambda large, small: _one_digit(large, small, height, judge))
-    height = usual_height(marks)
-    marks = [mark for mark in marks if _could_be_a_digit(mark, height)]
-    small = [mark for mark in marks if mark.height < 0.5 * height]
-    return marks if len(small) > 1 else [mark for mark in marks if mark not in small]  # One alone is a stray.
+    return _merged(marks, 0.6, tallest, lambda large, small: _one_digit(large, small, height, judge))
 
 
 def usual_height(marks: Sequence[Mark]) -> float:
@@ -76,11 +69,34 @@ def _extent(first: Mark, second: Mark) -> tuple[int, int]:
     return first.height + second.height + down, first.width + second.width + across
 
 
-def _broken_stroke(large: Mark, small: Mark) -> bool:
+def _broken_stroke(large: Mark, small: Mark, judge: Judge) -> bool:
     """Pencil and dry pens leave gaps no wider than the stroke."""
+    if _stands_apart(large, small):
+        return False
     across, down = _gaps(large, small)
     side_by_side = -down > 0.6 * max(large.height, small.height) and across > -0.5 * small.width
-    return not side_by_side and large.distance(small) <= min(large.pen + 1, 0.2 * large.size)
+    close = large.distance(small) <= min(large.pen + 1, 0.2 * large.size)
+    return close and not side_by_side and not _neighbours(large, small, judge)
+
+
+def _neighbours(large: Mark, small: Mark, judge: Judge) -> bool:
+    """Whether the two read as digits side by side."""
+    if min(large.height, small.height) < 0.3 * max(large.height, small.height) or small.is_blot:
+        return False
+    return judge.chance_of(SEVERAL, large.joined(small)) > 0.5 and judge.sureness([large, small]).min() > 0.3
+
+
+def _stands_apart(large: Mark, small: Mark) -> bool:
+    """Whether the small one may be a point after the large one, or a point or a minus sign beside it."""
+    if small.is_blot and small.shade > 1.25 * large.shade:
+        return True  # Dirt is often darker than pencil, and so is a point.
+    across, _ = _gaps(large, small)
+    x, y = small.middle
+    depth = (y - large.top) / large.height
+    beside = across > -0.5 * small.width and depth > 0.3
+    at_the_foot = small.is_blot and depth > 0.8 and x > large.left + 0.7 * large.width
+    clear = max(0.04 * large.height, 0.5 * large.pen)
+    return small.height < 0.35 * large.height and (beside or at_the_foot) and large.distance(small) > clear
 
 
 def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
@@ -88,13 +104,31 @@ def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
     across, down = _gaps(large, small)
     distance = large.distance(small) / max(height, usual)
     shorter, taller = sorted((large, small), key=lambda mark: mark.height)
+    beside = across > -0.5 * shorter.width and shorter.middle[1] > taller.top + 0.3 * taller.height
+    if _stands_apart(large, small):
+        return False
+    if (
+        small.at_edge
+        and not large.at_edge
+        and judge.sureness([large.joined(small)])[0] < judge.sureness([large])[0]
+    ):
+        return False  # The rest of a neighbour.
     if small.size < 0.2 * large.size or small.is_blot:
-        return distance < 0.1 and small.pen > 0.4 * large.pen
+        if distance > 0.1 or small.pen < 0.4 * large.pen:
+            return False
+        with_it, without = judge.sureness([large.joined(small), large])
+        return bool(with_it > 0.5 * without)
     if width > max(1.8 * height, 1.2 * large.width) or distance > 0.35:
         return False
     if shorter.is_dash and shorter.width > taller.width and shorter.top >= taller.bottom:
-        return bool(judge([taller])[0] < 0.8)  # An underline, unless the digit needs it.
-    if shorter.height < 0.45 * taller.height and (shorter.width > shorter.height or across < 0):
+        return bool(judge.sureness([taller])[0] < 0.8)  # An underline, unless the digit needs it.
+    if _neighbours(large, small, judge):
+        return False
+    if (
+        not beside
+        and shorter.height < 0.45 * taller.height
+        and (shorter.width > shorter.height or across < 0)
+    ):
         return height < 1.6 * max(usual, taller.height) and shorter.width < 1.3 * height  # Such as a 5's cap.
     stacked = down > -0.5 * shorter.height
     if stacked and across < 0 and distance < 0.15 and shorter.width > 1.2 * shorter.height:
@@ -102,14 +136,9 @@ def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
     uneven = shorter.height < 0.75 * height
     if distance > (0.2 if uneven and not stacked else 0.12) or width > 1.15 * height:
         return False
-    whole, *parts = judge([large.joined(small), large, small])
+    together, *parts = judge.sureness([large.joined(small), large, small])
+    if not (large.is_stroke or small.is_stroke) and min(parts) > 0.6:
+        return False  # A stroke of a digit may pass for a 1, but hardly for anything else.
     enclosed = -across > 0.7 * min(large.width, small.width) and not stacked
     lead = 0.5 if enclosed and uneven else 0.97 if uneven else 1.02
-    return bool(whole > lead * parts[0] * parts[1])
-
-
-def _could_be_a_digit(mark: Mark, usual: float) -> bool:
-    tall_enough = mark.height >= max(SMALLEST_DIGIT, 0.3 * usual)
-    if mark.width > 2.5 * mark.height:  # Digits that touch are as tall as the others.
-        return mark.height > max(0.7 * usual, 4.5 * mark.pen) and not mark.is_dash
-    return tall_enough and not mark.is_blot and mark.height > 2.2 * mark.pen
+    return bool(together > max(lead * parts[0] * parts[1], 0.3 * max(parts) * (not enclosed)))

@@ -23,6 +23,7 @@ class Mark:
     ink: Grey
     top: int
     left: int
+    at_edge: bool = False  # Of the picture, so there may be more of it.
 
     @classmethod
     def cropped(cls, ink: Grey, top: int, left: int) -> Mark:
@@ -87,6 +88,18 @@ class Mark:
         return self.width > 2.5 * self.height and self.length < 1.5 * self.width
 
     @cached_property
+    def is_stroke(self) -> bool:
+        """One upright line, straight or gently bent."""
+        spread = np.linalg.eigvalsh(np.cov(self.points.T, bias=True))[0] - self.pen**2 / 12
+        return bool(spread < (0.07 * self.size) ** 2 and self.width < 1.4 * self.height)
+
+    @cached_property
+    def lean(self) -> float:
+        """How far it goes to the right for each pixel up."""
+        rows, columns = (self.points - self.points.mean(axis=0)).T
+        return float(-(rows @ columns) / max(rows @ rows, 1))
+
+    @cached_property
     def points(self) -> NDArray[np.float32]:
         """Up to a few hundred of its pixels, as (row, column) in the picture."""
         points = np.argwhere(self.ink > 0.4 * self.shade) + np.array([self.top, self.left])
@@ -102,7 +115,7 @@ class Mark:
         for mark in (self, other):
             place = ink[mark.top - top : mark.bottom - top, mark.left - left : mark.right - left]
             np.maximum(place, mark.ink, out=place)
-        return Mark(ink, top, left)
+        return Mark(ink, top, left, self.at_edge or other.at_edge)
 
 
 def boxes_of(marks: list[Mark]) -> Boxes:

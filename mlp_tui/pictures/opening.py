@@ -2,41 +2,121 @@
 
 import math
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from mlp_tui.errors import MlpError, explained
 from mlp_tui.pictures.filters import Grey
 
-MAX_PIXELS = 120_000_000
+MAX_PIXELS = 120_000_000  # Of one page.
+MAX_PAGES = 100
 WORKING_PIXELS = 2_000_000  # Enough for ballpoint on a whole page.
 
+# Pillow's own `exif_transpose` also rewrites the tags, and fails on those that some cameras store wrongly.
+_TO_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
-def open_picture(path: Path) -> Grey:
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    grey: Grey
+    shape: tuple[int, ...]  # Its own height and width, upright. A large page's `grey` is smaller.
+
+
+def open_pages(path: Path) -> Iterator[Page]:
     """Told by content, not by name. A file that is cut short is an error, so it can be tried again."""
-    too_large = MlpError(f"{path} has more than {MAX_PIXELS:,} pixels, the limit. Crop or shrink it.")
-    with explained("read", path), path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+    with explained("read", path):
+        if path.exists() and not path.is_file():
+            raise MlpError(f"Cannot read {path}: it is a folder, a pipe or a device, not a picture.")
+        with path.open("rb") as file:
+            with _decoding(path):
+                image = _identified(file)
+                numbers = _page_numbers(image, path)
+            for number in numbers:
+                with _decoding(path):
+                    image.seek(number)
+                    page = _page(image)
+                yield page
+
+
+def page_of(pixels: Grey) -> Page:
+    if not (isinstance(pixels, np.ndarray) and pixels.ndim == 2 and pixels.dtype == np.uint8 and pixels.size):
+        raise MlpError("A picture must be a file, or a two-dimensional uint8 array of grey pixels.")
+    return Page(_to_grey(Image.fromarray(pixels)), pixels.shape)
+
+
+@contextmanager
+def _decoding(path: Path) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except MlpError:
+        raise
+    except Image.DecompressionBombError:
+        raise MlpError(f"{path} has more than {MAX_PIXELS:,} pixels, the limit. Crop or shrink it.") from None
+    except UnidentifiedImageError:
+        raise MlpError(f"{path} is not a picture that can be read. Save it as PNG, JPEG or PGM.") from None
+    except Exception as error:  # Pillow's decoders share no error type.
+        raise MlpError(f"{path} is a damaged or incomplete picture. Save or copy it again.") from error
+
+
+def _identified(file: IO[bytes]) -> Image.Image:
+    try:
+        return Image.open(file)
+    except UnidentifiedImageError:
+        from pi_heif import register_heif_opener
+
+        register_heif_opener()
+        return Image.open(file)
+
+
+def _page_numbers(image: Image.Image, path: Path) -> list[int]:
+    """Only a TIFF has pages. The other frames of a photo or an animation show the same thing again."""
+    if image.format != "TIFF":
+        return [image.tell()]
+    numbers = [0]
+    for number in range(1, 2 * MAX_PAGES + 1):
         try:
-            image = Image.open(file)
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            image.draft(None, _working_size(image))  # A JPEG can be decoded straight to a smaller size.
-            image.load()
-            ImageOps.exif_transpose(image, in_place=True)
-        except Image.DecompressionBombError:
-            raise too_large from None
-        except UnidentifiedImageError:
-            raise MlpError(
-                f"{path} is not a picture that can be read. Save it as PNG, JPEG or PGM."
-            ) from None
-        except Exception as error:  # Pillow's decoders share no error type.
-            raise MlpError(f"{path} is a damaged or incomplete picture. Save or copy it again.") from error
-    return to_grey(image)
+            image.seek(number)
+        except EOFError:
+            if len(numbers) <= MAX_PAGES:
+                return numbers
+            break
+        is_thumbnail = image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1
+        if not is_thumbnail:
+            numbers.append(number)
+    raise MlpError(f"{path} has more than {MAX_PAGES} pages, the limit. Split it.")
 
 
-def to_grey(image: Image.Image) -> Grey:
+def _page(image: Image.Image) -> Page:
+    width, height = image.size
+    if width * height > MAX_PIXELS:
+        raise Image.DecompressionBombError
+    image.draft(None, _working_size(image))  # A JPEG can be decoded straight to a smaller size.
+    image.load()
+    grey = _to_grey(image)
+    orientation = image.getexif().get(ExifTags.Base.Orientation)
+    if orientation in _TO_UPRIGHT:
+        grey = np.asarray(Image.fromarray(grey).transpose(_TO_UPRIGHT[orientation]))
+        if orientation > 4:
+            width, height = height, width
+    return Page(grey, (height, width))
+
+
+def _to_grey(image: Image.Image) -> Grey:
     """The picture with its ink told from its paper by brightness alone, in at most WORKING_PIXELS."""
     if image.mode.startswith(("I", "F")):
         image = _to_bytes(image)

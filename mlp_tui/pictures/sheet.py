@@ -5,7 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from mlp_tui.pictures.filters import Grey, Mask, closed, eroded, opened, outline_length, resized, shrunk
+from mlp_tui.pictures.filters import (
+    Grey,
+    Mask,
+    closed,
+    dilated,
+    eroded,
+    opened,
+    outline_length,
+    resized,
+    shrunk,
+)
 from mlp_tui.pictures.survey import SURVEY_SIDE
 
 SMALLEST_PHOTO = 100  # Pixels. Anything smaller is already cropped to its digit.
@@ -17,6 +27,16 @@ class Sheet:
     paper: Mask | None = None  # Which pixels are the sheet's, unless all are.
     top: int = 0
     left: int = 0
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        height, width = self.grey.shape
+        return self.left, self.top, self.left + width, self.top + height
+
+    @property
+    def span(self) -> float:
+        """The share of a side that a line across the sheet covers. A tilted sheet does not fill its crop."""
+        return 0.97 if self.paper is None else 0.8
 
 
 def crop_to_sheet(grey: Grey) -> Sheet:
@@ -51,9 +71,8 @@ def _find_sheet(small: Grey) -> Mask | None:
     inside, outside = eroded(sheet, (7, 7)), eroded(~sheet, (7, 7))
     if not (convex and squat and inside.any() and outside.mean() > 0.01):
         return None
-    rim, further_in = inside & ~eroded(inside, (3, 3)), eroded(inside, (15, 15)) & ~eroded(inside, (19, 19))
-    if not further_in.any() or np.median(smooth[rim]) < 0.9 * np.median(smooth[further_in]):
-        return None  # A soft edge is a shadow's.
+    if not _has_sharp_edge(smooth, sheet):
+        return None  # It is a pool of light, and there may be writing in the dark around it.
     share = (bright & sheet).sum() / bright.sum()
     if sum(side.any() for side in (sheet[0], sheet[-1], sheet[:, 0], sheet[:, -1])) > 1:
         # The dark part may be a shadow on the same page, or the stroke of a tightly cropped digit.
@@ -65,6 +84,13 @@ def _find_sheet(small: Grey) -> Mask | None:
         blank = writing.sum() < 0.002 * inside.sum() and sheet.mean() > 0.1
         is_paper = share > 0.8 and (blank or outline_length(writing) ** 2 > 35 * writing.sum())
     return inside if is_paper else None
+
+
+def _has_sharp_edge(grey: Grey, sheet: Mask) -> bool:
+    """Whether, along most of the outline, the whole fall in brightness comes within a few pixels."""
+    outline = sheet & ~eroded(sheet, (3, 3))
+    near, far = (dilated(grey, window) - eroded(grey, window) for window in ((7, 7), (31, 31)))
+    return bool(outline.any() and np.percentile(near[outline] / np.maximum(far[outline], 1), 20) > 0.6)
 
 
 def _spanned(shape: Mask) -> Mask:

@@ -29,7 +29,11 @@ def survey(grey: Grey) -> tuple[bool, int]:
         np.array([histogram(steps(_narrow_parts(picture, size))) @ weights for size in windows])
         for picture in (small, ~small)
     )
-    light_ink = bool((light.sum() + 1) * _light_odds(small) > DARK_ODDS * (dark.sum() + 1))
+    most = max(dark.max(), light.max())
+    if np.any((dark > 0.8 * most) & (light < 0.25 * most)):
+        light_ink = False  # Plainly so, even in a pool of light, which the second opinion takes for ink.
+    else:
+        light_ink = bool((light.sum() + 1) * _light_odds(small) > DARK_ODDS * (dark.sum() + 1))
     edges = light if light_ink else dark
     return light_ink, round(scale * windows[int(np.argmax(edges >= 0.9 * edges.max()))])
 

@@ -63,6 +63,11 @@ def finger_shadow(ink, random):
     return (1 - 0.5 * ink) * (1 - 0.45 * band)
 
 
+def pool_of_light(ink, random):
+    y, x = np.indices(ink.shape) / np.array(ink.shape)[:, None, None] - 0.5
+    return plain(ink, random) * (0.3 + 0.7 * np.exp(-((x * x + y * y) / 0.06)))
+
+
 def dim(ink, random):
     return 0.3 * plain(ink, random)
 
@@ -142,5 +147,5 @@ def tight(ink, random):
 
 TROUBLES = (
     *(plain, shadow, finger_shadow, dim, chalk, pencil, ruled, grid, pencil_on_grid, specks),
-    *(table_edge, note_on_table, ruled_note_on_table, framed, underlined, tight),
+    *(pool_of_light, table_edge, note_on_table, ruled_note_on_table, framed, underlined, tight),
 )

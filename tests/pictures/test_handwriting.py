@@ -15,7 +15,7 @@ from mlp_tui.paths import ASSETS, READER
 from mlp_tui.pictures.filters import dilated, eroded, stroke_width
 from mlp_tui.readers.catalogue import mnist_test
 from mlp_tui.rebuild.samples import draw, write_samples
-from tests.pictures.scenes import TROUBLES, photo, plain, writing
+from tests.pictures.scenes import TROUBLES, photo, plain, specks, writing
 
 
 def read_scene(ink, reader, trouble=plain):
@@ -33,7 +33,9 @@ def sketch(*strokes, size=(200, 200)):
 @pytest.mark.parametrize("trouble", TROUBLES)
 @pytest.mark.parametrize("text", ["", "7", "4096", "1583\n2741"])
 def test_troubled_photos_are_read_and_blank_ones_are_not(trouble, text, reader):
-    assert read_scene(writing(text, (360, 480), 100), reader, trouble).text == text
+    read = read_scene(writing(text, (360, 480), 100), reader, trouble).text
+    # A speck at the foot of the line, between two digits, is just what a decimal point is.
+    assert (read.replace(".", "") if trouble is specks else read) == text
 
 
 @pytest.mark.parametrize("slope", [-0.3, 0.15, 0.3])
@@ -106,7 +108,7 @@ def test_shifting_a_digit_spoils_its_score(reader):
 @given(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=40)), st.sampled_from([1, 4]))
 def test_any_array_gives_a_reading(reader, pixels, zoom):
     reading = read_picture(pixels.repeat(zoom, 0).repeat(zoom, 1), reader)
-    assert len(reading.text.replace("\n", "")) == len(reading.digits)
+    assert "".join(reading.text.split()) == "".join(found.text for found in reading.symbols)
 
 
 @given(arrays(np.uint8, (9, 14)), st.sampled_from([1, 3, 7, 21]), st.sampled_from([1, 5, 31]))
