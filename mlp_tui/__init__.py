@@ -8,11 +8,30 @@ from mlp_tui.errors import MlpError
 if TYPE_CHECKING:
     from mlp_tui import datasets
     from mlp_tui.api import train
-    from mlp_tui.estimator import MLPClassifier
+    from mlp_tui.estimators.arrays import MLPClassifier, MLPRegressor
+    from mlp_tui.estimators.tables import TableClassifier, TableRegressor
     from mlp_tui.runs.model import Model, load
 
-__all__ = ["MLPClassifier", "MlpError", "Model", "datasets", "load", "train"]
-_HOMES = {"train": "api", "load": "runs.model", "Model": "runs.model", "MLPClassifier": "estimator"}
+__all__ = [
+    "MLPClassifier",
+    "MLPRegressor",
+    "MlpError",
+    "Model",
+    "TableClassifier",
+    "TableRegressor",
+    "datasets",
+    "load",
+    "train",
+]
+_HOMES = {
+    "train": "api",
+    "load": "runs.model",
+    "Model": "runs.model",
+    "MLPClassifier": "estimators.arrays",
+    "MLPRegressor": "estimators.arrays",
+    "TableClassifier": "estimators.tables",
+    "TableRegressor": "estimators.tables",
+}
 
 
 def __dir__() -> list[str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from mlp_tui.problem.dataset import Dataset, TableOptions
+from mlp_tui.options import Options
+from mlp_tui.problem.dataset import Dataset
 from mlp_tui.readers import named
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def load(name: str, balanced: bool = False) -> Dataset:
     from mlp_tui.readers.catalogue import load_dataset
 
     if name.lower() != _MNIST:
-        return named.load_named(name, TableOptions(balanced=balanced))
+        return named.load_named(name, Options(balanced=balanced))
     return named.balanced(load_dataset(_MNIST)) if balanced else load_dataset(_MNIST)
 
 

@@ -3,9 +3,10 @@
 import gzip
 import os
 import shutil
+import time
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
@@ -13,6 +14,7 @@ from typing import IO, cast
 from mlp_tui.errors import MlpError, explained
 
 MAX_UNPACKED_BYTES = 2**31
+_RETRY_SECONDS = (0.02, 0.1, 0.4)
 _DEFLATE_RATIO = 1032  # No gzip file unpacks to more than this many times its size.
 # Unicode and the Windows code pages. Thai and Big5 are left out: Western text was often taken for them.
 _ENCODINGS = (
@@ -90,13 +92,13 @@ def write_atomically(path: Path, content: bytes) -> None:
     """Write beside the file and rename, so that a kill or a full disk leaves the earlier one whole."""
     with explained("write", path):
         target = Path(os.path.realpath(path))  # A link stays a link.
-        with _draft(target, content) as draft:
-            draft.replace(target)
+        _through_draft(target, content, lambda draft: draft.replace(target))
 
 
 def write_numbered(folder: Path, stem: str, suffix: str, content: bytes) -> Path:
     """Write under a name that nobody has, not even a second copy of the program."""
-    with explained("write to", folder), _draft(folder / f"{stem}{suffix}", content) as draft:
+
+    def claim(draft: Path) -> Path:
         number = 1
         while True:
             path = folder / f"{stem}-{number}{suffix}"
@@ -104,8 +106,33 @@ def write_numbered(folder: Path, stem: str, suffix: str, content: bytes) -> Path
                 path.touch(exist_ok=False)
             except FileExistsError:
                 number += 1
-            else:
+                continue
+            try:
                 return draft.replace(path)
+            except OSError:
+                path.unlink()
+                raise
+
+    with explained("write to", folder):
+        return _through_draft(folder / f"{stem}{suffix}", content, claim)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear up after a kill in mid-save. A writer that is still at work starts its draft again."""
+    with suppress(OSError):
+        for draft in folder.glob(f".{'[0-9a-f]' * 32}.part"):
+            draft.unlink()
+
+
+def _through_draft(target: Path, content: bytes, rename: Callable[[Path], Path]) -> Path:
+    for pause in _RETRY_SECONDS:
+        with _draft(target, content) as draft:
+            try:
+                return rename(draft)
+            except (FileNotFoundError, PermissionError):  # It was cleared up, or a virus scanner holds it.
+                time.sleep(pause)
+    with _draft(target, content) as draft:
+        return rename(draft)
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from mlp_tui.pictures.judging import DIGITS, OTHER, Chances, Judge, on_a_page
 from mlp_tui.pictures.likeness import by_likeness
 from mlp_tui.pictures.opening import Page, open_pages, page_of
 from mlp_tui.pictures.punctuation import NO_DIGIT
+from mlp_tui.problem.inputs import Pixels
 
 if TYPE_CHECKING:
     from mlp_tui.runs.model import Model
@@ -158,7 +159,7 @@ def label_of(path: Path) -> int | None:
 
 
 def check_reader(model: Model) -> None:
-    if tuple(model.image_shape or ()) != (SIDE, SIDE) or tuple(model.classes)[:10] != DIGITS:
+    if model.inputs != Pixels((SIDE, SIDE)) or tuple(model.classes)[:10] != DIGITS:
         raise MlpError("This network does not read 28x28 digits. Make one with `mlp-tui train mnist`.")
 
 

@@ -10,13 +10,14 @@ from typing import Any
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.files import decode, read_bytes
-from mlp_tui.options import Options
+from mlp_tui.options import OPTIONS, Options
+from mlp_tui.options.kinds import File
 
 VIEWS = ("run", "stepper", "by hand", "options", "neurons", "weights", "curves", "columns")
 PACES = ("paused", "normal", "fast")
 MAX_BYTES = 2**20
 _KEYS = ("title", "text", "question", "view", "pace", "setup")
-_FILE_OPTIONS = ("data", "test", "labels", "test_labels")
+_FILE_OPTIONS = ("data", *(name for name, option in OPTIONS.items() if isinstance(option.kind, File)))
 
 
 @dataclass(frozen=True)
@@ -91,5 +92,5 @@ def _lesson(path: Path, fields: dict[str, Any]) -> Lesson:
             setup[key] = str(path.parent / setup[key])
     title, text, question = (" ".join(words[key].split()) for key in ("title", "text", "question"))
     return Lesson(
-        path, title, text, question, Options.parse(setup.pop("data"), setup), words["view"], words["pace"]
+        path, title, text, question, Options(setup.pop("data"), **setup), words["view"], words["pace"]
     )

@@ -1,20 +1,27 @@
 """The `mlp 1` network file, and the notes that we add after its last bias."""
 
+from __future__ import annotations
+
 import json
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlp_engine.network import Layer, Network
-from mlp_engine.settings import MAX_LAYERS
+from mlp_engine.settings import MAX_LAYERS, MAX_MEMBERS, MAX_PARAMETERS
 from mlp_tui.errors import MlpError
 from mlp_tui.files import decode, first_bytes, read_bytes
+from mlp_tui.notes import Notes, damaged, note
 from mlp_tui.text import shortened
 
-NOTES_VERSION = 1
+if TYPE_CHECKING:
+    from mlp_engine.network import Network
+
+NOTES_VERSION = 2
 EXACT_DIGITS = 9  # Enough for any float32 to come back unchanged.
 MAX_BYTES = 2**30
 
@@ -22,10 +29,21 @@ _SIGNATURE = re.compile(rb"\W*mlp\W+\d+\W+inputs\W", re.IGNORECASE)
 _HEADER = re.compile(r"\s*mlp\s+(\d{1,9})\s+inputs\s+(\d{1,18})\s+layers\s+(\d{1,18})\s", re.IGNORECASE)
 _LAYER = re.compile(r"\s*layer\s+(\d{1,18})\s+(\S+)\s+(\S+)\s", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
-_NOTES = re.compile(r"\s*mlp-tui\s+(\d{1,9})\s", re.IGNORECASE)
+_NOTES = re.compile(r"\s*mlp-tui\s+(\d{1,9})\s+", re.IGNORECASE)
 
 
-def network_bytes(network: Network, notes: dict[str, Any], digits: int = EXACT_DIGITS) -> bytes:
+def network_bytes(networks: Sequence[Network], notes: Notes, digits: int = EXACT_DIGITS) -> bytes:
+    """An ensemble's further members follow the notes, where no other program looks."""
+    first, *others = (_layers_text(network, digits) for network in networks)
+    parts = [
+        first,
+        f"mlp-tui {NOTES_VERSION}",
+        json.dumps(notes | {"members": len(networks)}, allow_nan=False),
+    ]
+    return "\n".join([*parts, *others, ""]).encode("ascii")
+
+
+def _layers_text(network: Network, digits: int) -> str:
     if not np.isfinite(network.parameters).all():
         raise MlpError("This network has diverged, so there is nothing worth saving.")
     lines = ["mlp 1", f"inputs {network.inputs}", f"layers {len(network.layers)}"]
@@ -33,22 +51,38 @@ def network_bytes(network: Network, notes: dict[str, Any], digits: int = EXACT_D
         lines.append(f"layer {layer.size} {layer.activation} {layer.steepness:.17g}")
         line = " ".join([f"%.{digits}g"] * (network.sizes[index] + 1))
         lines += [line % tuple(neuron.tolist()) for neuron in network.matrix(index).T]
-    lines += [f"mlp-tui {NOTES_VERSION}", json.dumps(notes, allow_nan=False), ""]
-    return "\n".join(lines).encode("ascii")
+    return "\n".join(lines)
 
 
-def read_network(path: Path) -> tuple[Network, dict[str, Any]]:
-    """The network and our notes, which are empty for a file from another program."""
+def read_networks(path: Path) -> tuple[tuple[Network, ...], Notes]:
+    """The network, or an ensemble's members, and our notes, which are empty for another program's file."""
     text = decode(read_bytes(path, MAX_BYTES), path) if _starts_as_network(path) else ""
-    header = _HEADER.match(text)
-    if not header:
+    if not _HEADER.match(text):
         raise MlpError(
             f"{path} is not a network file: it does not start with 'mlp 1', 'inputs' and 'layers'."
         )
     try:
-        return _parse(text, header)
+        return _parse_all(text)
     except MlpError as error:
         raise MlpError(f"Cannot load {path}. {error}") from error
+
+
+def read_outline(path: Path) -> tuple[tuple[int, ...], Notes]:
+    """The layers' sizes and the notes. The weights are passed over, so a long list of runs comes quickly."""
+    text = read_bytes(path, MAX_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
+    header = _HEADER.match(text)
+    if not header:
+        raise MlpError(f"{path} is not a network file.")
+    sizes, position = [int(header[2])], header.end()
+    em, ell = list(header[0].strip()[:2])  # No number holds these letters, and one letter is found fastest.
+    for _ in range(min(int(header[3]), MAX_LAYERS)):
+        heading = _LAYER.match(text, max(position, text.find(ell, position)))
+        if not heading:
+            raise MlpError(f"{path} is damaged or cut short.")
+        sizes.append(int(heading[1]))
+        position = heading.end()
+    start = text.find(em, position)
+    return tuple(sizes), {} if start < 0 else _notes(text, start)[0]
 
 
 def is_network_file(path: Path) -> bool:
@@ -62,20 +96,43 @@ def _starts_as_network(path: Path) -> bool:
     return bool(_SIGNATURE.match(first_bytes(path).replace(b"\0", b"")))  # The zeros of UTF-16.
 
 
-def _parse(text: str, header: re.Match[str]) -> tuple[Network, dict[str, Any]]:
+def _parse_all(text: str) -> tuple[tuple[Network, ...], Notes]:
+    lowered = text.lower()
+    first, position = _parse(text, lowered, 0)
+    notes, position = _notes(text, position)
+    networks, members = [first], note(notes, "members", int, 1)
+    if not 1 <= members <= MAX_MEMBERS or members * first.parameter_count > MAX_PARAMETERS:
+        raise damaged("members")
+    while len(networks) < members:
+        member, position = _parse(text, lowered, position)
+        if (member.inputs, member.layers) != (first.inputs, first.layers):
+            raise MlpError("The members of its ensemble differ in shape.")
+        networks.append(member)
+    if text[position:].strip():
+        raise MlpError("The notes after its last bias are damaged or cut short.")
+    return tuple(networks), notes
+
+
+def _parse(text: str, lowered: str, start: int) -> tuple[Network, int]:
+    """One network, and where it ends."""
+    from mlp_engine.network import Layer, Network
+
+    header = _HEADER.match(text, start)
+    if not header:
+        raise MlpError("A member of its ensemble is missing, so the file was cut short.")
     version, inputs, depth = map(int, header.groups())
     if version != 1:
         raise MlpError(f"It is in format 'mlp {version}', and only 'mlp 1' is known.")
     if depth > MAX_LAYERS:
         raise MlpError(f"It claims {depth:,} layers; the limit is {MAX_LAYERS}.")
-    lowered, position = text.lower(), header.end()
+    position = header.end()
     layers: list[Layer] = []
     matrices = []
     for number in range(1, depth + 1):
         heading = _LAYER.match(text, position)
         if not heading:
             raise MlpError(f"Layer {number} of {depth} should start with 'layer SIZE ACTIVATION STEEPNESS'.")
-        end = lowered.find("layer" if number < depth else "mlp-tui", heading.end())
+        end = lowered.find("layer" if number < depth else "mlp", heading.end())
         position = len(text) if end < 0 else end
         size, columns = int(heading[1]), (layers[-1].size if layers else inputs) + 1
         steepness, values = _numbers(heading[3], number), _numbers(text[heading.end() : position], number)
@@ -90,7 +147,7 @@ def _parse(text: str, header: re.Match[str]) -> tuple[Network, dict[str, Any]]:
     network = Network(inputs, layers)
     for index, values in enumerate(matrices):
         network.matrix(index)[:] = values.reshape(layers[index].size, -1).T
-    return network, _notes(text[position:])
+    return network, position
 
 
 def _numbers(text: str, layer: int) -> NDArray[np.float64]:
@@ -105,16 +162,14 @@ def _numbers(text: str, layer: int) -> NDArray[np.float64]:
     return values
 
 
-def _notes(text: str) -> dict[str, Any]:
-    if not text.strip():
-        return {}
-    marker = _NOTES.match(text)
+def _notes(text: str, start: int) -> tuple[Notes, int]:
+    """The notes, and where they end."""
+    marker = _NOTES.match(text, start)
+    if not marker and not text[start:].strip():
+        return {}, len(text)
     if marker and int(marker[1]) > NOTES_VERSION:
         raise MlpError("A newer mlp-tui wrote it. Upgrade to open it.")
-    try:
-        notes = json.loads(text[marker.end() :]) if marker else None
-    except (ValueError, RecursionError):
-        notes = None
-    if not isinstance(notes, dict):
-        raise MlpError("The notes after its last bias are damaged or cut short.")
-    return notes
+    with suppress(ValueError, RecursionError):
+        if marker and text.startswith("{", marker.end()):
+            return json.JSONDecoder().raw_decode(text, marker.end())
+    raise MlpError("The notes after its last bias are damaged or cut short.")

@@ -3,9 +3,11 @@
 import os
 import re
 import shlex
+from collections.abc import Sequence
 
 # Control characters, direction overrides, and the stand-ins for undecodable bytes in file names.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_BARS = "▁▂▃▄▅▆▇█"
 
 
 def printable(text: object) -> str:
@@ -15,6 +17,25 @@ def printable(text: object) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def amount(value: float, sign: bool = False) -> str:
+    """Four digits, but a price is never written with an exponent."""
+    plus = "+" if sign else ""
+    return f"{value:{plus},.0f}" if 1000 <= abs(value) < 1e12 else f"{value:{plus}.4g}"
+
+
+def shape_of(sizes: Sequence[int], members: int = 1) -> str:
+    layers = "-".join(map(str, sizes))
+    return layers if members == 1 else f"{members} x {layers}"
+
+
+def sparkline(values: Sequence[float], width: int) -> str:
+    """Evenly spaced values, as bars from the lowest to the highest."""
+    count = min(width, len(values))
+    shown = [values[index * (len(values) - 1) // max(1, count - 1)] for index in range(count)]
+    low, high = min(shown, default=0), max(shown, default=0)
+    return "".join(_BARS[round((value - low) / ((high - low) or 1) * (len(_BARS) - 1))] for value in shown)
 
 
 def shortened(text: str, width: int) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from mlp_tui import paths
+from mlp_tui.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(ROOT.glob("docs/*.md"))
@@ -62,9 +63,7 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-@pytest.mark.parametrize(
-    "command", ["", "watch", "train", "evaluate", "recognize", "predict", "export", "datasets", "lesson"]
-)
+@pytest.mark.parametrize("command", ["", *COMMANDS])
 def test_the_commands_page_has_every_option(cli, command):
     page = (ROOT / "docs" / "commands.md").read_text("utf-8")
     flags = re.findall(r"(?m)^  (--[\w-]+)", cli(*command.split(), "--help").out)

@@ -15,7 +15,7 @@ from tests.ui.driving import running, screen_text, until
 
 
 def trained(name, **changes):
-    run = Run(replace(find_lesson(name).options, **changes))
+    run = Run(find_lesson(name).options.changed(**changes))
     run.trainer.run()
     return run, run.trainer.frame()
 
@@ -34,7 +34,7 @@ def test_xor_needs_a_hidden_layer():
 
 
 def test_backpropagation_meets_an_input_of_zero_whose_weights_get_no_gradient():
-    trace = Run(find_lesson("backprop").options).trace()
+    trace = Run(find_lesson("backprop").options).trainer.trace()
     silent = list(trace.inputs).index(0)
     assert not trace.gradients[0][silent].any()
     assert trace.gradients[0][-1, 0] == pytest.approx(trace.finite_difference(0, 2, 0), abs=1e-9)
@@ -70,7 +70,10 @@ def test_the_readers_weights_turn_from_noise_into_strokes_tied_to_their_place():
     assert one.digit == 1 != read_pixels(shifted(one.pixels, 2, 0), model).digit
     test = run.dataset.test
     moved = np.roll(test.inputs.reshape(-1, 28, 28), 2, axis=2).reshape(-1, 784)
-    assert Evaluation(run.model(frame), replace(test, inputs=moved)).accuracy < frame.kept.test.accuracy - 0.1
+    assert (
+        Evaluation(run.model(frame), replace(test, inputs=moved)).scores["test_accuracy"]
+        < frame.kept.test.accuracy - 0.1
+    )
 
 
 def test_the_traps_are_set_aside_and_would_flatter():
@@ -81,7 +84,7 @@ def test_the_traps_are_set_aside_and_would_flatter():
         "band",
     ]
     assert frame.kept.test.accuracy < 0.9
-    assert trained("traps", table=replace(run.options.table, category=("band",)))[1].kept.test.accuracy == 1
+    assert trained("traps", category="band")[1].kept.test.accuracy == 1
 
 
 SIGNS = {

@@ -14,12 +14,16 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def predictions_csv(
-    rows: pd.DataFrame, classes: Sequence[str], guesses: NDArray[Any], probabilities: NDArray[Any]
+    rows: pd.DataFrame, classes: Sequence[str], guesses: NDArray[Any], probabilities: NDArray[Any] | None
 ) -> str:
     """`rows` hold text. They keep their names, so an added column that would clash gets a longer one."""
     columns = {name: _inert_column(column.to_numpy()) for name, column in rows.items()}
-    answers: dict[str, NDArray[Any]] = {"prediction": np.array([*map(inert, classes)], dtype=object)[guesses]}
-    answers |= {f"probability_{name}": column for name, column in zip(classes, probabilities.T, strict=True)}
+    answers: dict[str, NDArray[Any]] = {}
+    if probabilities is None:  # A quantity, which needs more digits than a probability does.
+        answers["prediction"] = np.array([f"{value:.10g}" for value in guesses.tolist()], dtype=object)
+    else:
+        answers["prediction"] = np.array([*map(inert, classes)], dtype=object)[guesses]
+        answers |= {f"probability_{name}": each for name, each in zip(classes, probabilities.T, strict=True)}
     for name, column in answers.items():
         free = name
         while free in columns:

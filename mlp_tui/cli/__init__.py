@@ -15,7 +15,18 @@ from mlp_tui.cli.printing import print_error
 from mlp_tui.cli.watch import open_app
 from mlp_tui.errors import MlpError
 
-COMMANDS = ("watch", "train", "evaluate", "recognize", "predict", "export", "datasets", "lesson")
+COMMANDS = (
+    "watch",
+    "train",
+    "compare",
+    "runs",
+    "evaluate",
+    "recognize",
+    "predict",
+    "export",
+    "datasets",
+    "lesson",
+)
 
 
 class _Commands(click.Group):

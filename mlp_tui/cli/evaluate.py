@@ -2,28 +2,37 @@ from typing import Any
 
 import click
 
-from mlp_tui.cli.options import data_options, json_option
-from mlp_tui.cli.printing import print_json, print_score, warn
-from mlp_tui.options import Options
+from mlp_tui.cli.options import json_option, table_options
+from mlp_tui.cli.printing import print_json, warn
+from mlp_tui.cli.scores import print_scores
+from mlp_tui.options import Group, Options
 
 
 @click.command()
 @click.argument("model")
-@click.argument("data")
-@data_options
+@click.argument("data", required=False)
+@table_options(Group.READING)
+@click.option("--every-row", is_flag=True, help="Score a table's rows even if the network learned them.")
 @json_option
-def evaluate(model: str, data: str, as_json: bool, **given: Any) -> None:
-    """Score a saved network.
+def evaluate(model: str, data: str | None, every_row: bool, as_json: bool, **given: Any) -> None:
+    """Score a saved network on examples that it has not learned.
 
-    A named dataset is scored on its test part, and a file on every row.
+    MODEL is a network file or the name of a run. Without DATA, it is tested as its run was.
     """
-    from mlp_tui.runs import evaluation
+    from mlp_tui.runs import meeting
+    from mlp_tui.runs.history import find_model
     from mlp_tui.runs.model import load
 
-    options = Options.parse(data, given)
-    result = evaluation.evaluate(load(model), data, options.table, options.noise)
+    options, file = Options(data or "", **given), find_model(model)
+    if data is None and (options.given or every_row):
+        raise click.UsageError("Those options say how to read DATA, so give that too.")
+    result = (
+        meeting.held_out(load(file), file)
+        if data is None
+        else meeting.evaluate(load(file), options, every_row)
+    )
     warn(result.warnings)
     if as_json:
-        print_json(result.report() | {"warnings": result.warnings})
-    else:  # A file's rows may be the very ones that were learned, so this is no test accuracy.
-        print_score(result.report(), "Accuracy")
+        print_json(result.report())
+    else:
+        print_scores(result.scores, "Every-row" if every_row else "Test")

@@ -1,27 +1,41 @@
-"""Options that several commands share, declared once."""
+"""The command's side of the options table, and the few options that are not about a run."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
 import click
 
-from mlp_engine.settings import ACTIVATIONS, INITS, LOSSES, MAX_EPOCHS, SCHEDULES
 from mlp_tui import paths
-from mlp_tui.errors import MlpError
-from mlp_tui.options import layer_sizes
-from mlp_tui.recipes import RECIPES
+from mlp_tui.options import OPTIONS, Group, Option
+from mlp_tui.options.kinds import Choice, Choices, Switch
 
 Decorator = Callable[[Any], Any]
 
 
-class _Finite(click.FloatRange):
+class _Checked(click.ParamType[Any]):
+    """Refuses a value as the table does, but as bad usage. `Options` parses it again, for good."""
+
+    def __init__(self, option: Option) -> None:
+        self.name, self._kind = option.name, option.kind
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(value, param, ctx)
-        return number if math.isfinite(number) else self.fail(f"{value} is not a finite number.", param, ctx)
+        try:
+            self._kind.parse(value)
+        except ValueError:
+            self.fail(f"{value!r} is not {self._kind.wanted}.", param, ctx)
+        return value
 
 
-_COUNT, _AMOUNT, _SHARE = click.IntRange(1), _Finite(0), _Finite(0, 1, max_open=True)
+def _from_table(option: Option) -> Decorator:
+    kind, about = option.kind, option.help
+    if isinstance(kind, Switch):
+        flags = f"{option.flag}/--no-{option.flag[2:]}" if kind.opposite else option.flag
+        return click.option(flags, is_flag=True, default=None, help=about)
+    if isinstance(kind, Choice | Choices):
+        about = f"{about.removesuffix('.')}: {', '.join(kind.names)}."
+    return click.option(
+        option.flag, type=_Checked(option), metavar=kind.metavar, multiple=kind.repeated, help=about
+    )
 
 
 def _all_of(*options: Decorator) -> Decorator:
@@ -33,68 +47,23 @@ def _all_of(*options: Decorator) -> Decorator:
     return decorate
 
 
-def _choice(flag: str, choices: tuple[str, ...], about: str) -> Decorator:
-    kind = click.Choice(choices, case_sensitive=False)
-    return click.option(flag, type=kind, metavar="NAME", help=f"{about}: {', '.join(choices)}.")
+def table_options(*groups: Group, named: tuple[str, ...] = ()) -> Decorator:
+    """The table's options in those groups, and those of these names."""
+    chosen = (option for option in OPTIONS.values() if option.group in groups or option.name in named)
+    return _all_of(*map(_from_table, chosen))
 
 
-def _sizes(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, ...] | None:
-    try:
-        return None if text is None else layer_sizes(text)
-    except MlpError as error:
-        raise click.BadParameter(str(error)) from error
+def _need_data(context: click.Context, argument: click.Parameter, data: str | None) -> str:
+    if data is None and not context.params.get("from") and not context.resilient_parsing:
+        raise click.MissingParameter(ctx=context, param=argument, param_hint="'DATA'")
+    return data or ""
 
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON document and nothing else."
 )
-
-data_options = _all_of(
-    click.option("--target", metavar="COLUMN", help="The column to predict, by name or by number from 1."),
-    click.option("--drop", metavar="COLUMNS", multiple=True, help="Columns to leave out."),
-    click.option("--number", metavar="COLUMNS", multiple=True, help="Columns to use as numbers."),
-    click.option("--category", metavar="COLUMNS", multiple=True, help="Columns to use as categories."),
-    click.option("--weight", metavar="COLUMN", help="Event weights, for the AMS score."),
-    click.option(
-        "--missing", metavar="MARK", multiple=True, help="A value that means missing, such as -999."
-    ),
-    click.option("--header/--no-header", default=None, help="Whether the first row names the columns."),
-    click.option("--labels", metavar="FILE", help="The labels, if they have a file of their own."),
-    click.option("--balanced", is_flag=True, help="Use a named dataset's class-balanced subset."),
-    click.option("--noise", type=_AMOUNT, metavar="X", help="The scatter of a shape's points."),
-)
-
-run_options = _all_of(
-    click.argument("data"),
-    _choice("--recipe", tuple(RECIPES), "Settings to start from"),
-    click.option("--hidden", metavar="SIZES", callback=_sizes, help="Hidden layers, such as 64,32, or none."),
-    _choice("--activation", ACTIVATIONS, "Of the hidden layers"),
-    _choice("--init", INITS, "First weights"),
-    _choice("--loss", LOSSES, "What to minimise"),
-    click.option("--rate", type=_Finite(0, min_open=True), metavar="X", help="The learning rate."),
-    _choice("--schedule", SCHEDULES, "How the rate moves"),
-    click.option("--momentum", type=_SHARE, metavar="X", help="The share of each step carried to the next."),
-    click.option("--l2", type=_AMOUNT, metavar="X", help="The pull of weights towards 0."),
-    click.option("--batch-size", type=_COUNT, metavar="N", help="Examples in each update; 1 is online."),
-    click.option("--epochs", type=click.IntRange(0, MAX_EPOCHS), metavar="N", help="Passes over the data."),
-    click.option(
-        "--stop-after", type=click.IntRange(0), metavar="N", help="Stop after N examples, as if by hand."
-    ),
-    click.option("--limit", type=_COUNT, metavar="N", help="Learn from only N examples."),
-    click.option("--seed", type=click.IntRange(0), metavar="N", help="The same seed gives the same weights."),
-    click.option("--validation", type=_SHARE, metavar="FRACTION", help="Training examples to hold back."),
-    click.option(
-        "--patience", type=_COUNT, metavar="N", help="Stop after N epochs without progress on them."
-    ),
-    click.option("--augment/--no-augment", default=None, help="Distort each image before learning it."),
-    click.option(
-        "--inputs", metavar="NAMES", multiple=True, help="With two features: squares,product,sines."
-    ),
-    click.option("--output", type=paths.typed, metavar="FILE", help="Where to save the network."),
-    data_options,
-    click.option("--test", metavar="FILE", help="Test rows, in place of a split."),
-    click.option("--test-labels", metavar="FILE", help="Their labels, if they have a file of their own."),
-)
+output_option = click.option("--output", type=paths.typed, metavar="FILE", help="Where to save the network.")
+run_options = _all_of(click.argument("data", required=False, callback=_need_data), table_options(*Group))
 
 
 def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:

@@ -1,46 +1,46 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
 from mlp_tui import paths
+from mlp_tui.cli.options import table_options
 from mlp_tui.cli.printing import warn
 from mlp_tui.errors import MlpError, explained
+from mlp_tui.options import Options
 
 
 @click.command()
-@click.argument("model", type=paths.typed)
+@click.argument("model")
 @click.argument("table", type=paths.typed)
 @click.option("--output", type=paths.typed, metavar="FILE", help="Write here, not to the screen.")
-@click.option("--missing", metavar="MARK", multiple=True, help="A further value that means missing.")
-@click.option("--header/--no-header", default=None, help="Whether the first row names the columns.")
-def predict(
-    model: Path, table: Path, output: Path | None, missing: tuple[str, ...], header: bool | None
-) -> None:
-    """Classify the rows of a table.
+@table_options(named=("missing", "header"))
+def predict(model: str, table: Path, output: Path | None, **given: Any) -> None:
+    """Answer each row of a table.
 
-    Writes CSV: the table's rows, the prediction, and a probability for each class.
+    Writes CSV: the table's rows, the prediction, and for classes the probability of each.
     """
     from mlp_tui.cells.predictions import predictions_csv
     from mlp_tui.files import write_atomically
-    from mlp_tui.problem.dataset import TableOptions
     from mlp_tui.problem.encoder import encode_cells
-    from mlp_tui.readers.shapes import expand
+    from mlp_tui.problem.extras import expand
     from mlp_tui.readers.tables.load import read_for_model
+    from mlp_tui.runs.history import find_model
     from mlp_tui.runs.model import load
 
     if output:
         _check_output(output, table)
-    trained = load(model)
-    if trained.encoding is None:
+    trained = load(find_model(model))
+    inputs, target = trained.inputs.as_columns(), trained.target
+    if inputs is None:
         raise MlpError(f"{model} was not trained on a table. For pictures, use `mlp-tui recognize`.")
     warnings: list[str] = []
-    options = TableOptions(missing=missing, header=header)
-    rows = read_for_model(table, trained.encoding, options, warnings.append, verbatim=True)
+    rows = read_for_model(table, inputs.encoding, Options(**given), warnings.append, verbatim=True)
     assert rows.verbatim is not None
-    inputs = expand(encode_cells(trained.encoding, rows.cells), trained.extra_inputs)
-    guesses, outputs = trained.network.answer(inputs, len(trained.classes))
+    outputs = trained.outputs(expand(encode_cells(inputs.encoding, rows.cells), inputs.extras))
     written = rows.verbatim if rows.has_header else rows.verbatim.set_axis(rows.names, axis=1)
-    content = predictions_csv(written, trained.classes, guesses, trained.probabilities(outputs)).encode()
+    chances = trained.probabilities(outputs) if target.names else None
+    content = predictions_csv(written, target.names, target.guesses(outputs), chances).encode()
     warn(warnings)
     if output:
         write_atomically(output, content)

@@ -3,14 +3,14 @@
 import json
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
 import click
 
 from mlp_tui.text import printable, shortened
 
-MAX_MATRIX_CLASSES = 26
+_WIDEST_COLUMN = 80
 _BAR_WIDTH = 24
 
 
@@ -36,28 +36,11 @@ def print_json(document: Any) -> None:
     click.echo(json.dumps(document, allow_nan=False))
 
 
-def print_score(report: dict[str, Any], title: str = "Test accuracy") -> None:
-    """The confusion matrix, then the accuracy beside its baseline."""
-    matrix, names = report["confusion"], [shortened(printable(name), 14) for name in report["classes"]]
-    if len(names) <= MAX_MATRIX_CLASSES:
-        side = max(map(len, [*names, "is \\ said"]))
-        widths = [max(len(name), len(str(max(map(max, matrix))))) + 2 for name in names]
-        heading = "".join(map(str.rjust, names, widths))
-        say()
-        say("is \\ said".rjust(side) + heading + "    right", dim=True)
-        for truth, counts in enumerate(matrix):
-            cells = (
-                click.style(str(count or ".").rjust(width), bold=said == truth, dim=not count)
-                for said, (count, width) in enumerate(zip(counts, widths, strict=True))
-            )
-            share = f"{counts[truth] / sum(counts):9.1%}" if sum(counts) else ""
-            click.echo(click.style(names[truth].rjust(side), dim=True) + "".join(cells) + share)
-    say()
-    say(f"{title} {report['test_accuracy']:.2%}", bold=True, nl=False)
-    ams = f", AMS {report['ams']:.2f}" if "ams" in report else ""
-    say(
-        f" on {report['test_examples']:,} examples (majority baseline {report['baseline_accuracy']:.2%}){ams}"
-    )
+def print_columns(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [[shortened(printable(cell), _WIDEST_COLUMN) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        say("  ".join(map(str.ljust, line, widths)).rstrip(), dim=True if number == 0 else None)
 
 
 class ProgressBar:

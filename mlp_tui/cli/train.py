@@ -6,36 +6,46 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mlp_tui.cli.options import json_option, run_options
-from mlp_tui.cli.printing import ProgressBar, print_json, print_score, say, warn
+from mlp_tui.cli.options import json_option, output_option, run_options
+from mlp_tui.cli.printing import ProgressBar, print_json, say, warn
+from mlp_tui.cli.scores import print_scores
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.signals import on_ending_signal
-from mlp_tui.text import counted, printable, shortened
+from mlp_tui.text import amount, counted, printable, shortened
 
 if TYPE_CHECKING:
     from mlp_engine.frames import Epoch
     from mlp_tui.runs.run import Run
     from mlp_tui.runs.store import Keeper
 
-EPOCHS_LISTED_IN_FULL = 200
+EPOCHS_LISTED_IN_FULL = 60
+SLICE_SECONDS = 0.1
 
 
 @click.command()
 @run_options
+@output_option
 @json_option
 def train(data: str, output: Path | None, as_json: bool, **given: Any) -> int:
     """Train on DATA without the app.
 
-    DATA is a name (mnist, xor, spiral, penguins, ...), a truth table, a folder of IDX files, or a table.
+    DATA is a name (mnist, xor, spiral, sine, penguins, ...), a table, a truth table, or images.
     """
     # There is nothing to keep yet, and the compiler would swallow a KeyboardInterrupt.
     with on_ending_signal(os._exit):
+        from mlp_engine import threads
+        from mlp_tui.runs.model import check_output
+        from mlp_tui.runs.results import results
         from mlp_tui.runs.run import Run
-        from mlp_tui.runs.store import Keeper
+        from mlp_tui.runs.store import Store
 
-        keeper = Keeper(Path(data).stem, output)
-        run = Run(Options.parse(data, given))
+        if output:  # Nobody should wait for a run that cannot be saved.
+            check_output(output)
+        options = Options(data, **given)
+        click.get_current_context().with_resource(threads.limit(options.threads))
+        run = Run(options)
+    keeper, fault = Store().follow(run, output), None
     warn(run.dataset.warnings)
     if not as_json:
         _introduce(run)
@@ -44,8 +54,13 @@ def train(data: str, output: Path | None, as_json: bool, **given: Any) -> int:
         try:
             _learn(run, keeper, endings, quiet=as_json)
         finally:  # A closed pipe or a lost terminal must not cost the network.
-            saved, fault = _save(run, keeper)
-    report: dict[str, Any] = run.report(run.trainer.frame()) | {"model": saved and str(saved)}
+            frame = run.trainer.frame()
+            try:
+                keeper.leave(frame)
+            except MlpError as error:
+                fault = error
+    saved = keeper.path
+    report: dict[str, Any] = results(run, frame) | {"model": saved and str(saved)}
     report["warnings"] += keeper.warnings
     news = report["warnings"][len(run.dataset.warnings) :]
     if as_json:
@@ -53,12 +68,14 @@ def train(data: str, output: Path | None, as_json: bool, **given: Any) -> int:
     if report["status"] == "diverged":
         raise MlpError(news[0] + (f" An earlier epoch is kept in {saved}." if saved else ""))
     if not as_json:
-        _conclude(report, saved=not fault)
+        _conclude(
+            report | {"exhaustive": run.dataset.test is run.dataset.train}, saved=bool(saved) and not fault
+        )
     warn(news)
     if fault:
-        raise MlpError(fault)
+        raise fault
     if report["status"] == "interrupted":
-        warn([f"Interrupted. The network so far is kept in {saved}."])
+        warn([f"Interrupted. The network so far is kept in {saved}." if saved else "Interrupted."])
         return endings[0]
     return 0
 
@@ -68,32 +85,24 @@ def _learn(run: Run, keeper: Keeper, endings: list[int], quiet: bool) -> None:
     total, warned = trainer.settings.epochs, False
     while trainer.status == "learning" and not endings:
         done = trainer.epoch
-        trainer.advance(trainer.examples_in(0.1))
-        if trainer.epoch > done:
-            if trainer.status == "learning" and keeper.due:
-                _, fault = _save(run, keeper)
-                if fault and not warned:  # The disk may have room again by the end.
-                    bar.clear()
-                    warn([fault])
-                    warned = True
-            round_number = len(str(trainer.epoch).rstrip("0")) == 1
-            if not quiet and (total <= EPOCHS_LISTED_IN_FULL or round_number or trainer.status != "learning"):
+        trainer.advance_for(SLICE_SECONDS)
+        if trainer.status == "learning" and keeper.due:
+            try:
+                keeper.offer(trainer.frame())
+            except MlpError as error:  # The disk may have room again by the end.
                 bar.clear()
-                _print_epoch(trainer.history[-1])
-        share = trainer.seen / (total * len(trainer.order))
-        bar.show(share, f"{trainer.examples_per_second:,.0f} examples/s")
+                warn([] if warned else [str(error)])
+                warned = True
+        for number in range(done + 1, trainer.epoch + 1):
+            last = number == trainer.epoch and trainer.status != "learning"
+            round_number = len(str(number).rstrip("0")) == 1
+            if not quiet and (total <= EPOCHS_LISTED_IN_FULL or round_number or last):
+                bar.clear()
+                _print_epoch(trainer.history[number], run)
+        bar.show(
+            trainer.seen / (total * len(trainer.order)), f"{trainer.examples_per_second:,.0f} examples/s"
+        )
     bar.clear()
-
-
-def _save(run: Run, keeper: Keeper) -> tuple[Path | None, str | None]:
-    """The newest file of this run, and why the present weights could not be saved as asked."""
-    frame = run.trainer.frame()
-    if frame.status == "diverged":
-        return keeper.path, None
-    try:
-        return (keeper.keep if frame.status == "learning" else keeper.finish)(run.model(frame)), None
-    except MlpError as error:
-        return keeper.path, str(error)
 
 
 def _introduce(run: Run) -> None:
@@ -105,21 +114,38 @@ def _introduce(run: Run) -> None:
     say(f"{dataset.name}: {run.shape} network, recipe {run.recipe}, seed {trainer.settings.seed}", bold=True)
     parameters = counted(trainer.network.parameter_count, "parameter")
     say(f"{parameters}; {len(trainer.order):,} training examples{held}")
+    if dataset.kind == "table":
+        say(f"Split ({dataset.split.kind}): {dataset.split.why}")
     say()
-    validation = f"{'val. loss':>12}{'val. acc.':>12}" if held else ""
-    say(f"{'epoch':>7}{'train loss':>12}{validation}{'test acc.':>12}", dim=True)
-    _print_epoch(trainer.history[0])
+    if dataset.classes:
+        headings = ["train loss", *(["val. loss", "val. acc."] if held else []), "test acc."]
+    else:
+        headings = ["train RMSE", *(["val. RMSE"] if held else []), "test RMSE"]
+    say(f"{'epoch':>7}" + "".join(f"{heading:>12}" for heading in headings), dim=True)
+    _print_epoch(trainer.history[0], run)
 
 
-def _print_epoch(epoch: Epoch) -> None:
-    line = f"{epoch.number:>7}" + (f"{epoch.train.loss:>12.4f}" if epoch.train else " " * 12)
-    if epoch.validation:
-        line += f"{epoch.validation.loss:>12.4f}{epoch.validation.accuracy:>12.2%}"
-    say(line + (f"{epoch.test.accuracy:>12.2%}" if epoch.test else ""))
+def _print_epoch(epoch: Epoch, run: Run) -> None:
+    from mlp_tui.runs.curves import history_entries
+
+    (entry,) = history_entries([epoch], run.dataset.target)
+    keys = ["train_loss", "validation_loss", "validation_accuracy", "test_accuracy"]
+    if not run.dataset.classes:
+        keys = ["train_rmse", "validation_rmse", "test_rmse"]
+    cells = (_cell(key, entry[key]) for key in keys if epoch.validation or not key.startswith("validation"))
+    say(f"{epoch.number:>7}" + "".join(f"{cell:>12}" for cell in cells))
+
+
+def _cell(key: str, value: float | None) -> str:
+    if value is None:
+        return ""
+    if key.endswith("rmse"):
+        return amount(value)
+    return f"{value:.2%}" if key.endswith("accuracy") else f"{value:.4f}"
 
 
 def _conclude(report: dict[str, Any], saved: bool) -> None:
-    print_score(report)
+    print_scores(report)
     kept = f", keeping epoch {report['kept_epoch']}" if report["kept_epoch"] != report["epochs"] else ""
     speed = f"{report['train_seconds']:.2f} s, {report['examples_per_second']:,.0f} examples/s"
     say(f"{report['status'].capitalize()} after {counted(report['epochs'], 'epoch')}{kept} ({speed})")

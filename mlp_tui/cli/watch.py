@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from mlp_tui.cli.options import display_options, run_options
+from mlp_tui.cli.options import display_options, output_option, run_options
 from mlp_tui.cli.printing import is_terminal, say
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
@@ -26,15 +26,16 @@ def open_app(context: click.Context, **start: Any) -> None:
 
 @click.command()
 @run_options
+@output_option
 @display_options
 @click.pass_context
 def watch(context: click.Context, /, data: str, output: Path | None, **given: Any) -> None:
     """Train on DATA in the app.
 
-    DATA is a name (mnist, xor, spiral, penguins, ...), a truth table, a folder of IDX files, or a table.
+    DATA is a name (mnist, xor, spiral, sine, penguins, ...), a table, a truth table, or images.
     """
     if output:
         from mlp_tui.runs.model import check_output
 
         check_output(output)
-    open_app(context, options=Options.parse(data, given), output=output)
+    open_app(context, options=Options(data, **given), output=output)

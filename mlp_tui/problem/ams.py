@@ -6,25 +6,35 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlp_tui.errors import MlpError
-from mlp_tui.problem.dataset import Part
-
 SELECTED_SHARE = 0.15
 _REGULARISER = 10
+_FAINT = 20
 
 
-def ams(probabilities: NDArray[Any], part: Part, selected_share: float = SELECTED_SHARE) -> float:
+def ams(
+    probabilities: NDArray[Any],
+    labels: NDArray[Any],
+    weights: NDArray[np.float64],
+    share: float = SELECTED_SHARE,
+) -> float:
     """Score the rows most likely to be signal, given the network's outputs or just P(signal)."""
-    if part.weights is None:
-        raise MlpError("AMS needs event weights. Name their column with --weight.")
-    signal = signal_class(part.labels, part.weights)
+    signal = signal_class(labels, weights)
     if probabilities.ndim == 2:
         single = probabilities.shape[1] == 1  # One output is the probability of the second class.
         probabilities = probabilities[:, 0] * (1 if signal else -1) if single else probabilities[:, signal]
-    selected = np.argsort(-probabilities, kind="stable")[: round(selected_share * len(part))]
-    weights, is_signal = part.weights[selected], part.labels[selected] == signal
+    selected = np.argsort(-probabilities, kind="stable")[: round(share * len(labels))]
+    weights, is_signal = weights[selected], labels[selected] == signal
     s, b = weights[is_signal].sum(), weights[~is_signal].sum() + _REGULARISER
     return math.sqrt(max(0.0, 2 * ((s + b) * math.log1p(s / b) - s)))
+
+
+def are_event_weights(weights: NDArray[np.float64], labels: NDArray[np.int32]) -> bool:
+    """Simulated signal is plentiful, so its events weigh next to nothing. To train on that would erase it."""
+    counts = np.bincount(labels)
+    if len(counts) != 2 or len(np.unique(weights)) <= 10:
+        return False
+    signal, background = np.sort(np.bincount(labels, weights) / counts)
+    return bool(background > _FAINT * signal)
 
 
 def signal_class(labels: NDArray[np.int32], weights: NDArray[np.float64]) -> int:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mlp_tui.cells.header import unnamed
 from mlp_tui.cells.meaning import usual_unit
 from mlp_tui.cells.spelling import learn_vocabulary, positions_in
-from mlp_tui.cells.table import Table, match_name
+from mlp_tui.cells.table import Table, match_name, table_in_memory
 from mlp_tui.cells.tidy import as_numbers, gaps_outside, is_text, stray_words, where, with_gaps
 from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
@@ -89,6 +89,14 @@ def matched_cells(encoding: Encoding, table: Table, warn: Warn) -> pd.DataFrame:
             values = listed(column[unseen].unique().tolist(), most=3)
             warn(f"{quoted(feature.name)} has {values} on {where(column, unseen)}, unseen in training.")
     return cells
+
+
+def encode_rows(encoding: Encoding, rows: Any, warn: Warn) -> NDArray[np.float32]:
+    """Inputs for rows in memory."""
+    flat = isinstance(rows, list | tuple | np.ndarray) and any(map(np.isscalar, rows[:1]))
+    if flat and len(encoding.features) > 1:
+        rows = [rows]
+    return encode_cells(encoding, matched_cells(encoding, table_in_memory(rows, warn, encoding.words), warn))
 
 
 def encode_cells(encoding: Encoding, cells: pd.DataFrame, rows: Rows = ALL) -> NDArray[np.float32]:

@@ -3,18 +3,10 @@
 from __future__ import annotations
 
 import math
-import warnings
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any
 
 from mlp_tui.errors import MlpError
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from mlp_tui.cells.wording import Warn
 
 MAX_CATEGORIES = 1_000
 _VERSION = 1
@@ -60,7 +52,7 @@ class Encoding:
     features: tuple[Feature, ...]
     columns: tuple[str, ...]  # All of the training table's, in order: they name a file that has no header.
     target: str
-    weight: str | None = None
+    weight: str | None = None  # The column of event weights.
     missing: tuple[str, ...] = ()  # The user's own marks for a gap.
 
     @property
@@ -71,6 +63,20 @@ class Encoding:
     @property
     def width(self) -> int:
         return len(self.feature_names)
+
+    @property
+    def places(self) -> dict[str, list[int]]:
+        """For each column, the positions of the inputs that are made from it."""
+        places: dict[str, list[int]] = {}
+        owners = (feature.name for feature in self.features for _ in feature.input_names)
+        for position, name in enumerate(owners):
+            places.setdefault(name, []).append(position)
+        return places
+
+    @property
+    def plain_inputs(self) -> list[int]:
+        """The positions of the inputs that a linear model would be given."""
+        return list(range(self.width))
 
     @property
     def words(self) -> set[str]:
@@ -84,19 +90,6 @@ class Encoding:
             case (Number() as across, Number() as up):
                 return across, up
         return None
-
-    def encode(self, rows: Any, warn: Warn = warnings.warn) -> NDArray[np.float32]:
-        """Inputs for a DataFrame, a list of dicts or a dict of lists (by name), or a 2-D array (in order)."""
-        from mlp_tui.cells.table import table_in_memory
-        from mlp_tui.problem.encoder import encode_cells, matched_cells
-
-        if (
-            len(self.features) > 1
-            and isinstance(rows, list | tuple | np.ndarray)
-            and any(map(np.isscalar, rows[:1]))
-        ):
-            rows = [rows]  # One row, given flat.
-        return encode_cells(self, matched_cells(self, table_in_memory(rows, warn, self.words), warn))
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -1,11 +1,32 @@
 """Choosing rows: the stratified test split and the class-balanced subset."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
 Indices = NDArray[np.intp]
 SPLIT_SEED = 42  # Fixed, so that runs with different seeds are scored on the same rows.
 TEST_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Split:
+    """How the test rows were chosen."""
+
+    kind: str  # random, time, group or given.
+    why: str
+
+
+GIVEN = Split("given", "the data comes with its own test examples")
+UNSPLIT = Split("given", "every example is learned, and tested too")
+RANDOM = Split("random", "a quarter of the rows, at random")
+
+
+def strata(values: NDArray[np.float64]) -> NDArray[np.int32]:
+    """Bands of a quantity, which stand in for classes so that both sides of a split span its range."""
+    bands = max(1, min(10, len(values) // 20))
+    return (np.argsort(np.argsort(values, kind="stable")) * bands // len(values)).astype(np.int32)
 
 
 def stratified_split(labels: NDArray[np.int32]) -> tuple[Indices, Indices]:

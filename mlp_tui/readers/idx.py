@@ -12,6 +12,8 @@ from mlp_tui import paths
 from mlp_tui.errors import MlpError, explained
 from mlp_tui.files import MAX_UNPACKED_BYTES, first_bytes, unpacked
 from mlp_tui.problem.dataset import Dataset, Part
+from mlp_tui.problem.inputs import Pixels
+from mlp_tui.problem.targets import Classes
 
 _PREFIXES = {"train": "train", "test": "t10k|test"}
 _PIECE = 2**22
@@ -30,8 +32,8 @@ def read_idx_folder(folder: Path, name: str | None = None, test_only: bool = Fal
     train, test = (
         Part(part.inputs, np.searchsorted(present, part.labels).astype(np.int32)) for part in (train, test)
     )
-    classes = tuple(str(label) for label in present)
-    return Dataset(name or folder.resolve().name, "images", classes, train, test, "classic", shape)
+    classes = Classes(tuple(str(label) for label in present))
+    return Dataset(name or folder.resolve().name, "images", Pixels(shape), classes, train, test, "classic")
 
 
 def is_idx_file(path: Path) -> bool:

@@ -5,8 +5,7 @@ from pathlib import Path
 from mlp_tui import paths
 
 SHAPES = ("blobs", "circle", "moons", "spiral")
-DEFAULT_NOISE = 0.05
-EXTRA_INPUTS = {"squares": ("x1²", "x2²"), "product": ("x1·x2",), "sines": ("sin 2x1", "sin 2x2")}
+CURVES = ("sine", "bump", "steps")
 SHIPPED_GATES = ("and", "or", "nor", "xor")
 
 
@@ -18,9 +17,3 @@ def gates() -> dict[str, Path]:
             if file.suffix.lower() != ".md":  # The folder's own README.
                 found.setdefault(file.stem.lower(), file)
     return found
-
-
-def input_names(count: int, extra_inputs: tuple[str, ...]) -> list[str]:
-    """x1, x2, ... and then the inputs made from them."""
-    extras = [name for extra in extra_inputs for name in EXTRA_INPUTS[extra]]
-    return [f"x{number + 1}" for number in range(count - len(extras))] + extras

@@ -1,23 +1,27 @@
-"""The playground's data: shapes of points in the plane, and extra inputs made from two features."""
+"""The playground's data: shapes of points in the plane, and curves of one input."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlp_engine.random import Random
-from mlp_tui.errors import MlpError
 from mlp_tui.problem.dataset import Dataset, Part
+from mlp_tui.problem.extras import portable
 from mlp_tui.problem.features import Encoding, Number
-from mlp_tui.readers.names import DEFAULT_NOISE, EXTRA_INPUTS
+from mlp_tui.problem.inputs import Columns, Numbers
+from mlp_tui.problem.splits import UNSPLIT, Split
+from mlp_tui.problem.targets import Classes, Quantity
 
 Plane = NDArray[np.float64]
 CLASSES = ("blue", "orange")
-TRAIN_POINTS, TEST_POINTS = 300, 200
-REACH = 2.5  # Shapes lie within this distance of the centre.
-_SEED = 271828
+SHAPE_DEFAULTS, CURVE_DEFAULTS = {"noise": 0.05, "points": 300}, {"noise": 0.1, "points": 100}
+TEST_POINTS = 200
+REACH = 2.5  # Shapes and curves lie within this distance of the centre.
+_FIRST_POINTS = 300  # Drawn together with the test points. Any more have a seed of their own.
+_SEED, _LATER_SEED = 271828, 314159265
+_GOLDEN = (5**0.5 - 1) / 2
+_FRESH = Split("given", f"{TEST_POINTS} more points from the same source")
 
 
 def _polar(radius: Plane, turns: Plane) -> Plane:
@@ -47,21 +51,48 @@ _SHAPES: dict[str, Callable[[Plane, Plane, Plane], Plane]] = {
     "blobs": _blobs,
     "spiral": _spiral,
 }
+CURVE_FORMULAS: dict[str, Callable[[Plane], Plane]] = {
+    "sine": lambda x: 1.5 * np.sin(2 * x),
+    "bump": lambda x: 3 * np.exp(-2 * (x - 0.4) ** 2) - 1.2,
+    "steps": lambda x: np.array([-1.5, 0.5, -0.5, 1.5])[np.digitize(x, (-1.25, 0, 1.25))],
+}
 
 
-def make_shape(name: str, noise: float | None = None) -> Dataset:
+def make_shape(name: str, noise: float | None = None, points: int | None = None) -> Dataset:
     """The same points for everyone. `noise` is the standard deviation of their scatter."""
-    noise = DEFAULT_NOISE if noise is None else noise
-    if not 0 <= noise <= 10:
-        raise MlpError(f"Noise must be from 0 to 10, not {noise}.")
-    count, random = TRAIN_POINTS + TEST_POINTS, Random(_SEED)
-    labels = (np.arange(count) % 2).astype(np.int32)
-    points = _SHAPES[name](labels.astype(float), random.uniform(count), random.uniform(count))
-    inputs = _rounded(points + noise * random.normal(2 * count).reshape(count, 2))
-    train, test = (
-        Part(inputs[rows], labels[rows]) for rows in (slice(TRAIN_POINTS), slice(TRAIN_POINTS, None))
+    scatter, count = _or_defaults(noise, points, SHAPE_DEFAULTS)
+
+    def drawn(count: int, seed: int) -> Part:
+        random, labels = Random(seed), (np.arange(count) % 2).astype(np.int32)
+        places = _SHAPES[name](labels.astype(float), random.uniform(count), random.uniform(count))
+        return Part(portable(places + scatter * random.normal(2 * count).reshape(count, 2)), labels)
+
+    first = drawn(_FIRST_POINTS + TEST_POINTS, _SEED)
+    train, test = first.take(slice(min(count, _FIRST_POINTS))), first.take(slice(_FIRST_POINTS, None))
+    if count > _FIRST_POINTS:
+        more = drawn(count - _FIRST_POINTS, _LATER_SEED)
+        train = Part(np.vstack([train.inputs, more.inputs]), np.append(train.labels, more.labels))
+    target = Classes(CLASSES)
+    return Dataset(
+        name, "points", Numbers(2), target, train, test, "playground", _FRESH, defaults=SHAPE_DEFAULTS
     )
-    return Dataset(name, "points", CLASSES, train, test, "playground")
+
+
+def make_curve(name: str, noise: float | None = None, points: int | None = None) -> Dataset:
+    """Noisy points on a curve. Steps of the golden ratio spread any number of them over its whole length."""
+    scatter, count = _or_defaults(noise, points, CURVE_DEFAULTS)
+
+    def drawn(count: int, start: float, seed: int) -> Part:
+        x = portable(REACH * (2 * ((start + _GOLDEN * np.arange(count)) % 1) - 1))
+        y = CURVE_FORMULAS[name](x.astype(np.float64)) + scatter * Random(seed).normal(count)
+        return Part(x[:, None], y.round(5))
+
+    train, test = drawn(count, 0.03, _SEED), drawn(TEST_POINTS, 0.5, _LATER_SEED)
+    # Unscaled, so that the numbers in the stepper and on the neurons are those of the picture.
+    target = Quantity("y", usual=float(train.labels.mean()))
+    return Dataset(
+        name, "curve", Numbers(1), target, train, test, "playground", _FRESH, defaults=CURVE_DEFAULTS
+    )
 
 
 def placed_points(points: Sequence[tuple[float, float, int]]) -> Dataset:
@@ -70,37 +101,9 @@ def placed_points(points: Sequence[tuple[float, float, int]]) -> Dataset:
     part = Part(np.ascontiguousarray(table[:, :2]), table[:, 2].astype(np.int32))
     # As they are, so that the saved network can be used on the table that they are saved as.
     axes = tuple(Number(name, 0.0, 0.0, 1.0) for name in ("x1", "x2"))
-    encoding = Encoding(axes, ("x1", "x2", "label"), "label")
-    return Dataset("my points", "points", CLASSES, part, part, "playground", encoding=encoding)
+    inputs = Columns(Encoding(axes, ("x1", "x2", "label"), "label"))
+    return Dataset("my points", "points", inputs, Classes(CLASSES), part, part, "playground", UNSPLIT)
 
 
-def expand(inputs: NDArray[Any], extras: Sequence[str]) -> NDArray[Any]:
-    """Two features, followed by the extra inputs made from them."""
-    if not extras:
-        return inputs
-    plane = inputs.astype(np.float64)
-    made = {"squares": plane**2, "product": plane[:, :1] * plane[:, 1:], "sines": np.sin(2 * plane)}
-    return np.hstack([inputs, *(_rounded(made[extra]) for extra in extras)])
-
-
-def with_extra_inputs(dataset: Dataset, extras: Sequence[str]) -> Dataset:
-    if not extras:
-        return dataset
-    if unknown := [extra for extra in extras if extra not in EXTRA_INPUTS]:
-        raise MlpError(f"There is no extra input {unknown[0]!r}. Choose from {', '.join(EXTRA_INPUTS)}.")
-    if dataset.features != 2:
-        raise MlpError(
-            f"Extra inputs need data with two features, and {dataset.name} has {dataset.features:,}."
-        )
-    chosen = tuple(extra for extra in EXTRA_INPUTS if extra in extras)
-    train, test = (
-        replace(part, inputs=expand(part.inputs, chosen)) for part in (dataset.train, dataset.test)
-    )
-    return replace(
-        dataset, train=train, test=train if dataset.test is dataset.train else test, extra_inputs=chosen
-    )
-
-
-def _rounded(values: Plane) -> NDArray[np.float32]:
-    """The last bits of a sine depend on the CPU, and a seed must give the same run everywhere."""
-    return values.round(5).astype(np.float32)
+def _or_defaults(noise: float | None, points: int | None, defaults: dict[str, float]) -> tuple[float, int]:
+    return defaults["noise"] if noise is None else noise, points or int(defaults["points"])

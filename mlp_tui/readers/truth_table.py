@@ -9,6 +9,9 @@ import numpy as np
 from mlp_tui.errors import MlpError
 from mlp_tui.files import decode, first_bytes, read_bytes
 from mlp_tui.problem.dataset import Dataset, Part
+from mlp_tui.problem.inputs import Numbers
+from mlp_tui.problem.splits import UNSPLIT
+from mlp_tui.problem.targets import Classes
 from mlp_tui.text import counted, shortened
 
 MAX_BYTES = 2**24
@@ -52,7 +55,8 @@ def read_truth_table(path: Path) -> Dataset:
     labels = values[:, inputs:] @ 2 ** np.arange(outputs)[::-1]
     part = Part(np.ascontiguousarray(values[:, :inputs]), labels.astype(np.int32))
     classes = tuple(f"{number:0{outputs}b}" for number in range(2**outputs))
-    return Dataset(Path(path.name.removesuffix(".gz")).stem, "gate", classes, part, part, "classic")
+    name = Path(path.name.removesuffix(".gz")).stem
+    return Dataset(name, "gate", Numbers(inputs), Classes(classes, bits=True), part, part, "classic", UNSPLIT)
 
 
 def _entries(text: str) -> Iterator[tuple[int, str]]:

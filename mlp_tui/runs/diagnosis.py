@@ -1,19 +1,23 @@
 """What went wrong with a run, in one line, with what to try. A healthy run gets none."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import median
 
 import numpy as np
 
-from mlp_engine import metrics
 from mlp_engine.frames import Frame
 from mlp_engine.trace import layer_outputs
 from mlp_tui.problem.dataset import Dataset, Part
+from mlp_tui.problem.scores import Scores
+from mlp_tui.runs.model import Model
+from mlp_tui.text import amount, shortened
 
 DEAD_SHARE = 0.75
 OVERFIT_RATIO, OVERFIT_RISE = 1.15, 0.03  # How far the held-out loss must be above its lowest.
 NEIGHBOURS, SHORTFALL = 5, 0.08  # On shapes: how far below its neighbours' vote a network counts as failing.
+RARE_SHARE, POOR_RECALL = 0.1, 0.25
 SAMPLE_ROWS = 1000
 MAX_SEPARATION_CELLS = 200_000
 
@@ -34,7 +38,7 @@ def diagnose(frame: Frame, dataset: Dataset) -> Diagnosis | None:
         return Diagnosis("diverged", "the weights grew without bound", f"Try a rate of {lower:.2g}")
     if frame.status == "learned" or not frame.epoch:
         return None
-    checks = (_not_separable, _dead_relus, _stuck, _overfitting, _at_baseline)
+    checks = (_not_separable, _dead_relus, _stuck, _overfitting, _rare_class_missed, _at_baseline)
     return next(filter(None, (check(frame, dataset) for check in checks)), None)
 
 
@@ -45,6 +49,8 @@ def _failing(frame: Frame, dataset: Dataset) -> bool:
         return False
     if frame.status == "gave up":
         return True
+    if train.accuracy is None:
+        return False
     if dataset.kind == "points":
         return train.accuracy < _within_reach(dataset.train) - SHORTFALL
     return dataset.kind == "gate" and train.accuracy < 1
@@ -130,13 +136,55 @@ def _overfitting(frame: Frame, dataset: Dataset) -> Diagnosis | None:
     )
 
 
-def _at_baseline(frame: Frame, dataset: Dataset) -> Diagnosis | None:
-    test, baseline = frame.kept.test, metrics.baseline(dataset.test.labels)
-    if frame.status == "learning" or test is None or test.accuracy > baseline or test.accuracy == 1:
+def _rare_class_missed(frame: Frame, dataset: Dataset) -> Diagnosis | None:
+    """The network ranks the rows well, but the common class is still the likelier one for nearly all."""
+    if frame.status == "learning" or not dataset.classes or dataset.train.row_weights is not None:
         return None
-    finding = f"one fixed guess scores {baseline:.1%}"
+    counts = np.bincount(dataset.test.labels)
+    if np.count_nonzero(counts) < 2 or counts.max() < (1 - RARE_SHARE) * counts.sum():
+        return None
+    scores, rare = _test_scores(frame, dataset), int(np.argsort(counts)[-2])
+    if scores["test_recall"][rare] > POOR_RECALL or not _ranks_well(scores):
+        return None
+    finding = (
+        f"it ranks the rows well (AUC {scores['test_auc']:.2f}), but finds {scores['test_recall'][rare]:.0%} "
+        f"of {shortened(dataset.classes[rare], 30)!r}"
+    )
+    return Diagnosis("rare class", finding, "Go by its probabilities, or try --class-weight balanced")
+
+
+def _at_baseline(frame: Frame, dataset: Dataset) -> Diagnosis | None:
+    test, labels = frame.kept.test, dataset.test.labels
+    if frame.status == "learning" or test is None:
+        return None
+    if test.accuracy is None:
+        scores = _test_scores(frame, dataset)
+        if scores["test_rmse"] < scores["baseline_rmse"]:
+            return None
+        finding = f"always answering the mean is off by {amount(scores['baseline_rmse'])}"
+    else:
+        baseline = np.bincount(labels).max() / len(labels)
+        if test.accuracy > baseline or test.accuracy == 1:
+            return None
+        if dataset.train.row_weights is not None and _ranks_well(_test_scores(frame, dataset)):
+            return None  # Weights trade accuracy for the rows that matter.
+        finding = f"one fixed guess scores {baseline:.1%}"
     return Diagnosis(
         "no better than the baseline", finding, "Check the inputs, or try another rate or more epochs"
+    )
+
+
+def _test_scores(frame: Frame, dataset: Dataset) -> Scores:
+    outputs = Model(frame.networks, dataset.inputs, dataset.target).outputs(dataset.test.inputs)
+    return dataset.target.scores(dataset.test.labels, outputs)
+
+
+def _ranks_well(scores: Scores) -> bool:
+    """Whether the AUC is two standard errors above that of a network that knows nothing."""
+    rows = scores["test_examples"]
+    common = scores["baseline_accuracy"] * rows
+    return common < rows and bool(
+        scores["test_auc"] > 0.5 + 2 * math.sqrt((rows + 1) / (12 * common * (rows - common)))
     )
 
 

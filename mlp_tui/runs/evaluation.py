@@ -1,93 +1,129 @@
-"""A model's answers on labelled examples."""
+"""A model's answers on labelled examples that it has not learned."""
 
+from __future__ import annotations
+
+import zlib
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mlp_engine import metrics
 from mlp_tui.errors import MlpError
-from mlp_tui.problem.dataset import Dataset, Part, TableOptions
-from mlp_tui.readers.catalogue import load_dataset, table_file
-from mlp_tui.readers.shapes import expand
-from mlp_tui.runs.model import Model
+from mlp_tui.options import Options
+from mlp_tui.problem.ams import ams
+from mlp_tui.problem.dataset import Part
+from mlp_tui.problem.inputs import Columns, Inputs
+from mlp_tui.problem.scores import Scores
+from mlp_tui.problem.splits import stratified_split
+from mlp_tui.problem.targets import Classes, Target
+from mlp_tui.runs.fingerprints import Mask, row_hashes
+from mlp_tui.runs.record import Record
+from mlp_tui.text import counted
 
 
-class Evaluation:
-    """`part` holds the network's own inputs, and labels that count in the model's classes."""
+class Predictor(Protocol):
+    """As much of a `Model` as scoring needs."""
 
-    def __init__(self, model: Model, part: Part, warnings: Sequence[str] = ()) -> None:
-        self.model, self.part, self.warnings = model, part, tuple(warnings)
-        self.guesses, self.outputs = model.network.answer(part.inputs, len(model.classes))
-        self.mistakes = np.flatnonzero(self.guesses != part.labels)
-        self.accuracy = (len(part) - len(self.mistakes)) / len(part)
-        self.baseline = metrics.baseline(part.labels)
-        self.confusion = metrics.confusion(part.labels, self.guesses, len(model.classes))
+    @property
+    def inputs(self) -> Inputs: ...
+    @property
+    def target(self) -> Target: ...
+    @property
+    def record(self) -> Record: ...
+    def outputs(self, inputs: NDArray[Any]) -> NDArray[Any]: ...
+
+
+Scored = TypeVar("Scored", bound=Predictor)
+
+
+class Evaluation(Generic[Scored]):
+    """`part` holds the network's own inputs, and labels in the terms of its target."""
+
+    def __init__(self, model: Scored, part: Part, warnings: Sequence[str] = (), name: str = "") -> None:
+        self.model, self.part, self.warnings, self.name = model, part, tuple(warnings), name
+        self.outputs = model.outputs(part.inputs)
+        self.guesses = model.target.guesses(self.outputs)
+
+    @cached_property
+    def mistakes(self) -> NDArray[np.intp]:
+        """The rows answered wrongly or, for a quantity, every row from the largest error down."""
+        return self.model.target.mistakes(self.part.labels, self.guesses)
+
+    @cached_property
+    def scores(self) -> Scores:
+        part = self.part
+        scores = self.model.target.scores(part.labels, self.outputs, part.groups)
+        return (
+            scores if part.weights is None else scores | {"ams": ams(self.outputs, part.labels, part.weights)}
+        )
 
     def report(self) -> dict[str, Any]:
-        report = {
-            "classes": list(self.model.classes),
-            "test_examples": len(self.part),
-            "test_accuracy": self.accuracy,
-            "baseline_accuracy": self.baseline,
-            "confusion": self.confusion.tolist(),
-        }
-        if self.part.weights is not None:
-            from mlp_tui.problem.ams import ams
-
-            report["ams"] = ams(self.outputs, self.part)
-        return report
+        """What `evaluate --json` prints."""
+        return self.scores | {"warnings": list(self.warnings)}
 
 
-def evaluate(
-    model: Model, source: str, table: TableOptions | None = None, noise: float | None = None
-) -> Evaluation:
-    """On the test part of a named dataset or IDX folder, or on every row of a file."""
-    table = table or TableOptions()
-    if file := table_file(source):
-        from mlp_tui.readers.tables.load import load_for_model
+def evaluate_rows(model: Scored, rows: Any, labels: Any = None) -> Evaluation[Scored]:
+    """On rows in memory."""
+    warnings: list[str] = []
+    if isinstance(model.inputs, Columns) and labels is None:
+        from mlp_tui.readers.tables.load import rows_for_model
 
-        if not model.encoding:
-            raise MlpError(f"This network was not trained on a table, so it cannot read {source}.")
-        warnings: list[str] = []
-        part = load_for_model(file, model.encoding, model.classes, table, warnings.append)
-        return Evaluation(model, replace(part, inputs=expand(part.inputs, model.extra_inputs)), warnings)
-    dataset = load_dataset(source, table, noise, test_only=True)
-    ours, theirs = model.encoding, dataset.encoding
-    if (
-        ours
-        and theirs
-        and not table.target
-        and ours.target != theirs.target
-        and ours.target in theirs.columns
-    ):
-        # The target decides the split, so only the model's own gives the rows that it never saw.
-        dataset = load_dataset(source, replace(table, target=ours.target))
-    return evaluate_on(model, dataset)
-
-
-def evaluate_on(model: Model, dataset: Dataset) -> Evaluation:
-    """On a dataset's test part, which the model need not have been trained with."""
-    part, warnings = dataset.test, list(dataset.warnings)
-    if model.encoding and part.rows is not None:
-        inputs = expand(model.encoding.encode(part.rows, warnings.append), model.extra_inputs)
-    elif model.encoding:
-        raise MlpError(f"This network reads table rows, and {dataset.name} is not a table.")
+        part = rows_for_model(rows, model.inputs, model.target, Options(), warnings.append)
+    elif labels is None:
+        raise MlpError("Give the rows' labels too: evaluate(rows, labels).")
     else:
-        plain = part.inputs[:, :2] if dataset.extra_inputs else part.inputs
-        inputs = expand(plain, model.extra_inputs) if plain.shape[1] == 2 else plain
-    if inputs.shape[1] != model.network.inputs:
+        inputs, known = model.inputs.encode(rows, warnings.append), _known_labels(model.target, labels)
+        if known.shape != (len(inputs),) or not len(known):
+            raise MlpError(
+                f"There are {counted(len(inputs), 'row')}, but the labels have shape {known.shape}."
+            )
+        part = Part(inputs, known)
+    return evaluate_unseen(model, part, "The table", warnings)
+
+
+def evaluate_unseen(model: Scored, part: Part, name: str, warnings: Sequence[str] = ()) -> Evaluation[Scored]:
+    """On every row, unless these are rows of the model's own table. Then on those that it was spared."""
+    learned = learned_rows(model, part)
+    if learned is None or not learned.any():
+        return Evaluation(model, part, warnings, name)
+    if learned.all():
         raise MlpError(
-            f"This network takes {model.network.inputs:,} inputs, but {dataset.name} has {inputs.shape[1]:,}."
+            f"{name} is what this network learned from, so a score on it would say nothing about new rows. "
+            "Give rows that it has not seen, or ask for --every-row."
         )
-    if model.image_shape and dataset.image_shape and model.named and model.image_shape != dataset.image_shape:
-        raise MlpError(
-            f"This network reads {model.image_shape} pixels, but {dataset.name} has {dataset.image_shape}."
-        )
-    if not model.named and not set(dataset.classes) <= set(model.classes):
-        model = replace(model, classes=dataset.classes)
-    if strange := [name for name in dataset.classes if name not in model.classes]:
-        raise MlpError(f"{dataset.name} has the class {strange[0]!r}, which this network was never taught.")
-    numbers = np.array([model.classes.index(name) for name in dataset.classes], np.int32)
-    return Evaluation(model, replace(part, inputs=inputs, labels=numbers[part.labels]), warnings)
+    unseen = part.take(np.flatnonzero(~learned))
+    spared = counted(len(unseen), "row")
+    note = f"{name} is what this network learned from, so it is scored on the {spared} that it never saw."
+    return Evaluation(model, unseen, (*warnings, note), name)
+
+
+def learned_rows(model: Predictor, part: Part) -> Mask | None:
+    """Which of a whole table's rows, in their order there, the model learned. None for another table."""
+    record = model.record
+    if not isinstance(model.inputs, Columns):
+        return None
+    hashes = row_hashes(part) if record.tables else np.empty(0, np.uint64)
+    found = [learned for table in record.tables if (learned := table.learned_among(hashes)) is not None]
+    if record.test_rows_crc is not None and isinstance(model.target, Classes):
+        for tested in (
+            stratified_split(part.labels)[1],
+            np.arange(len(part)),
+        ):  # Release 0.1 knew no other splits.
+            if zlib.crc32(part.inputs[tested].tobytes()) == record.test_rows_crc:
+                found.append(~np.isin(np.arange(len(part)), tested))
+    return np.any(found, axis=0) if found else None
+
+
+def _known_labels(target: Target, labels: Any) -> NDArray[Any]:
+    given = np.asarray(labels)
+    if not isinstance(target, Classes):
+        if given.dtype.kind not in "iuf" or not np.isfinite(given).all():
+            raise MlpError("This network predicts a quantity, so every label must be a finite number.")
+        return given.astype(np.float64)
+    values = target.answers(np.arange(len(target.names))).tolist()
+    numbers = {spelling: number for each in (values, target.names) for number, spelling in enumerate(each)}
+    if strange := [label for label in given.ravel().tolist() if label not in numbers]:
+        raise MlpError(f"The label {strange[0]!r} is none of this network's classes.")
+    return np.array([numbers[label] for label in given.ravel().tolist()], np.int32).reshape(given.shape)

@@ -1,82 +1,102 @@
-"""A trained network, with all that is needed to use it: class names and the encoding of its inputs."""
+"""A trained network, or an ensemble of them, with all that is needed to use it and the record of its run."""
 
 from __future__ import annotations
 
 import gzip
-import math
 import os
-from dataclasses import dataclass, field
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlp_engine.examples import target_rows
+from mlp_engine.committee import Committee
 from mlp_engine.network import Network
 from mlp_tui import paths
 from mlp_tui.errors import MlpError, explained
 from mlp_tui.files import write_atomically
-from mlp_tui.network_file import EXACT_DIGITS, is_network_file, network_bytes, read_network
-from mlp_tui.readers.names import EXTRA_INPUTS
-from mlp_tui.readers.shapes import expand
-from mlp_tui.text import printable
+from mlp_tui.network_file import EXACT_DIGITS, is_network_file, network_bytes, read_networks
+from mlp_tui.problem.inputs import Inputs, inputs_from_notes
+from mlp_tui.problem.targets import Classes, Target, target_from_notes
+from mlp_tui.runs.evaluation import evaluate_rows
+from mlp_tui.runs.inspectable import Inspectable
+from mlp_tui.runs.record import Record
+from mlp_tui.text import printable, shape_of, shortened
 
-if TYPE_CHECKING:
-    from mlp_tui.problem.features import Encoding
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(Inspectable):
+    networks: tuple[Network, ...]  # Of one shape. Their outputs are averaged.
+    inputs: Inputs
+    target: Target
+    record: Record = field(default_factory=Record)
+    reporter: Callable[[], dict[str, Any]] | None = None
 
-@dataclass(frozen=True, eq=False)
-class Model:
-    network: Network
-    classes: tuple[str, ...]
-    image_shape: tuple[int, int] | None = None
-    encoding: Encoding | None = None
-    extra_inputs: tuple[str, ...] = ()
-    command: str = ""  # The one that trained it.
-    named: bool = True  # False if its file named no classes, so that they are merely numbered.
-    held_out: int | None = None  # The `fingerprint` of a table's test rows.
-    report: dict[str, Any] | None = field(default=None, repr=False)  # As `train --json` prints. Not saved.
+    @cached_property
+    def report(self) -> dict[str, Any] | None:
+        """What `train --json` prints; a loaded model has none. It is made when it is first asked for."""
+        return self.reporter() if self.reporter else None
 
-    def encode(self, rows: Any) -> NDArray[Any]:
-        """The network's inputs for table rows, images or rows of numbers."""
-        if self.encoding:
-            return expand(self.encoding.encode(rows), self.extra_inputs)
-        try:
-            inputs = np.asarray(rows)
-            if not (self.image_shape and inputs.dtype == np.uint8):
-                with np.errstate(over="ignore"):  # The network names the row.
-                    inputs = inputs.astype(np.float32, copy=False)
-        except (TypeError, ValueError, OverflowError) as error:
-            raise MlpError(f"This network takes rows of numbers: {error}.") from error
-        if self.image_shape and inputs.shape[-2:] == self.image_shape:
-            inputs = inputs.reshape(-1, self.network.inputs)
-        if self.image_shape and inputs.dtype != np.uint8 and inputs.size and inputs.max() >= 2:
-            inputs = inputs * np.float32(1 / 255)  # Pixels from 0 to 255 in a wider type.
-        inputs = np.atleast_2d(inputs)
-        return expand(inputs, self.extra_inputs) if inputs.shape[1:] == (2,) else inputs
+    def __getstate__(self) -> dict[str, Any]:
+        state = {each.name: getattr(self, each.name) for each in fields(self)}
+        return state | {"report": self.report, "reporter": None}
 
-    def predict(self, rows: Any) -> NDArray[np.str_]:
-        """The name of each row's class."""
-        return np.array(self.classes)[self.network.answer(self.encode(rows), len(self.classes))[0]]
+    @property
+    def network(self) -> Network:
+        """The only one, or an ensemble's first member."""
+        return self.networks[0]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Their names, as text. Empty for a quantity."""
+        return self.target.names
+
+    @property
+    def shape(self) -> str:
+        return shape_of(self.network.sizes, len(self.networks))
+
+    def outputs(self, inputs: NDArray[Any]) -> NDArray[Any]:
+        """The last layer's outputs, for rows that are already encoded."""
+        outputs = self._committee.predict(inputs)
+        if not np.isfinite(outputs).all():
+            row = int(np.isfinite(outputs).all(axis=1).argmin()) + 1
+            raise MlpError(
+                f"Row {row:,} holds numbers so large that the network's sums overflow. Scale them."
+            )
+        return outputs
+
+    @cached_property
+    def _committee(self) -> Committee:
+        return Committee(self.networks)
+
+    def predict(self, rows: Any) -> NDArray[Any]:
+        """Each row's class, or its value of the quantity."""
+        return self.target.answers(self.target.guesses(self.outputs(self.inputs.encode(rows))))
 
     def predict_proba(self, rows: Any) -> NDArray[Any]:
         """A column for each of `classes`; each row sums to 1."""
-        return self.probabilities(self.network.predict(self.encode(rows)))
+        return self.probabilities(self.outputs(self.inputs.encode(rows)))
 
     def probabilities(self, outputs: NDArray[Any]) -> NDArray[Any]:
-        if self.network.layers[-1].activation == "softmax":
-            return outputs
-        chances = np.clip(outputs, 0, 1)
-        count = chances.shape[1]
-        if count < len(self.classes):  # Each output is one bit of the class's number.
-            bits = target_rows(len(self.classes), count, chances.dtype)[:, :count]
-            return np.asarray(np.where(bits, chances[:, None], 1 - chances[:, None]).prod(axis=2))
-        chances += 1e-30  # Outputs that are all 0 share equally.
-        return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+        if not isinstance(self.target, Classes):
+            raise MlpError("This network predicts a quantity, so it has no probabilities. Use predict.")
+        return (
+            outputs if self.network.layers[-1].activation == "softmax" else self.target.probabilities(outputs)
+        )
+
+    def evaluate(self, rows: Any, labels: Any = None) -> dict[str, Any]:
+        """What `evaluate --json` prints. A table's rows hold their labels; other rows need `labels`."""
+        result = evaluate_rows(self, rows, labels)
+        for warning in result.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return result.report()
 
     def summary(self) -> str:
-        network = self.network
+        network, members = self.network, len(self.networks)
         lines = [
             f"{'layer':<8}{'size':>8}  {'activation':<12}{'parameters':>10}",
             f"{'input':<8}{network.inputs:>8,}",
@@ -86,10 +106,18 @@ class Model:
             lines.append(
                 f"{name:<8}{layer.size:>8,}  {layer.activation:<12}{network.matrix(index).size:>10,}"
             )
-        lines += [f"{'total':<30}{network.parameter_count:>10,}", f"classes: {', '.join(self.classes)}"]
-        if self.command:
-            lines.append(f"made by: {self.command}")
+        lines.append(f"{'total':<30}{network.parameter_count:>10,}")
+        if members > 1:
+            lines.append(f"{f'in {members} such networks':<30}{members * network.parameter_count:>10,}")
+        lines.append(self.target.describe())
+        if self.record.command:
+            lines.append(f"made by: {self.record.command}")
         return "\n".join(map(printable, lines))
+
+    def __repr__(self) -> str:
+        return printable(
+            f"<Model {self.shape}, from {self.inputs.describe()}; {shortened(self.target.describe(), 60)}>"
+        )
 
     def save(self, path: str | os.PathLike[str], digits: int = EXACT_DIGITS) -> None:
         """Write the network file, gzipped if the name ends in .gz. Fewer `digits` round the weights."""
@@ -100,15 +128,8 @@ class Model:
         )
 
     def to_bytes(self, digits: int = EXACT_DIGITS) -> bytes:
-        notes = {
-            "classes": self.classes if self.named else None,
-            "image_shape": self.image_shape,
-            "encoding": self.encoding.to_json() if self.encoding else None,
-            "extra_inputs": self.extra_inputs,
-            "command": self.command,
-            "held_out": self.held_out,
-        }
-        return network_bytes(self.network, notes, digits)
+        notes = self.target.to_notes() | self.inputs.to_notes() | self.record.to_notes()
+        return network_bytes(self.networks, notes, digits)
 
 
 def check_output(path: Path, or_empty: bool = False) -> None:
@@ -130,41 +151,10 @@ def check_output(path: Path, or_empty: bool = False) -> None:
 def load(path: str | os.PathLike[str]) -> Model:
     """Open a network file, ours or any other in the `mlp 1` layout."""
     file = paths.typed(path)
-    network, notes = read_network(file)
+    networks, notes = read_networks(file)
+    first = networks[0]
     try:
-        return _annotated(network, notes)
+        target = target_from_notes(notes, first.sizes[-1], first.layers[-1].activation)
+        return Model(networks, inputs_from_notes(notes, first.inputs), target, Record.from_notes(notes))
     except MlpError as error:
         raise MlpError(f"Cannot load {file}. {error}") from error
-
-
-def _annotated(network: Network, notes: dict[str, Any]) -> Model:
-    outputs = network.sizes[-1]
-    classes = _listed(notes, "classes", str) or tuple(str(number) for number in range(max(2, outputs)))
-    shape = _listed(notes, "image_shape", int) or ((28, 28) if not notes and network.inputs == 784 else None)
-    extras = _listed(notes, "extra_inputs", str)
-    encoding, features = None, 2 if extras else network.inputs
-    if notes.get("encoding") is not None:
-        from mlp_tui.problem.features import Encoding
-
-        encoding = Encoding.from_json(notes["encoding"])
-        features = encoding.width
-    fits = (
-        len(set(classes)) == len(classes) > 1
-        and len(classes) in (outputs, 2 ** min(outputs, 16))
-        and (network.layers[-1].activation != "softmax" or len(classes) == outputs)
-        and (shape is None or (len(shape) == 2 and min(shape) > 0 and math.prod(shape) == network.inputs))
-        and set(extras) <= set(EXTRA_INPUTS)
-        and features + sum(len(EXTRA_INPUTS[extra]) for extra in extras) == network.inputs
-    )
-    if not fits:
-        raise MlpError("Its classes or inputs do not fit its layers. Get a fresh copy of the file.")
-    command, named = str(notes.get("command", "")), bool(notes.get("classes"))
-    held_out = notes.get("held_out") if isinstance(notes.get("held_out"), int) else None
-    return Model(network, classes, shape, encoding, extras, command, named, held_out)
-
-
-def _listed(notes: dict[str, Any], key: str, kind: type) -> tuple[Any, ...]:
-    values = notes.get(key) or []
-    if not isinstance(values, list) or not all(type(value) is kind for value in values):
-        raise MlpError(f"Its note {key!r} is damaged.")
-    return tuple(values)

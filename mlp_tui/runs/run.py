@@ -1,106 +1,161 @@
 """One run: options, data and a trainer, joined in the same way for the app, the CLI and Python."""
 
-import math
-from dataclasses import replace
-from typing import Any, cast
+from dataclasses import asdict, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
-from mlp_engine import metrics
+import numpy as np
+
+from mlp_engine import threads
+from mlp_engine.driving import Training
+from mlp_engine.ensemble import create_members, start_training
 from mlp_engine.examples import Examples
-from mlp_engine.frames import Epoch, Frame
-from mlp_engine.network import Network
-from mlp_engine.trace import Trace, trace
-from mlp_engine.training import Trainer
-from mlp_tui.options import Options
-from mlp_tui.problem.dataset import Dataset
-from mlp_tui.readers.catalogue import DIGITS, limited, load_dataset
-from mlp_tui.readers.shapes import with_extra_inputs
-from mlp_tui.recipes import settings_for
-from mlp_tui.runs.diagnosis import diagnose
+from mlp_engine.frames import Frame
+from mlp_tui.options import OPTIONS, Options
+from mlp_tui.options.resolving import departures, settings_for
+from mlp_tui.problem.dataset import Dataset, Part
+from mlp_tui.problem.inputs import Columns, Pixels
+from mlp_tui.problem.targets import Classes
+from mlp_tui.readers.catalogue import DIGITS, load_dataset
+from mlp_tui.runs.curves import history_entries
 from mlp_tui.runs.evaluation import Evaluation
-from mlp_tui.runs.model import Model
+from mlp_tui.runs.fingerprints import FilePrint, RowsPrint, row_hashes
+from mlp_tui.runs.history import find_model
+from mlp_tui.runs.meeting import adopted, files_of, going_on
+from mlp_tui.runs.model import Model, load
+from mlp_tui.runs.record import HEADLINE_SCORES, Record, command_of
+from mlp_tui.text import shape_of
+
+IN_MEMORY = "TABLE"  # Stands for a DataFrame in a run's options.
 
 
 class Run:
-    """Pass `dataset` if `options.data` is already loaded."""
+    """Pass `dataset` if the data is already loaded, and `start` to go on from a model that is in no file."""
 
-    def __init__(self, options: Options, dataset: Dataset | None = None) -> None:
-        dataset = dataset or load_dataset(options.data, options.table, options.noise)
+    def __init__(self, options: Options, dataset: Dataset | None = None, start: Model | None = None) -> None:
+        file = find_model(options["from"]) if options["from"] else None
+        self.start = start = load(file) if file else start
+        if start:
+            options = going_on(start, options, file)
+        dataset = dataset or load_dataset(options)
         self.options = options
-        self.dataset = dataset = limited(with_extra_inputs(dataset, options.inputs), options.limit)
-        self.recipe = options.recipe or dataset.recipe
-        self.baseline = metrics.baseline(dataset.test.labels)
+        self._files = _fingerprints(options)
+        self._whole = adopted(start, dataset) if start else dataset.with_extra_inputs(options.inputs)
+        self.dataset = self._whole.limited(options.limit).with_class_weight(options.class_weight)
+        self.recipe: str = options.recipe or dataset.recipe
         self.changed_by_hand = False  # If so, no command repeats it.
-        settings, classes = settings_for(options, dataset), len(dataset.classes)
-        network = Network.create(dataset.features, classes, settings, bits=dataset.kind == "gate")
-        train, test = (Examples(part.inputs, part.labels, classes) for part in (dataset.train, dataset.test))
-        digits = dataset.name == "mnist" and dataset.classes == DIGITS
-        self.trainer = Trainer(network, settings, train, test, dataset.image_shape, digits)
+        self.trainer = self._trainer()
 
     @property
     def shape(self) -> str:
-        return "-".join(map(str, self.trainer.network.sizes))
+        return shape_of(self.trainer.network.sizes, len(self.trainer.networks))
+
+    @property
+    def changes(self) -> dict[str, str]:
+        """What differs from the recipe, by option, spelt out."""
+        return {
+            name: OPTIONS[name].kind.spell(value)
+            for name, value in departures(self.options, self._whole).items()
+        }
+
+    def to_the_end(self) -> Frame:
+        with threads.limit(self.options.threads):
+            self.trainer.run()
+        return self.trainer.frame()
 
     def adjust(self, **changes: float) -> None:
-        """Change the rate or L2 in mid-run."""
-        settings = replace(self.trainer.settings, **cast(Any, changes))
-        self.trainer.adjust(settings.rate, settings.l2)
-        self.changed_by_hand = True
-
-    def trace(self) -> Trace:
-        """What learning the next example will do, in full."""
-        trainer = self.trainer
-        classes = len(self.dataset.classes)
-        return trace(trainer.network, trainer.settings, classes, *trainer.upcoming(), trainer.velocity)
+        """Change options that are `live`, in mid-run."""
+        options = self.options.changed(**changes)
+        self.trainer.adjust(**{name: options[name] for name in changes})
+        self.options, self.changed_by_hand = options, True
 
     def command(self, frame: Frame) -> str | None:
         """The command that gives the weights of this frame, if there is one."""
-        if self.changed_by_hand:
-            return None
-        unfinished = frame.status == "learning"
-        return (replace(self.options, stop_after=frame.seen) if unfinished else self.options).command()
+        return None if self.changed_by_hand else self._options_at(frame).command()
 
-    def model(self, frame: Frame) -> Model:
-        data = self.dataset
-        command = self.command(frame) or f"{self.options.command()} # changed by hand"
-        described = data.classes, data.image_shape, data.encoding, data.extra_inputs, command
-        return Model(
-            frame.network, *described, held_out=data.test.fingerprint if data.kind == "table" else None
+    def evaluation(self, frame: Frame) -> Evaluation[Model]:
+        """This frame's answers on the test examples. Its model has no record, which takes time to make."""
+        dataset = self.dataset
+        return Evaluation(
+            Model(frame.networks, dataset.inputs, dataset.target), dataset.test, name=dataset.name
         )
 
-    def report(self, frame: Frame) -> dict[str, Any]:
-        """What `train --json` prints, apart from where the network was saved."""
-        trainer, dataset = self.trainer, self.dataset
-        diagnosis = diagnose(frame, dataset)
-        report: dict[str, Any] = {
-            "layers": list(frame.network.sizes),
-            "parameters": frame.network.parameter_count,
-            "recipe": self.recipe,
-            "status": "interrupted" if frame.status == "learning" else frame.status,
-            "train_examples": len(trainer.order),
-            "validation_examples": len(trainer.validation_rows),
-            "epochs": frame.epoch,
-            "kept_epoch": frame.kept.number,
-            "history": [_history_entry(epoch) for epoch in trainer.history],
-            **Evaluation(self.model(frame), dataset.test).report(),
-            "train_seconds": trainer.seconds,
-            "examples_per_second": trainer.examples_per_second,
-            "diagnosis": diagnosis and diagnosis.name,
-            "command": self.command(frame),
-            "warnings": [*dataset.warnings, *([str(diagnosis)] if diagnosis else [])],
-        }
-        if frame.status == "diverged":
-            report |= {"test_accuracy": None, "confusion": None} | ({"ams": None} if "ams" in report else {})
-        if dataset.kind == "gate":
-            reached = frame.status == "learned" or frame.settings.goal is None
-            report["learned"] = reached and report["test_accuracy"] == 1
-        if dataset.columns:
-            report["columns"] = [{"name": c.name, "role": c.role, "why": c.why} for c in dataset.columns]
-        return report
+    def model(self, frame: Frame) -> Model:
+        dataset, options = self.dataset, self._options_at(frame)
+        scores = self.evaluation(frame).scores if len(dataset.test) and frame.status != "diverged" else {}
+        record = Record(
+            options,
+            command_of(options, self.changed_by_hand),
+            dataset.name,
+            status_of(frame),
+            asdict(frame.settings),
+            self.changes,
+            tuple(history_entries(frame.history, dataset.target)),
+            {key: scores[key] for key in HEADLINE_SCORES if scores.get(key) is not None},
+            dataset.split,
+            self._files,
+            self._tables,
+            self.start.record.test_rows_crc if self.start else None,
+        )
+        return Model(frame.networks, dataset.inputs, dataset.target, record)
+
+    def _options_at(self, frame: Frame) -> Options:
+        unfinished = frame.status == "learning" and not self.changed_by_hand
+        return self.options.changed(stop_after=frame.seen) if unfinished else self.options
+
+    def _trainer(self) -> Training:
+        dataset, target = self.dataset, self.dataset.target
+        settings = settings_for(self.options, dataset)
+        if self.start:
+            networks = [network.copy() for network in self.start.networks]
+            *hidden, head = networks[0].layers
+            built: dict[str, Any] = {
+                "hidden": networks[0].sizes[1:-1],
+                "head": head.activation,
+                "members": len(networks),
+            }
+            built["activation"] = hidden[0].activation if hidden else settings.activation
+            built["loss"] = self.options.loss or self.start.record.loss or _loss_for(head.activation)
+            settings = replace(settings, **built)
+        else:
+            bits = isinstance(target, Classes) and target.bits
+            networks = create_members(dataset.features, len(target.names) or None, settings, bits)
+        train = Examples(
+            dataset.train.inputs, *target.for_engine(dataset.train.labels), dataset.train.row_weights
+        )
+        test = Examples(dataset.test.inputs, *target.for_engine(dataset.test.labels))
+        shape = dataset.inputs.shape if isinstance(dataset.inputs, Pixels) else None
+        return start_training(
+            networks, settings, train, test, shape, dataset.name == "mnist" and target.names == DIGITS
+        )
+
+    @cached_property
+    def _tables(self) -> tuple[RowsPrint, ...]:
+        dataset, earlier = self._whole, self.start.record.tables if self.start else ()
+        if not isinstance(dataset.inputs, Columns) or dataset.test is dataset.train:
+            return earlier
+        parts: list[Part] = [dataset.train]
+        if dataset.test.cells is dataset.train.cells:
+            parts.append(dataset.test)
+        hashes = np.concatenate([row_hashes(part) for part in parts])
+        return tuple(
+            dict.fromkeys([*earlier, RowsPrint.of(hashes, np.arange(len(hashes)) < len(dataset.train))])
+        )
 
 
-def _history_entry(epoch: Epoch) -> dict[str, Any]:
-    entry: dict[str, Any] = {"epoch": epoch.number, "rate": epoch.rate}
-    for name, score in (("train", epoch.train), ("validation", epoch.validation), ("test", epoch.test)):
-        entry[f"{name}_loss"] = score.loss if score and math.isfinite(score.loss) else None
-        entry[f"{name}_accuracy"] = score and score.accuracy
-    return entry
+def status_of(frame: Frame) -> str:
+    """A run that is saved or reported while it learns is, as far as that file or report goes, interrupted."""
+    return "interrupted" if frame.status == "learning" else frame.status
+
+
+def _fingerprints(options: Options) -> dict[str, FilePrint]:
+    """Data that is only in memory has no file."""
+    files: dict[str, Path] = files_of(options)
+    if options.data in ("", IN_MEMORY):
+        files.pop("data", None)
+    return {name: FilePrint.of(path) for name, path in files.items() if path.exists()}
+
+
+def _loss_for(head: str) -> str:
+    return "cross-entropy" if head == "softmax" else "squared"

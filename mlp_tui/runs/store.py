@@ -1,72 +1,207 @@
-"""Where a run's network is saved."""
+"""What is kept, and when. The app, the command and Python all save through here.
 
+- A run that ends, or that was changed by hand, is kept.
+- A run that is still learning is kept as it goes, once its first moments are over.
+- A run that is left is kept too, unless it is left in those moments for another.
+- A diverged run is not, nor an untouched demonstration, nor the very same run twice in one launch.
+- Nothing is deleted unasked.
+"""
+
+from __future__ import annotations
+
+import hashlib
 import re
 import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from mlp_tui import paths
-from mlp_tui.errors import MlpError
-from mlp_tui.files import write_atomically, write_numbered
-from mlp_tui.runs.model import Model, check_output
+from mlp_tui.errors import MlpError, explained
+from mlp_tui.files import remove_drafts, write_atomically, write_numbered
+from mlp_tui.runs.history import kept_file, name_of
+
+if TYPE_CHECKING:
+    from mlp_engine.frames import Frame
+    from mlp_tui.runs.model import Model
+    from mlp_tui.runs.run import Run
+
+FIRST_MOMENTS = 3.0  # Seconds.
+_LONGEST_NAME = 80
+
+
+class Store:
+    """The user's folder of runs, for one launch. Any thread may use it."""
+
+    def __init__(self) -> None:
+        self.lock = RLock()
+        self._keepers: WeakSet[Keeper] = WeakSet()
+        self._written: dict[Path, bytes] = {}  # What this launch put in each file, as a digest.
+
+    def follow(self, run: Run, output: Path | None = None, demonstration: bool = False) -> Keeper:
+        """With an `output`, that is where the run goes once it has ended."""
+        keeper = Keeper(self, run, output, demonstration)
+        with self.lock:
+            self._keepers.add(keeper)
+        return keeper
+
+    def rename(self, name: str, new_name: str) -> Path:
+        old, wanted = kept_file(name), new_name.strip().removesuffix(".mlp")
+        if not re.fullmatch(rf"\w[\w .,+=()-]{{0,{_LONGEST_NAME - 1}}}", wanted):
+            raise MlpError(f"A run's name has up to {_LONGEST_NAME} letters, digits, spaces and dashes.")
+        new = old.with_name(wanted + old.name.removeprefix(name_of(old)))
+        with self.lock, explained("rename", old):
+            for taken in (old.with_name(wanted + suffix) for suffix in (".mlp", ".mlp.gz")):
+                if taken.exists() and not taken.samefile(old):
+                    raise MlpError(f"There is already a run called {wanted!r}.")
+            self._moved(old, old.rename(new))
+        return new
+
+    def delete(self, name: str) -> None:
+        path = kept_file(name)
+        with self.lock, explained("delete", path):
+            path.unlink()
+            self._moved(path, None)
+
+    def _moved(self, old: Path, new: Path | None) -> None:
+        if (digest := self._written.pop(old, None)) and new:
+            self._written[new] = digest
+        for keeper in self._keepers:
+            if keeper.path == old:
+                keeper.path = new
+            if keeper.own_file == old:
+                keeper.own_file = new
+
+    def write(self, content: bytes, stem: str, own_file: Path | None) -> tuple[Path, bool]:
+        """The file that now holds `content`, and whether it was written for it."""
+        digest = hashlib.sha256(content).digest()
+        if own_file:
+            write_atomically(own_file, content)
+        else:
+            for path, written in self._written.items():
+                if written == digest and path.exists():
+                    return path, False
+            if not self._written:
+                remove_drafts(paths.models())
+            own_file = write_numbered(paths.models(), stem, ".mlp", content)
+        self._written[own_file] = digest
+        return own_file, True
 
 
 class Keeper:
-    """Saves one run, under a name of its own in `models/` until it is finished and has an `output`."""
+    """Follows one run. Each method takes its newest frame, and raises MlpError if a save fails."""
 
-    def __init__(self, name: str, output: Path | None = None) -> None:
-        self._stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:40] or "network"
-        self._output = output
-        self._due = 0.0
-        self.path: Path | None = None
+    def __init__(self, store: Store, run: Run, output: Path | None, demonstration: bool) -> None:
+        self.run, self.output, self.demonstration = run, output, demonstration
+        self.path: Path | None = None  # Where it was last saved.
+        self.own_file: Path | None = None  # Its file in the folder of runs, which later saves replace.
         self.warnings: list[str] = []
-        if output:  # Nobody should wait for a run that cannot be saved.
-            check_output(output)
+        self._store = store
+        self._refuge: Path | None = None
+        self._stem = re.sub(r"[^\w-]+", "-", run.dataset.name).strip("-")[:40] or "network"
+        self._saved: Frame | None = None
+        self._due = self._grown_up = time.monotonic() + FIRST_MOMENTS
 
     @property
     def due(self) -> bool:
+        """Whether `offer` would look at a run that is still learning."""
         return time.monotonic() >= self._due
 
-    def keep(self, model: Model) -> Path:
-        began = time.monotonic()
+    def offer(self, frame: Frame) -> Path | None:
+        """As it goes, as often as is convenient, and when it ends. Returns the file if it was saved now."""
+        return self._keep(frame) if frame.status != "learning" or self.due else None
+
+    def leave(self, frame: Frame, for_another: bool = False) -> Path | None:
+        """It will not go on: the program is ending, or it is stopped, or replaced by another run."""
+        fleeting = frame.status == "learning" and time.monotonic() < self._grown_up
+        if for_another and fleeting and not (self.run.changed_by_hand or self.own_file):
+            return None
+        return self._keep(frame)
+
+    def pin(self, frame: Frame) -> Path:
+        """The user asked for these very weights, so the rest of the run goes to another file."""
+        with self._store.lock:
+            if not (self.path and self._is_saved(frame)):
+                self._save(frame)
+            self.own_file = None
+            assert self.path
+            return self.path
+
+    def _keep(self, frame: Frame) -> Path | None:
+        touched = self.run.changed_by_hand
+        untrained = frame.status == "learning" and not frame.seen
+        if frame.status == "diverged" or (not touched and (self.demonstration or untrained)):
+            return None
+        with self._store.lock:
+            return None if self._is_saved(frame) else self._save(frame)
+
+    def _is_saved(self, frame: Frame) -> bool:
+        saved = self._saved
+        if saved is None or (saved.status, saved.seen) != (frame.status, frame.seen):
+            return False
+        return saved.network.parameters.tobytes() == frame.network.parameters.tobytes()
+
+    def _save(self, frame: Frame) -> Path:
+        began, model = time.monotonic(), self.run.model(frame)
         try:
-            self.path = self._save(model.to_bytes())
+            if self.output and frame.status != "learning":
+                self.path = self._save_to_output(model, self.output)
+            else:
+                self.path = self._save_among_runs(model)
         finally:
             self._due = began + max(1, 20 * (time.monotonic() - began))  # A large network saves slowly.
+        self._saved = frame
         return self.path
 
-    def finish(self, model: Model) -> Path:
-        if not self._output:
-            return self.keep(model)
+    def _save_to_output(self, model: Model, output: Path) -> Path:
+        from mlp_tui.runs.model import check_output
+
         try:
-            check_output(self._output)
-            model.save(self._output)
+            check_output(output)
+            model.save(output)
         except MlpError as error:
             with suppress(MlpError):
-                error = MlpError(f"{error} The network is kept in {self.keep(model)}.")
+                self.path = self._save_among_runs(model)
+                error = MlpError(f"{error} The network is kept in {self.path}.")
             raise error
         with suppress(OSError):
-            if self.path and not self.path.samefile(self._output):
-                self.path.unlink()
-                if self.warnings:  # It was alone in a temporary folder.
-                    self.path.parent.rmdir()
-        self.path, self.warnings = None, []
-        return self._output
+            if self.own_file and not self.own_file.samefile(output):
+                self.own_file.unlink()
+        self.own_file = None
+        self._leave_refuge()
+        return output
 
-    def _save(self, content: bytes) -> Path:
+    def _save_among_runs(self, model: Model) -> Path:
+        content = model.to_bytes()
         try:
-            if not self.path:
-                return write_numbered(paths.models(), self._stem, ".mlp", content)
-            write_atomically(self.path, content)
-            return self.path
+            path, written = self._store.write(content, self._stem, self.own_file)
         except MlpError as error:  # An unwritable or full home should not cost the run.
-            folder = None
             with suppress(OSError, MlpError):
-                folder = Path(tempfile.mkdtemp(prefix="mlp-tui-"))  # Only its owner can look inside.
-                path = write_numbered(folder, self._stem, ".mlp", content)
-                self.warnings = [f"{error} The network is in a temporary folder; move it to keep it."]
-                return path
-            if folder:
-                folder.rmdir()
+                return self._take_refuge(content, error)
             raise
+        self.own_file = path if written else None
+        self._leave_refuge()
+        return path
+
+    def _take_refuge(self, content: bytes, error: MlpError) -> Path:
+        refuge = self._refuge or Path(tempfile.mkdtemp(prefix="mlp-tui-")) / f"{self._stem}.mlp"  # Private.
+        try:
+            write_atomically(refuge, content)
+        finally:
+            with suppress(OSError):
+                refuge.parent.rmdir()  # Succeeds only if nothing arrived.
+        self._refuge, self.warnings = (
+            refuge,
+            [f"{error} The network is in a temporary folder; move it to keep it."],
+        )
+        return refuge
+
+    def _leave_refuge(self) -> None:
+        if self._refuge:
+            with suppress(OSError):
+                self._refuge.unlink()
+                self._refuge.parent.rmdir()
+        self._refuge, self.warnings = None, []

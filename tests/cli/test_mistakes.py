@@ -53,7 +53,7 @@ def test_bad_usage_is_status_2(cli, words, named):
         ("train .", "-images-idx3-ubyte"),
         ("train higgsml", "mlp-tui datasets download higgsml"),
         ("train xor --target 2", "--target"),
-        ("train xor --noise 1", "Noise"),
+        ("train xor --noise 1", "--noise is for"),
         ("train xor --augment", "images"),
         ("train xor --recipe perceptron --hidden 3", "--hidden"),
         ("train xor --hidden 1000000", "100,000"),

@@ -48,10 +48,10 @@ def test_export_writes_the_first_test_digits(cli, tmp_path):
     assert [entry["text"] for entry in cli("recognize", *files, "--json").json] == ["7", "2", "1"]
 
 
-def test_evaluate_scores_every_row_of_a_file_but_the_test_part_of_a_name(cli):
+def test_evaluate_scores_the_test_rows_by_name_and_by_file(cli):
     trained = cli("train", "penguins", "--epochs", 5, "--output", "p.mlp", "--json").json
     assert cli("evaluate", "p.mlp", "penguins", "--json").json["confusion"] == trained["confusion"]
-    assert cli("evaluate", "p.mlp", paths.ASSETS / "penguins.csv", "--json").json["test_examples"] == 344
+    assert cli("evaluate", "p.mlp", paths.ASSETS / "penguins.csv", "--json").json["test_examples"] == 86
     assert f"{trained['test_accuracy']:.2%} on 86 examples" in cli("evaluate", "p.mlp", "penguins").out
 
 

@@ -26,7 +26,7 @@ def wait_for_checkpoint(process, home):
 
 def kept_examples(home):
     """How far the saved run had come, by the command that repeats it."""
-    return int(mlp_tui.load(home / "models" / "spiral-1.mlp").command.partition("--stop-after ")[2])
+    return int(mlp_tui.load(home / "models" / "spiral-1.mlp").record.command.partition("--stop-after ")[2])
 
 
 def read_until(stream, text):
@@ -47,10 +47,8 @@ def test_an_interrupted_run_is_kept_and_replaces_nothing(cli, spawn, home, name,
     assert cli("evaluate", report["model"], "spiral", "--json").json["confusion"] == report["confusion"]
     assert Path("net.mlp").read_bytes() == earlier
     repeated = cli(*report["command"].split()[1:], "--json")
-    assert (
-        repeated.status == 0
-        and Path(repeated.json["model"]).read_bytes() == Path(report["model"]).read_bytes()
-    )
+    first, second = (mlp_tui.load(each["model"]).network.parameters for each in (report, repeated.json))
+    assert repeated.status == 0 and (first == second).all()
 
 
 def test_a_killed_run_leaves_its_last_checkpoint(spawn, home):
@@ -148,6 +146,7 @@ def test_permissions_are_respected_and_named(spawn):
                 file.write("exemples 2; entrees 1; 0/1; 1/0;")
             train = ["train", "not.txt", "--json"]
             run([*train, "--output", "fixed.mlp"])  # Also imports all that is needed, while that is allowed.
+            os.mkdir("locked")
             for name, mode in [("locked", 0), ("fixed.mlp", 0o444), ("not.txt", 0o444), (".", 0o777)]:
                 os.chmod(name, mode)
             tempfile.tempdir, user = folder, os.getuid()

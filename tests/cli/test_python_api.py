@@ -1,10 +1,12 @@
 """`mlp_tui.train` is the command as a function."""
 
+import pickle
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.inspection import permutation_importance
 
 import mlp_tui
 from mlp_tui import MlpError, paths
@@ -61,15 +63,15 @@ def test_summary_counts_each_layer():
 def test_images_may_be_flat_or_square_and_scaled_or_not():
     model, pixels = mlp_tui.load(paths.READER), mnist_test().test.inputs[:5]
     for images in (pixels, pixels.reshape(5, 28, 28), pixels / 255, pixels.astype(float), pixels.tolist()):
-        assert list(model.predict(images)) == list("72104")
-    assert list(model.predict(pixels[0].reshape(28, 28))) == ["7"]
+        assert list(model.predict(images)) == [7, 2, 1, 0, 4]
+    assert list(model.predict(pixels[0].reshape(28, 28))) == [7]
 
 
 def test_a_gate_with_one_output_gives_two_probabilities():
     model = mlp_tui.train("xor")
     chances = model.predict_proba([[1, 1], [0, 1], [1, 0], [0, 0]])
     assert chances[:, 1] == pytest.approx([0.038, 0.964, 0.977, 0.027], abs=0.001)
-    assert np.allclose(chances.sum(axis=1), 1) and list(model.predict([0, 1])) == ["1"]
+    assert np.allclose(chances.sum(axis=1), 1) and list(model.predict([0, 1])) == [1]
 
 
 @pytest.mark.parametrize(
@@ -106,3 +108,34 @@ def test_save_replaces_a_network_or_an_empty_file_but_not_the_data(penguins, tmp
     with pytest.raises(MlpError, match="not a network"):
         penguins.save(tmp_path / "rows.csv")
     assert (tmp_path / "rows.csv").read_text() == "a,b\n1,2\n"
+
+
+@pytest.mark.parametrize("classes", [[0, 1], [False, True], ["0", "1"], [-1.0, 7.0], [0.5, 1.5]])
+def test_labels_come_back_as_they_were_given(tmp_path, classes):
+    sides = np.arange(200) % 2
+    rows = pd.DataFrame({"size": np.random.default_rng(0).normal(4 * sides), "y": np.array(classes)[sides]})
+    mlp_tui.train(rows, target="y", epochs=20, output=tmp_path / "m.mlp")
+    assert (mlp_tui.load(tmp_path / "m.mlp").predict(rows) == rows.y).mean() > 0.9
+
+
+def test_one_odd_picture_does_not_change_how_the_others_are_read():
+    model, test = mlp_tui.load(paths.READER), mnist_test().test
+    images = test.inputs[:1000] / 255
+    images[-1, 0] = 2
+    assert model.evaluate(images, test.labels[:1000])["test_accuracy"] > 0.98
+    assert model.predict(images)[-1] == test.labels[999]
+
+
+def test_test_rows_may_be_a_frame_and_a_model_prints_briefly_and_pickles():
+    frame = pd.read_csv(PENGUINS)
+    model = mlp_tui.train(frame[::2], target="species", test=frame[1::2], epochs=10)
+    assert (model.report["test_examples"], model.report["split"]["kind"]) == (172, "given")
+    assert model.evaluate(frame[1::2])["confusion"] == model.report["confusion"]
+    assert len(repr(model)) < 120 and pickle.loads(pickle.dumps(model)).report == model.report
+
+
+def test_scikit_learn_can_inspect_a_model(penguins):
+    frame = pd.read_csv(PENGUINS)
+    X = frame.drop(columns="species")
+    found = permutation_importance(penguins, X, frame.species, n_repeats=2, random_state=0)
+    assert X.columns[found.importances_mean.argmax()] == "bill_length_mm"

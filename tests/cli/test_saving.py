@@ -4,15 +4,12 @@ import os
 import signal
 import stat
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 import mlp_tui
-from mlp_tui.runs import store as keeping
-from mlp_tui.runs.store import Keeper
 
 resource = pytest.importorskip("resource")
 QUICK = ("train", "moons", "--epochs", 3)
@@ -50,7 +47,7 @@ def test_every_run_gets_a_new_name(cli, home):
     saved = [cli(*QUICK, "--seed", seed, "--json").json["model"] for seed in (1, 2)]
     assert saved == [str(home / "models" / f"moons-{number}.mlp") for number in (1, 2)]
     assert files(home) == ["models/moons-1.mlp", "models/moons-2.mlp"]
-    assert [mlp_tui.load(path).command[-8:] for path in saved] == ["--seed 1", "--seed 2"]
+    assert [mlp_tui.load(path).record.command[-8:] for path in saved] == ["--seed 1", "--seed 2"]
 
 
 def test_with_output_the_network_goes_there_instead(cli, home, earlier):
@@ -84,14 +81,6 @@ def test_watch_refuses_an_output_before_the_app_opens(cli):
     assert "not a network" in cli("watch", "xor", "--output", "notes.txt").error()
 
 
-def test_a_file_that_appears_during_the_run_is_not_replaced_and_the_run_is_kept(cli, home):
-    keeper, model = Keeper("xor", Path("late.mlp")), mlp_tui.train("or")
-    Path("late.mlp").write_text("notes")
-    with pytest.raises(mlp_tui.MlpError, match=r"not a network.*kept in .*xor-1\.mlp"):
-        keeper.finish(model)
-    assert Path("late.mlp").read_text() == "notes" and files(home) == ["models/xor-1.mlp"]
-
-
 def test_replacing_keeps_a_link_a_link_and_a_private_file_private(cli, earlier):
     Path("net.mlp").chmod(0o600)
     Path("link.mlp").symlink_to("net.mlp")
@@ -105,18 +94,6 @@ def test_a_diverged_run_replaces_nothing(cli, earlier):
     assert Path("net.mlp").read_bytes() == earlier
 
 
-def test_epochs_are_kept_at_most_once_a_second(cli, monkeypatch):
-    now = 100.0
-    monkeypatch.setattr(keeping, "time", type("Clock", (), {"monotonic": lambda: now}))
-    keeper = Keeper("xor")
-    assert keeper.due
-    keeper.keep(mlp_tui.train("or"))
-    now = 100.9
-    assert not keeper.due
-    now = 101.0
-    assert keeper.due
-
-
 def test_a_full_disk_leaves_the_earlier_file_whole_and_still_gives_the_results(cli, tmp_path, earlier):
     with full_disk():
         result = cli(*QUICK, "--output", "net.mlp")
@@ -125,26 +102,25 @@ def test_a_full_disk_leaves_the_earlier_file_whole_and_still_gives_the_results(c
     assert Path("net.mlp").read_bytes() == earlier and files(tmp_path) == ["net.mlp"]
 
 
-def test_a_kill_in_mid_write_leaves_the_earlier_file_whole(spawn, home, earlier):
+def test_a_kill_in_mid_write_leaves_the_earlier_file_whole_and_the_next_run_clears_up(
+    cli, spawn, home, earlier
+):
     script = """if True:
-        import resource, signal, sys, mlp_tui.runs.store
+        import resource, signal, sys, mlp_tui.files, mlp_tui.paths
         model = mlp_tui.load("net.mlp")
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)  # Kills at the 101st byte.
-        model.save("net.mlp") if sys.argv[1] == "again" else mlp_tui.runs.store.Keeper("new").keep(model)
+        if sys.argv[1] == "again":
+            model.save("net.mlp")
+        mlp_tui.files.write_numbered(mlp_tui.paths.models(), "new", ".mlp", model.to_bytes())
     """
     for process in [spawn(kind, python=("-B", "-c", script)) for kind in ("again", "first")]:
         assert process.wait(120) == -signal.SIGXFSZ
     assert Path("net.mlp").read_bytes() == earlier and not list(home.rglob("*.mlp"))
-
-
-def test_runs_saving_at_once_each_get_a_file(cli, home):
-    models = [mlp_tui.train("or", seed=seed) for seed in range(16)]
-    with ThreadPoolExecutor(16) as pool:
-        saved = list(pool.map(lambda model: Keeper("or").keep(model), models))
-    assert [path.read_bytes() for path in saved] == [model.to_bytes() for model in models]
-    assert len(files(home)) == 16
+    assert len(list(home.rglob("*.part"))) == 1
+    cli(*QUICK)
+    assert files(home) == ["models/moons-1.mlp"]
 
 
 def test_two_copies_at_once_do_not_disturb_each_other(cli, spawn):

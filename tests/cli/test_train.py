@@ -62,7 +62,7 @@ def test_a_diagnosis_goes_to_standard_error(cli):
 
 
 def test_tables_report_their_columns(cli, tmp_path):
-    words = ["--target", "1", "--drop", "year", "--weight", "body_mass_g", "--epochs", 2, "--json"]
+    words = ["--target", "1", "--drop", "year", "--event-weight", "body_mass_g", "--epochs", 2, "--json"]
     rows = [
         line for line in PENGUINS.read_text("utf-8").splitlines() if "NA" not in line and "Chin" not in line
     ]

@@ -63,7 +63,7 @@ def test_damaged_files_are_whole_or_refused(stored, content):
 def test_every_spelling_reads_the_same_gzipped_or_not(tmp_path, spelling, test, pack):
     (tmp_path / "._train-images-idx3-ubyte").write_bytes(b"what macOS adds to a zip")
     dataset = read_idx_folder(write_folder(tmp_path, spelling, pack, test))
-    assert (dataset.classes, dataset.image_shape) == (("1", "7", "26"), (3, 4))
+    assert (dataset.classes, dataset.inputs.shape) == (("1", "7", "26"), (3, 4))
     for part in (dataset.train, dataset.test):
         assert np.array_equal(part.inputs, IMAGES.reshape(6, 12)) and list(part.labels) == [0, 1, 2, 2, 1, 0]
 
@@ -106,7 +106,7 @@ def test_a_folder_trains_and_its_test_files_alone_can_be_scored(cli, tmp_path):
     assert cli("evaluate", trained["model"], "set", "--json").json["confusion"] == trained["confusion"]
     assert "train-images-idx3-ubyte" in cli("train", "set").error()
     (tmp_path / "set" / "t10k-images-idx3-ubyte").write_bytes(idx(IMAGES.reshape(6, 4, 3)))
-    assert "(4, 3)" in cli("evaluate", trained["model"], "set").error()
+    assert "has 3x4 pixels" in cli("evaluate", trained["model"], "set").error()
 
 
 def test_one_class_is_refused(cli, tmp_path):

@@ -39,7 +39,7 @@ def toml(fields, setup):
 def test_valid_lessons_round_trip(stored, fields, setup, save):
     lesson = read_lesson(stored(save(toml(fields, setup))))
     assert {key: getattr(lesson, key) for key in fields} == fields
-    assert lesson.options == Options(**setup)
+    assert lesson.options == Options(setup.pop("data"), **setup)
 
 
 @given(damaged(st.builds(toml, words, setups).map(str.encode)))

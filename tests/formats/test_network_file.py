@@ -14,6 +14,9 @@ from mlp_engine.network import Layer, Network
 from mlp_engine.settings import ACTIVATIONS, HEADS
 from mlp_tui import MlpError, Model
 from mlp_tui.files import read_bytes
+from mlp_tui.problem.inputs import Numbers
+from mlp_tui.problem.targets import Classes
+from mlp_tui.runs.record import Record
 from tests.formats.damage import SAVED_AS, damaged, savers
 
 # Written by release 0.1.0. Never regenerate them: they stand for the files that users have.
@@ -41,7 +44,12 @@ def models(draw):
     for index in range(len(network.layers)):
         weights = st.floats(width=32, allow_nan=False, allow_infinity=False)
         network.matrix(index)[:] = draw(arrays(np.float32, network.matrix(index).shape, elements=weights))
-    return Model(network, tuple(classes), command=draw(st.text(max_size=9)))
+    return Model(
+        (network,),
+        Numbers(network.inputs),
+        Classes(tuple(classes)),
+        Record(command=draw(st.text(max_size=9))),
+    )
 
 
 @given(models(), savers)
@@ -49,7 +57,7 @@ def test_a_saved_network_reloads_bit_for_bit(stored, model, save):
     loaded = mlp_tui.load(stored(save(model.to_bytes().decode())))
     assert loaded.network.parameters.tobytes() == model.network.parameters.tobytes()
     assert (loaded.network.layers, loaded.classes) == (model.network.layers, model.classes)
-    assert loaded.command == model.command
+    assert loaded.record.command == model.record.command
 
 
 @given(damaged(st.sampled_from([BY_HAND.encode(), *map(read_bytes, sorted(SAMPLES.iterdir()))])))
@@ -97,7 +105,7 @@ def test_a_reader_that_stops_after_the_last_bias_finds_the_published_layout(tmp_
     words = (tmp_path / "or.mlp").read_text("ascii").split()
     assert " ".join(words[:10]) == "mlp 1 inputs 2 layers 1 layer 1 step 1"
     assert [float(word) for word in words[10:13]] == pytest.approx([1, 1.1, -0.9])
-    assert words[13:15] == ["mlp-tui", "1"] and json.loads(" ".join(words[15:]))["classes"] == ["0", "1"]
+    assert words[13:15] == ["mlp-tui", "2"] and json.loads(" ".join(words[15:]))["classes"] == ["0", "1"]
 
 
 @pytest.mark.parametrize("name", ["net.mlp", "net.mlp.gz"])
@@ -105,7 +113,7 @@ def test_a_trained_network_comes_back_the_same(tmp_path, name):
     model = mlp_tui.train("penguins", epochs=3, output=tmp_path / name)
     loaded = mlp_tui.load(tmp_path / name)
     assert np.array_equal(loaded.network.parameters, model.network.parameters)
-    assert (loaded.encoding, loaded.summary()) == (model.encoding, model.summary())
+    assert (loaded.inputs, loaded.summary()) == (model.inputs, model.summary())
     assert (gzip.decompress if name.endswith("gz") else bytes)(
         (tmp_path / name).read_bytes()
     ) == model.to_bytes()
@@ -116,7 +124,7 @@ def test_version_1_images():
     zero, one = [[1, 1, 1, 1], [1, 0, 0, 1], [1, 1, 1, 1]], [[0, 1, 0, 0]] * 3
     seven = [[1, 1, 1, 1], [0, 0, 0, 1], [0, 0, 0, 1]]
     images = np.array([zero, one, seven], np.uint8) * ink
-    assert list(model.predict(images)) == ["0", "1", "7"]
+    assert list(model.predict(images)) == [0, 1, 7]
     assert model.predict_proba(images).diagonal() == pytest.approx([0.89795, 0.96963, 0.93289], abs=2e-5)
 
 
@@ -148,7 +156,7 @@ def test_an_unknown_note_is_passed_over(stored):
     ("old", "new", "named"),
     [
         ("mlp 1", "mlp 2", "'mlp 2'"),
-        ("mlp-tui 1", "mlp-tui 2", "Upgrade"),
+        ("mlp-tui 1", "mlp-tui 3", "Upgrade"),
         ("inputs 2", "inputs 4000000000", "8,000,000,002 numbers, but holds 6"),
         ("layers 2", "layers 4000000000", "limit is 64"),
         ("layer 2", "layer 4000000000", "Layer 1 should hold"),

@@ -120,7 +120,7 @@ def test_the_morphology_agrees_with_scipy(pixels, height, width):
 
 def test_other_networks_and_arrays_are_refused(reader):
     with pytest.raises(MlpError, match="does not read 28x28 digits"):
-        read_picture(draw(1), replace(reader, classes=tuple("abcdefghij")))
+        read_picture(draw(1), replace(reader, target=replace(reader.target, names=tuple("abcdefghij"))))
     with pytest.raises(MlpError, match="uint8"):
         read_picture(np.zeros((5, 5, 3)), reader)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.options import Options
 from mlp_tui.readers.tables.load import load_table
 
 
@@ -18,7 +18,7 @@ def save(tmp_path):
 
 @pytest.fixture
 def read(save):
-    return lambda content, **options: load_table(save(content), TableOptions(**options))
+    return lambda content, **options: load_table(save(content), Options(**options))
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def test_shipped_datasets():
 def test_fashion_mnist_has_mnists_layout_and_its_own_classes():
     shutil.copytree(paths.ASSETS / "mnist", NAMED["fashion_mnist"].folder)
     dataset = datasets.load("fashion_mnist")
-    assert (dataset.classes[1], dataset.image_shape, len(dataset.test)) == ("Trouser", (28, 28), 10_000)
+    assert (dataset.classes[1], dataset.inputs.shape, len(dataset.test)) == ("Trouser", (28, 28), 10_000)
 
 
 def test_another_table_under_a_datasets_name_is_refused():
@@ -130,8 +130,8 @@ def test_ams():
     labels = np.array([1] * 10 + [0] * 10, np.int32)
     part = Part(np.empty((20, 0)), labels, np.where(labels, 69.2, 41_100))
     signal = np.linspace(1, 0, 20)
-    assert ams(signal, part, selected_share=1) == pytest.approx(1.08, abs=0.005)
-    assert ams(signal, part, selected_share=0) == 0
+    assert ams(signal, part.labels, part.weights, share=1) == pytest.approx(1.08, abs=0.005)
+    assert ams(signal, part.labels, part.weights, share=0) == 0
     best_three = math.sqrt(2 * (217.6 * math.log(1 + 20.76) - 207.6))
     for outputs in (signal, signal[:, None], np.stack([1 - signal, signal], axis=1)):
-        assert ams(outputs, part) == pytest.approx(best_three)
+        assert ams(outputs, part.labels, part.weights) == pytest.approx(best_three)

@@ -94,6 +94,6 @@ def test_a_column_in_another_unit_is_refused(tmp_path):
     )
     mlp_tui.train(rows, target="label", output=tmp_path / "mass.mlp")
     saved = mlp_tui.load(tmp_path / "mass.mlp")
-    assert saved.predict({"mass": ["45 KG", "80"]}).tolist() == ["False", "True"]
+    assert saved.predict({"mass": ["45 KG", "80"]}).tolist() == [False, True]
     with pytest.raises(mlp_tui.MlpError, match="is in 'lb', but the network learned it in 'kg'"):
         saved.predict({"mass": ["100 lb"]})

@@ -5,7 +5,7 @@ import pytest
 
 import mlp_tui
 from mlp_tui.cells.table import read_table
-from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.options import Options
 from mlp_tui.readers.tables.load import load_table
 
 
@@ -26,7 +26,7 @@ from mlp_tui.readers.tables.load import load_table
     ],
 )
 def test_messy_file(shared, name, target, rows, classes, numbers, categories, named):
-    dataset = load_table(shared / "messy" / name, TableOptions(target=target))
+    dataset = load_table(shared / "messy" / name, Options(target=target))
     roles = [column.role for column in dataset.columns]
     assert len(dataset.train) + len(dataset.test) == rows
     assert (len(dataset.classes), roles.count("number"), roles.count("category")) == (

@@ -10,8 +10,10 @@ import pandas as pd
 import pytest
 
 from mlp_tui.errors import MlpError
-from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.options import Options
 from mlp_tui.problem.features import Encoding
+from mlp_tui.problem.inputs import Columns
+from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.tables.load import load_for_model
 
 # As the first release wrote it. Every later one must read this.
@@ -66,7 +68,7 @@ def test_listing_datasets_and_opening_an_encoding_need_no_pandas():
     ],
 )
 def test_rows_in_any_form(rows):
-    inputs = ENCODING.encode(rows)
+    inputs = Columns(ENCODING).encode(rows)
     assert inputs.tolist() == [[2, 0, 0, 1]]
     assert inputs.dtype == np.float32
     assert inputs.flags.c_contiguous
@@ -74,7 +76,7 @@ def test_rows_in_any_form(rows):
 
 def test_gaps_and_unseen_categories():
     with pytest.warns(UserWarning, match="'moon' on row 0, unseen"):
-        inputs = ENCODING.encode({"Size": [None, -999, 1e140], "Place": ["moon", None, 7]})
+        inputs = Columns(ENCODING).encode({"Size": [None, -999, 1e140], "Place": ["moon", None, 7]})
     assert inputs.tolist() == [[1, 0, 0, 0], [1, 0, 0, 0], [1e6, 1, 0, 0]]
 
 
@@ -89,7 +91,7 @@ def test_gaps_and_unseen_categories():
 )
 def test_rows_that_do_not_fit(rows, message):
     with pytest.raises(MlpError, match=message):
-        ENCODING.encode(rows)
+        Columns(ENCODING).encode(rows)
 
 
 def test_nothing_is_learned_from_test_rows(read, plants):
@@ -105,18 +107,18 @@ def test_nothing_is_learned_from_test_rows(read, plants):
 
 def test_shown_rows_encode_to_the_test_inputs_and_back(read, plants):
     dataset = read(plants, target="kind", drop=("place",))
-    np.testing.assert_array_equal(dataset.encoding.encode(dataset.test.rows), dataset.test.inputs)
+    np.testing.assert_array_equal(Columns(dataset.encoding).encode(dataset.test.rows), dataset.test.inputs)
     across, _ = dataset.encoding.plane
     np.testing.assert_allclose(across.raw(dataset.test.inputs[:, 0]), dataset.test.rows["height"], rtol=1e-6)
 
 
 def test_every_row_of_a_file_is_scored_in_the_models_classes(save):
     path = save(["PLACE;size;kind", "sun;14,5;Moss", "shade;-999;fern"])
-    part = load_for_model(path, ENCODING, ("fern", "moss"), TableOptions())
+    part = load_for_model(path, Columns(ENCODING), Classes(("fern", "moss")), Options())
     assert part.inputs.tolist() == [[2.25, 0, 0, 1], [1, 0, 1, 0]]
     assert part.labels.tolist() == [1, 0]
     with pytest.raises(MlpError, match="'Moss' on line 2"):
-        load_for_model(path, ENCODING, ("fern", "oak"), TableOptions())
+        load_for_model(path, Columns(ENCODING), Classes(("fern", "oak")), Options())
 
 
 def test_a_test_file_replaces_the_split(read, save, plants):

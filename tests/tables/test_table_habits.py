@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 
 from mlp_tui.cells.table import read_table
-from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.options import Options
 from mlp_tui.problem.encoder import encode_cells
+from mlp_tui.problem.inputs import Columns
+from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.tables.load import load_for_model, load_rows, read_for_model
 
 AMOUNTS = np.arange(60) * 37 % 53 + 1
@@ -14,11 +16,11 @@ KINDS = ["cat", "dog"] * 30
 
 
 def trained(columns, **options):
-    return load_rows({"kind": KINDS} | columns, TableOptions(target="kind", **options))
+    return load_rows({"kind": KINDS} | columns, Options(target="kind", **options))
 
 
 def inputs_of(path, encoding):
-    return encode_cells(encoding, read_for_model(path, encoding, TableOptions(), print).cells)
+    return encode_cells(encoding, read_for_model(path, encoding, Options(), print).cells)
 
 
 @pytest.mark.parametrize(
@@ -50,11 +52,11 @@ def test_points_between_thousands_in_a_file_without_decimals(save):
 @pytest.mark.parametrize(("mark", "classes"), [("0", ("-999", "0", "1")), ("-999", ("0", "1"))])
 def test_a_mark_for_gaps_spares_the_usual_labels(save, mark, classes):
     frame = pd.DataFrame({"dose": [int(mark), 5, 5, 9] * 15, "kind": [0, 1, -999] * 20})
-    dataset = load_rows(frame, TableOptions(target="kind", missing=(mark,)))
+    dataset = load_rows(frame, Options(target="kind", missing=(mark,)))
     assert dataset.classes == classes
     assert 5 < dataset.encoding.features[0].fill < 9
     path = save(["dose,kind", f"{mark},0"])
-    part = load_for_model(path, dataset.encoding, classes, TableOptions())
+    part = load_for_model(path, dataset.inputs, Classes(classes), Options())
     assert (part.inputs.tolist(), part.labels.tolist()) == ([[0]], [classes.index("0")])
 
 
@@ -80,7 +82,7 @@ def test_one_row_is_read_as_in_training(save, lines):
     encoding = trained(
         {"size (cm)": AMOUNTS / 10, "mass": AMOUNTS * 90, "zone": ["AS", "EU", "NA"] * 20}
     ).encoding
-    expected = encoding.encode([[1.25, 1200, "NA"]])
+    expected = Columns(encoding).encode([[1.25, 1200, "NA"]])
     assert expected[0, 2:].tolist() == [0, 0, 1]
     np.testing.assert_array_equal(inputs_of(save(lines), encoding), expected)
 
@@ -88,7 +90,7 @@ def test_one_row_is_read_as_in_training(save, lines):
 def test_a_word_is_a_category_in_one_column_and_a_gap_in_another(save):
     encoding = trained({"size": AMOUNTS / 10, "zone": ["AS", "EU", "NA"] * 20}).encoding
     inputs = inputs_of(save(["size;zone", "NA;NA", "1,5;EU"]), encoding)
-    np.testing.assert_array_equal(inputs, encoding.encode([[None, "NA"], [1.5, "EU"]]))
+    np.testing.assert_array_equal(inputs, Columns(encoding).encode([[None, "NA"], [1.5, "EU"]]))
 
 
 @pytest.mark.parametrize(
@@ -100,19 +102,23 @@ def test_a_word_is_a_category_in_one_column_and_a_gap_in_another(save):
 )
 def test_names_that_the_model_knows_make_a_header(save, names, lines, rows):
     encoding = trained(dict.fromkeys(names, AMOUNTS / 10)).encoding
-    np.testing.assert_array_equal(inputs_of(save(lines), encoding), encoding.encode(rows))
+    np.testing.assert_array_equal(inputs_of(save(lines), encoding), Columns(encoding).encode(rows))
 
 
 def test_known_categories_make_a_first_row_an_example(save):
     encoding = trained({"coat": ["red", "grey", "tan"] * 20, "home": ["farm", "flat", "flat"] * 20}).encoding
     rows = [["red", "farm"], ["grey", "flat"], ["grey", "flat"]]
-    np.testing.assert_array_equal(inputs_of(save(list(map(",".join, rows))), encoding), encoding.encode(rows))
+    np.testing.assert_array_equal(
+        inputs_of(save(list(map(",".join, rows))), encoding), Columns(encoding).encode(rows)
+    )
 
 
 def test_the_answer_none_survives_pandas(read, save):
     lines = ["sport,kind", *(f"{['None', 'Some', 'Much'][n % 3]},{kind}" for n, kind in enumerate(KINDS))]
     encoding = read(lines, target="kind").encoding
-    np.testing.assert_array_equal(encoding.encode(pd.read_csv(save(lines))), inputs_of(save(lines), encoding))
+    np.testing.assert_array_equal(
+        Columns(encoding).encode(pd.read_csv(save(lines))), inputs_of(save(lines), encoding)
+    )
 
 
 def test_years_name_columns_even_among_values_like_them(save):
@@ -135,9 +141,11 @@ def test_row_names_with_holes_are_no_feature(read):
 @pytest.mark.parametrize("target", [0, 1, 2])
 def test_a_frames_numbered_columns_keep_their_numbers(target):
     frame = pd.DataFrame(np.column_stack([AMOUNTS % 2, AMOUNTS % 3, AMOUNTS % 5]))
-    dataset = load_rows(frame, TableOptions(target=str(target)))
+    dataset = load_rows(frame, Options(target=str(target)))
     assert len(dataset.classes) == frame[target].nunique()
-    np.testing.assert_array_equal(dataset.encoding.encode(frame), dataset.encoding.encode(frame.to_numpy()))
+    np.testing.assert_array_equal(
+        Columns(dataset.encoding).encode(frame), Columns(dataset.encoding).encode(frame.to_numpy())
+    )
 
 
 def test_categories_that_alone_decide_the_class_are_named():

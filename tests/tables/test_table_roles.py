@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mlp_tui.errors import MlpError
-from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.options import Options
 from mlp_tui.readers.tables.load import DoubtfulTarget, load_rows, load_table, preview_columns
 
 ROWS = 240
@@ -16,12 +16,12 @@ SIZES = RANDOM.normal(size=ROWS).round(3)
 
 def with_column(name, values, **options):
     frame = pd.DataFrame({name: values, "size": SIZES, "kind": KINDS})
-    return load_rows(frame, TableOptions(target="kind", **options))
+    return load_rows(frame, Options(target="kind", **options))
 
 
 def with_labels(labels, **options):
     sizes = np.random.default_rng(1).normal(size=len(labels))
-    return load_rows({"size": sizes, "kind": labels}, TableOptions(target="kind", **options))
+    return load_rows({"size": sizes, "kind": labels}, Options(target="kind", **options))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_guessed_role(name, values, role, why):
 
 def test_six_digits_under_a_name_are_a_measurement():
     rows = {"size": SIZES, "pressure": RANDOM.integers(99_000, 104_000, ROWS), "kind": KINDS}
-    assert load_rows(rows, TableOptions(target="kind")).features == 2
+    assert load_rows(rows, Options(target="kind")).features == 2
 
 
 def test_every_guess_can_be_overruled():
@@ -108,18 +108,17 @@ def test_choices_that_cannot_work(options, message):
 def test_too_many_categories():
     rows = {"word": [f"w{n // 2}" for n in range(4000)], "kind": [0, 1] * 2000}
     with pytest.raises(MlpError, match="limit is 1,000 categories"):
-        load_rows(rows, TableOptions(target="kind", category=("word",)))
+        load_rows(rows, Options(target="kind", category=("word",)))
 
 
 def test_a_doubtful_target_lists_the_candidates_and_can_still_be_previewed(save, plants):
     path = save(["height,seeds,class,kind", *plants[1:]])
     with pytest.raises(DoubtfulTarget, match="--target") as caught:
-        load_table(path, TableOptions())
-    assert caught.value.candidates == ("class", "kind")
-    for target in (None, "height"):
-        roles = [column.role for column in preview_columns(path, TableOptions(target=target))]
-        assert roles == ["number", "number", "category", "category"]
-    assert preview_columns(path, TableOptions(target="kind"))[3].role == "target"
+        load_table(path, Options())
+    assert caught.value.candidates == ("class", "kind", "height", "seeds")
+    roles = [column.role for column in preview_columns(path, Options())]
+    assert roles == ["number", "number", "category", "category"]
+    assert preview_columns(path, Options(target="kind"))[3].role == "target"
 
 
 def test_a_target_that_is_named_as_one_is_taken_and_announced(read, plants):
@@ -129,9 +128,8 @@ def test_a_target_that_is_named_as_one_is_taken_and_announced(read, plants):
 
 
 @pytest.mark.parametrize("values", [SIZES, RANDOM.integers(18, 70, ROWS)])
-def test_a_continuous_target_is_refused(values):
-    with pytest.raises(MlpError, match=r"continuous .* classifier"):
-        with_labels(values)
+def test_a_continuous_target_is_a_quantity(values):
+    assert with_labels(values).target.task == "number"
 
 
 def test_many_numbered_classes_are_not_continuous():

@@ -1,16 +1,22 @@
 """Published datasets, by name. Importing this costs nothing: pandas and pooch load on first use."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
-from mlp_tui.problem.dataset import Dataset, TableOptions
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from mlp_tui.options import Options
 from mlp_tui.readers.named.sources import NAMED, Source, find_source
+
+if TYPE_CHECKING:
+    from mlp_tui.problem.dataset import Dataset
 
 __all__ = ["NAMED", "Source", "balanced", "download", "find_source", "load_named"]
 
 Progress = Callable[[str, int, int | None], None]  # A file's name, its bytes so far, and its size if known.
 
 
-def load_named(name: str, options: TableOptions) -> Dataset:
+def load_named(name: str, options: Options) -> Dataset:
     """Never downloads: a missing file raises an error that names the command which gets it."""
     from mlp_tui.readers.named.readings import read_source
 
@@ -22,7 +28,7 @@ def balanced(dataset: Dataset) -> Dataset:
     from mlp_tui.readers.named.subsets import balanced_images
 
     if dataset.kind == "table":  # Read again, since the scaling is fitted on the subset.
-        return load_named(dataset.name, TableOptions(balanced=True))
+        return load_named(dataset.name, Options(balanced=True))
     return balanced_images(dataset)
 
 

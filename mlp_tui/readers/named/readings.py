@@ -12,15 +12,18 @@ from mlp_tui.cells.table import read_table
 from mlp_tui.cells.tidy import as_numbers, with_gaps
 from mlp_tui.cells.wording import Warn, listed
 from mlp_tui.errors import MlpError
+from mlp_tui.options import Group, Options
 from mlp_tui.problem.ams import rescaled
-from mlp_tui.problem.dataset import Dataset, Role, TableOptions
+from mlp_tui.problem.dataset import Dataset, Role
 from mlp_tui.problem.encoder import fit_category, fit_number
 from mlp_tui.problem.features import Encoding, Feature, Number
-from mlp_tui.problem.splits import Indices, stratified_split
+from mlp_tui.problem.inputs import Columns
+from mlp_tui.problem.splits import Indices, Split, stratified_split
+from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.named.sources import Source
-from mlp_tui.readers.named.subsets import balanced_images, subset_rows
-from mlp_tui.readers.tables.load import event_weights, load_table, make_part
-from mlp_tui.readers.tables.plan import Plan
+from mlp_tui.readers.named.subsets import balanced_images, check_has_subset, subset_rows
+from mlp_tui.readers.tables.load import load_table, make_part
+from mlp_tui.readers.tables.plan import Plan, column_weights
 from mlp_tui.readers.tables.roles import describe
 
 _CLOTHES = (
@@ -63,12 +66,14 @@ class Reading:
     recipe: str = "table"
 
 
-def read_source(source: Source, options: TableOptions) -> Dataset:
+def read_source(source: Source, options: Options) -> Dataset:
     files = source.files()
-    if source.name == "penguins":  # An ordinary table, so every option applies.
+    if source.name == "penguins" and not options.balanced:  # An ordinary table, so every option applies.
         target = options.target or (None if options.labels else "species")
-        return load_table(files[0], replace(options, target=target))
-    if replace(options, balanced=False) != TableOptions():
+        return load_table(files[0], options.changed(target=target))
+    if options.balanced:
+        check_has_subset(source.name)
+    if options.only(Group.READING, Group.SPLITTING).given.keys() - {"balanced"}:
         raise MlpError(
             f"{source.name} is read as it was published, so it takes no table options. "
             f"To read it your own way, give its file: {files[0]}"
@@ -77,7 +82,8 @@ def read_source(source: Source, options: TableOptions) -> Dataset:
         from mlp_tui.readers.idx import read_idx_folder
 
         images = read_idx_folder(source.folder, source.name)
-        images = replace(images, classes=_CLOTHES) if len(images.classes) == len(_CLOTHES) else images
+        if len(images.classes) == len(_CLOTHES):
+            images = replace(images, target=Classes(_CLOTHES))
         return balanced_images(images) if options.balanced else images
     warnings: list[str] = []
     missing = _HIGGS_MISSING if source.name == "higgsml" else ()
@@ -136,7 +142,7 @@ def _dimuon(cells: pd.DataFrame) -> Reading:
 
 def _higgsml(cells: pd.DataFrame) -> Reading:
     classes, whole = ("b", "s"), cells["KaggleSet"].isin(["b", "v"]).any()
-    labels, weights = positions_in(classes, cells["Label"]), event_weights(cells["Weight"])
+    labels, weights = positions_in(classes, cells["Label"]), column_weights(cells["Weight"])
     totals = np.bincount(labels.clip(0), weights) if whole else _HIGGS_TOTALS
     used = (cells["KaggleSet"] != "u").to_numpy() & (labels >= 0)
     cells = cells[used].assign(Weight=rescaled(weights[used], labels[used], totals))
@@ -198,15 +204,16 @@ def _dataset(name: str, reading: Reading, balanced: bool, warnings: list[str]) -
     encoding = Encoding(
         tuple(features), tuple(cells.columns), reading.target, reading.weight, reading.missing
     )
-    plan = Plan(cells, columns, reading.classes, labels)
+    plan = Plan(cells, columns, reading.classes, labels, event_weights=reading.weight)
     return Dataset(
         name,
         "table",
-        reading.classes,
+        Columns(encoding),
+        Classes(reading.classes),
         make_part(plan, encoding, train),
-        make_part(plan, encoding, test, shown=True),
+        make_part(plan, encoding, test),
         reading.recipe,
-        encoding=encoding,
+        Split("given" if name == "higgsml" and reading.split else "random", "as published"),
         columns=columns,
         warnings=tuple(warnings),
     )

@@ -14,8 +14,9 @@ from mlp_tui.cells.table import Table, read_table, table_in_memory
 from mlp_tui.cells.tidy import as_numbers, gaps_outside, where, with_gaps
 from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
-from mlp_tui.problem.ams import rescaled
-from mlp_tui.problem.dataset import Column, Dataset, Part, TableOptions
+from mlp_tui.options import Options
+from mlp_tui.problem.ams import are_event_weights, rescaled
+from mlp_tui.problem.dataset import Column, Dataset, Part
 from mlp_tui.problem.encoder import (
     ALL,
     Rows,
@@ -25,34 +26,52 @@ from mlp_tui.problem.encoder import (
     fit_number,
     matched_cells,
 )
+from mlp_tui.problem.extras import expand
 from mlp_tui.problem.features import Encoding, Feature, Number
-from mlp_tui.problem.splits import stratified_split
+from mlp_tui.problem.inputs import Columns
+from mlp_tui.problem.splits import RANDOM, Split, strata, stratified_split
+from mlp_tui.problem.targets import Classes, Quantity, Target
 from mlp_tui.readers.tables.label_file import with_labels
-from mlp_tui.readers.tables.plan import Plan, columns_without_target, labelled_rows, make_plan
-from mlp_tui.readers.tables.target import DoubtfulTarget
+from mlp_tui.readers.tables.plan import Plan, column_weights, columns_without_target, labelled_rows, make_plan
+from mlp_tui.readers.tables.target import DoubtfulTarget, quantity_values
 
-__all__ = ["DoubtfulTarget", "load_for_model", "load_rows", "load_table", "preview_columns", "read_for_model"]
+__all__ = [
+    "DoubtfulTarget",
+    "load_for_model",
+    "load_rows",
+    "load_table",
+    "preview_columns",
+    "read_for_model",
+    "rows_for_model",
+]
 
 
 def _unheard(message: str) -> None:
     """For callers that have nowhere to show a warning."""
 
 
-def load_table(path: Path, options: TableOptions) -> Dataset:
+def load_table(path: Path, options: Options, test_rows: Any = None) -> Dataset:
     warnings: list[str] = []
     table = read_table(path, warnings.append, header=options.header)
-    return _dataset(table, Path(path.name.removesuffix(".gz")).stem, options, warnings)
+    return _dataset(table, Path(path.name.removesuffix(".gz")).stem, options, warnings, test_rows)
 
 
-def load_rows(rows: Any, options: TableOptions) -> Dataset:
-    """As `load_table`, for a DataFrame, a list of dicts, a dict of lists or a 2-D array."""
+def load_rows(rows: Any, options: Options, test_rows: Any = None, tested: bool = True) -> Dataset:
+    """As `load_table`, for a DataFrame, a list of dicts, a dict of lists or a 2-D array.
+
+    Unless it is to be `tested`, every row trains, and the test part is empty.
+    """
     warnings: list[str] = []
-    if isinstance(rows, pd.DataFrame):  # Its column 3 is the one that pandas calls 3, not the third.
-        rows = rows.set_axis(list(map(str, rows.columns)), axis=1)
-    return _dataset(table_in_memory(rows, warnings.append), "table", options, warnings)
+    table = table_in_memory(_with_text_names(rows), warnings.append)
+    return _dataset(table, "table", options, warnings, _with_text_names(test_rows), tested)
 
 
-def preview_columns(path: Path, options: TableOptions) -> tuple[Column, ...]:
+def _with_text_names(rows: Any) -> Any:
+    """A DataFrame's column 3 is the one that pandas calls 3, not the third."""
+    return rows.set_axis(list(map(str, rows.columns)), axis=1) if isinstance(rows, pd.DataFrame) else rows
+
+
+def preview_columns(path: Path, options: Options) -> tuple[Column, ...]:
     """How each column would be read. While the target is doubtful or refused, no column has that role."""
     table = read_table(path, _unheard, header=options.header)
     table, options = _with_label_file(table, options, _unheard)
@@ -65,7 +84,7 @@ def preview_columns(path: Path, options: TableOptions) -> tuple[Column, ...]:
 def read_for_model(
     path: Path,
     encoding: Encoding,
-    options: TableOptions,
+    options: Options,
     warn: Warn,
     classes: Sequence[str] = (),
     verbatim: bool = False,
@@ -104,95 +123,113 @@ def _strangeness(encoding: Encoding, cells: pd.DataFrame) -> float:
 
 
 def load_for_model(
-    path: Path, encoding: Encoding, classes: Sequence[str], options: TableOptions, warn: Warn = _unheard
+    path: Path, inputs: Columns, target: Target, options: Options, warn: Warn = _unheard
 ) -> Part:
     """Every labelled row of a file, encoded as the model expects."""
-    table = read_for_model(path, encoding, options, warn, classes)
-    if options.labels is not None:
-        table, target = with_labels(table, Path(options.labels), options.target, warn)
-    elif options.target is not None:
-        target = table.find(options.target)
-    elif (target := encoding.target) not in table.names:
-        raise MlpError(
-            f"{path} has no column {quoted(target)} to score against. Name the labels' column with --target, "
-            "or their file with --labels (--test-labels for --test)."
-        )
-    column = with_gaps(table.cells[[target]], (*encoding.missing, *options.missing), [target])[target]
-    cells = table.cells.copy(deep=False)
-    cells[target] = gaps_outside(classes, column)
-    cells = labelled_rows(cells, target, warn)
-    if cells.empty:
-        raise MlpError(f"{path} has no labelled rows: {quoted(target)} is empty.")
-    labels = positions_in(classes, cells[target])
-    if (unknown := labels < 0).any():
-        raise MlpError(
-            f"{path} has the label {listed(cells[target][unknown].unique().tolist())} on "
-            f"{where(cells[target], unknown)}, but the training classes are {listed(classes)}."
-        )
-    weight = encoding.weight if options.weight is None else table.find(options.weight)
-    weights = event_weights(cells[weight]) if weight in table.names else None
-    return Part(encode_cells(encoding, cells), labels, weights, cells)
-
-
-def event_weights(column: pd.Series) -> NDArray[np.float64]:
-    weights = as_numbers(column).astype(np.float64)
-    if (unusable := ~(weights >= 0)).any():
-        raise MlpError(f"The weight {quoted(column.name)} is not 0 or more on {where(column, unusable)}.")
-    return weights
-
-
-def make_part(plan: Plan, encoding: Encoding, rows: Rows, shown: bool = False) -> Part:
-    """These rows of a table. A part that is `shown` keeps its cells."""
-    labels, weights = plan.labels[rows], None
-    if encoding.weight is not None:
-        every = event_weights(plan.cells[encoding.weight])
-        weights = rescaled(every[rows], labels, np.bincount(plan.labels, every))
-    cells = plan.cells.iloc[rows] if shown else None
-    return Part(encode_cells(encoding, plan.cells, rows), labels, weights, cells)
-
-
-def _with_label_file(table: Table, options: TableOptions, warn: Warn) -> tuple[Table, TableOptions]:
-    if options.labels is None:
-        return table, options
-    table, target = with_labels(table, Path(options.labels), options.target, warn)
-    return table, replace(options, target=target)
-
-
-def _dataset(table: Table, name: str, options: TableOptions, warnings: list[str]) -> Dataset:
-    if options.test_labels is not None and options.test is None:
-        raise MlpError("--test-labels needs --test, the file of rows that those labels belong to.")
-    if options.balanced:
-        raise MlpError(f"{name} has no balanced subset. `mlp-tui datasets list` shows the datasets that do.")
-    table, options = _with_label_file(table, options, warnings.append)
-    plan = make_plan(table, options, warnings.append)
-    train: Rows = ALL
-    if options.test is None:
-        train, tested = stratified_split(plan.labels)
-        if not len(tested):
-            raise MlpError(
-                f"{table.source} has too few rows to hold some back for testing. Add rows, or give --test."
-            )
-        encoding = _fit(plan, train, options, warnings.append)
-        test = make_part(plan, encoding, tested, shown=True)
-    else:
-        encoding = _fit(plan, train, options, warnings.append)
-        wanted = encoding.target if options.test_labels else None
-        reading = TableOptions(target=wanted, labels=options.test_labels, header=options.header)
-        test = load_for_model(Path(options.test), encoding, plan.classes, reading, warnings.append)
-    return Dataset(
-        name,
-        "table",
-        plan.classes,
-        make_part(plan, encoding, train),
-        test,
-        recipe="table",
-        encoding=encoding,
-        columns=plan.columns,
-        warnings=tuple(dict.fromkeys(warnings)),
+    return _labelled_part(
+        read_for_model(path, inputs.encoding, options, warn, target.names), inputs, target, options, warn
     )
 
 
-def _fit(plan: Plan, train: Rows, options: TableOptions, warn: Warn) -> Encoding:
+def rows_for_model(rows: Any, inputs: Columns, target: Target, options: Options, warn: Warn) -> Part:
+    """The same for rows in memory."""
+    table = table_in_memory(rows, warn, {*inputs.encoding.words, *target.names})
+    return _labelled_part(
+        replace(table, cells=matched_cells(inputs.encoding, table, warn)), inputs, target, options, warn
+    )
+
+
+def _labelled_part(table: Table, inputs: Columns, target: Target, options: Options, warn: Warn) -> Part:
+    encoding = inputs.encoding
+    if options.labels is not None:
+        table, name = with_labels(table, Path(options.labels), options.target, warn)
+    elif options.target is not None:
+        name = table.find(options.target)
+    elif (name := encoding.target) not in table.names:
+        raise MlpError(
+            f"{table.source} has no column {quoted(name)} to score against. Name the labels' column with "
+            "--target, or their file with --labels (--test-labels for --test)."
+        )
+    column = with_gaps(table.cells[[name]], (*encoding.missing, *options.missing), [name])[name]
+    whole = table.cells.copy(deep=False)
+    whole[name] = gaps_outside(target.names, column) if target.names else quantity_values(column, warn)
+    cells = labelled_rows(whole, name, warn)
+    if cells.empty:
+        raise MlpError(f"{table.source} has no labelled rows: {quoted(name)} is empty.")
+    labels = (
+        _class_labels(cells[name], target.names, table.source) if target.names else cells[name].to_numpy()
+    )
+    asked = options.event_weight or options.weight
+    weight = encoding.weight if asked is None else table.find(asked)
+    weights = column_weights(cells[weight]) if weight in table.names and target.names else None
+    if weights is not None and asked and not options.event_weight and not are_event_weights(weights, labels):
+        weights = None  # Weights for training play no part in a score.
+    encoded = expand(encode_cells(encoding, cells), inputs.extras)
+    return Part(encoded, labels, weights, cells=whole, positions=np.flatnonzero(whole[name].notna()))
+
+
+def _class_labels(column: pd.Series, classes: Sequence[str], source: str) -> NDArray[np.int32]:
+    labels = positions_in(classes, column)
+    if (unknown := labels < 0).any():
+        raise MlpError(
+            f"{source} has the label {listed(column[unknown].unique().tolist())} on "
+            f"{where(column, unknown)}, but the training classes are {listed(classes)}."
+        )
+    return labels
+
+
+def make_part(plan: Plan, encoding: Encoding, rows: Rows) -> Part:
+    labels, events, counts = plan.labels[rows], None, None
+    if plan.event_weights:
+        every = column_weights(plan.cells[plan.event_weights])
+        events = rescaled(every[rows], labels, np.bincount(plan.labels, every))
+    if plan.row_weights:
+        counts = column_weights(plan.cells[plan.row_weights])[rows]
+    inputs, positions = encode_cells(encoding, plan.cells, rows), np.arange(len(plan.cells))[rows]
+    return Part(inputs, labels, events, counts, cells=plan.cells, positions=positions)
+
+
+def _with_label_file(table: Table, options: Options, warn: Warn) -> tuple[Table, Options]:
+    if options.labels is None:
+        return table, options
+    table, target = with_labels(table, Path(options.labels), options.target, warn)
+    return table, options.changed(target=target)
+
+
+def _dataset(
+    table: Table, name: str, options: Options, warnings: list[str], test_rows: Any, tested: bool = True
+) -> Dataset:
+    if options.test_labels is not None and options.test is None:
+        raise MlpError("--test-labels needs --test, the file of rows that those labels belong to.")
+    table, options = _with_label_file(table, options, warnings.append)
+    plan = make_plan(table, options, warnings.append)
+    train: Rows = ALL
+    held_out = np.arange(0)
+    if tested and options.test is None and test_rows is None:
+        train, held_out = stratified_split(plan.labels if plan.classes else strata(plan.labels))
+        if not len(held_out):
+            raise MlpError(
+                f"{table.source} has too few rows to hold some back for testing. Add rows, or give --test."
+            )
+    encoding = _fit(plan, train, options, warnings.append)
+    target = Classes(plan.classes) if plan.classes else Quantity.fitted(encoding.target, plan.labels[train])
+    if test_rows is not None:
+        test = rows_for_model(test_rows, Columns(encoding), target, Options(), warnings.append)
+        split = Split("given", "the rows of test")
+    elif options.test is None:
+        test, split = make_part(plan, encoding, held_out), RANDOM
+    else:
+        wanted = encoding.target if options.test_labels else None
+        reading = Options(target=wanted, labels=options.test_labels, header=options.header)
+        test = load_for_model(Path(options.test), Columns(encoding), target, reading, warnings.append)
+        split = Split("given", "the rows of --test")
+    learned, notes = make_part(plan, encoding, train), tuple(dict.fromkeys(warnings))
+    return Dataset(
+        name, "table", Columns(encoding), target, learned, test, "table", split, plan.columns, notes
+    )
+
+
+def _fit(plan: Plan, train: Rows, options: Options, warn: Warn) -> Encoding:
     features: list[Feature] = []
     for column in plan.columns:
         cells = plan.cells[column.name]
@@ -207,4 +244,4 @@ def _fit(plan: Plan, train: Rows, options: TableOptions, warn: Warn) -> Encoding
         raise MlpError(f"No column is left to learn from{advice}.")
     by_role = {column.role: column.name for column in plan.columns}
     names, missing = tuple(column.name for column in plan.columns), tuple(dict.fromkeys(options.missing))
-    return Encoding(tuple(features), names, by_role["target"], by_role.get("weight"), missing)
+    return Encoding(tuple(features), names, by_role["target"], plan.event_weights, missing)

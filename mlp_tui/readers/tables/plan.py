@@ -1,6 +1,7 @@
 """Settling every column's role: the user's word first, then the guesses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,9 @@ from mlp_tui.cells.table import Table
 from mlp_tui.cells.tidy import as_numbers, where, with_gaps
 from mlp_tui.cells.wording import Warn, quoted
 from mlp_tui.errors import MlpError
-from mlp_tui.problem.dataset import Column, Role, TableOptions
+from mlp_tui.options import Options
+from mlp_tui.problem.ams import are_event_weights
+from mlp_tui.problem.dataset import Column, Role
 from mlp_tui.readers.tables.roles import (
     category_decides_label,
     decides_label,
@@ -21,42 +24,83 @@ from mlp_tui.readers.tables.roles import (
     guess_role,
     repeats_label,
 )
-from mlp_tui.readers.tables.target import guess_target, learn_classes
+from mlp_tui.readers.tables.target import guess_target, is_continuous, learn_classes, quantity_values
 
 Verdicts = dict[str, tuple[Role, str]]
+_NO_TARGETS = ("dropped", "weight")
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     cells: pd.DataFrame  # The rows that have a label.
     columns: tuple[Column, ...]
-    classes: tuple[str, ...]
-    labels: NDArray[np.int32]
+    classes: tuple[str, ...]  # Empty for a quantity.
+    labels: NDArray[Any]
+    event_weights: str | None = None  # This and the next name a column.
+    row_weights: str | None = None
 
 
-def make_plan(table: Table, options: TableOptions, warn: Warn) -> Plan:
+def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
     verdicts = _chosen(table, options)
     if options.target is None:
         target, why = guess_target(table, verdicts)
         warn(f"Predicting {quoted(target)}: {why}. --target chooses another column.")
     else:
         target, why = table.find(options.target), "as asked"
-    insisted = target in table.find_all(options.category)
+    asked = verdicts[target][0] if target in verdicts else None
     weights = [name for name, (role, _) in verdicts.items() if role == "weight"]
-    cells = labelled_rows(with_gaps(table.cells, options.missing, [target, *weights]), target, warn)
+    cells = with_gaps(table.cells, options.missing, [target, *weights])
+    quantity = asked == "number" or (asked is None and is_continuous(cells[target]))
+    if quantity:
+        cells = cells.assign(**{target: quantity_values(cells[target], warn)})
+    cells = labelled_rows(cells, target, warn)
     if len(cells) < 2:
         raise MlpError(f"{table.source} has {'only one' if len(cells) else 'no'} labelled row. Add more.")
-    classes = learn_classes(cells[target], insisted, warn)
-    labels = positions_in(classes, cells[target])
-    verdicts[target] = ("target", f"{len(classes)} classes; {why}")
+    classes: tuple[str, ...] = ()
+    if quantity:
+        labels = cells[target].to_numpy()
+        if labels.min() == labels.max():
+            raise MlpError(
+                f"The target {quoted(target)} is always {labels[0]:g}, so there is nothing to predict."
+            )
+        verdicts[target] = ("target", f"a quantity from {labels.min():.6g} to {labels.max():.6g}; {why}")
+    else:
+        classes = learn_classes(cells[target], asked == "category", warn)
+        labels = positions_in(classes, cells[target])
+        verdicts[target] = ("target", f"{len(classes)} classes; {why}")
     for position, name in enumerate(table.names):
         if name not in verdicts:
             guess = _guess(cells[name], position, table.has_header)
-            verdicts[name] = _unless_leaking(cells[name], guess, labels, len(classes), warn)
-    return Plan(cells, tuple(describe(cells[name], *verdicts[name]) for name in table.names), classes, labels)
+            verdicts[name] = (
+                _unless_leaking(cells[name], guess, labels, len(classes), warn) if classes else guess
+            )
+    columns = tuple(describe(cells[name], *verdicts[name]) for name in table.names)
+    return _with_weights(Plan(cells, columns, classes, labels), table, options, warn)
 
 
-def columns_without_target(table: Table, options: TableOptions) -> tuple[Column, ...]:
+def column_weights(column: pd.Series) -> NDArray[np.float64]:
+    weights = as_numbers(column).astype(np.float64)
+    if (unusable := ~(weights >= 0)).any():
+        raise MlpError(f"The weight {quoted(column.name)} is not 0 or more on {where(column, unusable)}.")
+    return weights
+
+
+def _with_weights(plan: Plan, table: Table, options: Options, warn: Warn) -> Plan:
+    events, rows = (name and table.find(name) for name in (options.event_weight, options.weight))
+    if events and not plan.classes:
+        raise MlpError("Event weights score signal against background, so they need a target of classes.")
+    if (
+        rows
+        and not events
+        and plan.classes
+        and are_event_weights(column_weights(plan.cells[rows]), plan.labels)
+    ):
+        warn(f"{quoted(rows)} makes one class a faint signal, so it is taken as event weights, for AMS.")
+        events, rows = rows, None
+    return replace(plan, event_weights=events, row_weights=rows)
+
+
+def columns_without_target(table: Table, options: Options) -> tuple[Column, ...]:
     """What can be said of the columns while the target is in doubt or refused."""
     verdicts = _chosen(table, options)
     return tuple(
@@ -73,19 +117,19 @@ def labelled_rows(cells: pd.DataFrame, target: str, warn: Warn) -> pd.DataFrame:
     return cells[~gaps]
 
 
-def _chosen(table: Table, options: TableOptions) -> Verdicts:
+def _chosen(table: Table, options: Options) -> Verdicts:
     asked: dict[Role, list[str]] = {
         "number": table.find_all(options.number),
         "category": table.find_all(options.category),
         "dropped": table.find_all(options.drop),
-        "weight": [] if options.weight is None else [table.find(options.weight)],
+        "weight": [table.find(name) for name in (options.weight, options.event_weight) if name is not None],
     }
     target = None if options.target is None else table.find(options.target)
     verdicts: Verdicts = {}
     for role, names in asked.items():
         for name in names:
             earlier = verdicts[name][0] if name in verdicts else role
-            if earlier != role or (name == target and role != "category"):
+            if earlier != role or (name == target and role in _NO_TARGETS):
                 other = "target" if earlier == role else earlier
                 raise MlpError(f"{quoted(name)} was given two roles, {other} and {role}. Choose one.")
             verdicts[name] = (role, "as asked")

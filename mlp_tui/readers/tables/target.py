@@ -1,4 +1,4 @@
-"""Choosing the column to predict, and turning it into classes."""
+"""Choosing the column to predict, and telling classes from a quantity."""
 
 import difflib
 from collections import Counter
@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mlp_tui.cells.meaning import name_words, spelling_key
 from mlp_tui.cells.spelling import learn_vocabulary, positions_in
@@ -13,6 +14,7 @@ from mlp_tui.cells.table import Table
 from mlp_tui.cells.tidy import as_numbers, as_words, where
 from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
+from mlp_tui.problem.encoder import check_numbers
 from mlp_tui.problem.features import MAX_CATEGORIES
 from mlp_tui.text import counted
 
@@ -33,32 +35,56 @@ class DoubtfulTarget(MlpError):
 def guess_target(table: Table, excluded: Collection[str]) -> tuple[str, str]:
     """The target and the reason, where there can be no doubt."""
     names = [name for name in table.names if name not in excluded and table.cells[name].notna().any()]
-    candidates = [name for name in names if objection(table.cells[name]) is None]
+    quantities = [name for name in names if is_continuous(table.cells[name])]
+    candidates = [name for name in names if name not in quantities and objection(table.cells[name]) is None]
     telling = [name for name in names if name_words(name) in _TELLING_NAMES]
-    if not telling and candidates and candidates[-1] == names[-1]:
-        telling = [name for name in candidates[-1:] if name_words(name) in _TELLING_LAST_NAMES]
+    if not telling and names and name_words(names[-1]) in _TELLING_LAST_NAMES:
+        # Beside a column of classes, a last column of numbers called y is more likely a coordinate.
+        telling = names[-1:] if names[-1] in (candidates or quantities) else []
     if len(telling) == 1:
         return telling[0], "its name marks it as the target"
-    if not candidates:
+    if not candidates and not quantities:
         reason = f": the last, {quoted(names[-1])}, {objection(table.cells[names[-1]])}" if names else ""
-        raise DoubtfulTarget(f"No column of {table.source} holds classes to predict{reason}.")
+        raise DoubtfulTarget(f"No column of {table.source} holds classes or a quantity to predict{reason}.")
     alone = candidates == names[-1:] or (candidates == names[:1] and not table.has_header)
     if alone and not (as_numbers(table.cells[candidates[0]]) % 1 > 0).any():
         return candidates[0], "the only column that holds classes"
     choices = [
         f"{quoted(name) if table.has_header else table.names.index(name) + 1}"
-        f" ({table.cells[name].nunique()} classes)"
-        for name in candidates
+        f" ({'a quantity' if name in quantities else f'{table.cells[name].nunique()} classes'})"
+        for name in candidates + quantities
     ]
     shown = choices if len(choices) <= 20 else [*choices[:10], "…", *choices[-10:]]
     raise DoubtfulTarget(
         f"Say which column of {table.source} to predict, with --target. Candidates: {', '.join(shown)}.",
-        tuple(candidates),
+        tuple(candidates + quantities),
     )
 
 
+def is_continuous(column: pd.Series) -> bool:
+    """Whether the column holds too many different numbers for each to be a class."""
+    counts = column.value_counts()
+    counts = counts[counts > 0]
+    numbers = as_numbers(pd.Series(counts.index))
+    numbers, distinct = numbers[~np.isnan(numbers)], len(counts)
+    if distinct < 2 or len(numbers) <= distinct / 2:
+        return False
+    whole = (numbers == np.round(numbers)).all()
+    # Classes numbered from 0 or 1 are about equally common, where counts and ages thin out.
+    numbered = numbers.min() in (0, 1) and numbers.max() <= distinct and counts.min() >= counts.max() / 20
+    return bool(
+        distinct > max(counts.sum() / 2, 4) or (distinct > (30 if whole else 10) and not (whole and numbered))
+    )
+
+
+def quantity_values(column: pd.Series, warn: Warn) -> NDArray[np.float64]:
+    """A target's numbers, with NaN for a gap or a stray word."""
+    check_numbers(column, warn)
+    return as_numbers(column).astype(np.float64)
+
+
 def objection(column: pd.Series, insisted: bool = False) -> str | None:
-    """Why the column cannot be a target, as the rest of a sentence about it."""
+    """Why the column cannot hold the classes, as the rest of a sentence about it."""
     counts = column.value_counts()
     counts = counts[counts > 0]
     distinct, rows = len(counts), int(counts.sum())
@@ -68,21 +94,9 @@ def objection(column: pd.Series, insisted: bool = False) -> str | None:
             if distinct
             else "is empty"
         )
-    numbers = as_numbers(pd.Series(counts.index))
-    numbers = numbers[~np.isnan(numbers)]
-    scattered = distinct > max(rows / 2, 4)
-    if not insisted and len(numbers) > distinct / 2:
-        whole = (numbers == np.round(numbers)).all()
-        numbered = numbers.min() in (0, 1) and numbers.max() <= distinct and counts.min() >= counts.max() / 20
-        if scattered or (distinct > (30 if whole else 10) and not (whole and numbered)):
-            return (
-                f"is continuous ({distinct:,} different numbers from {numbers.min():g} to "
-                f"{numbers.max():g}), and this is a classifier: group the numbers into classes first, "
-                "or pass it to --category too if each number is a class"
-            )
     if distinct > MAX_CATEGORIES:
         return f"has {distinct:,} different values, and the limit is {MAX_CATEGORIES:,} classes"
-    if scattered and not insisted:
+    if distinct > max(rows / 2, 4) and not insisted:
         return f"has {distinct:,} different values in {rows:,} rows, so they are names and not classes"
     return None
 

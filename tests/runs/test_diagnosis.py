@@ -15,7 +15,7 @@ OVERFITTING = {
 
 
 def diagnosis(data, options):
-    run = Run(Options.parse(data, options))
+    run = Run(Options(data, **options))
     run.trainer.run()
     found = diagnose(run.trainer.frame(), run.dataset)
     return found and found.name

@@ -4,11 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import make_moons
+from sklearn.ensemble import BaggingClassifier
 from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.estimator_checks import check_estimator
 
 import mlp_tui
-from mlp_tui import MLPClassifier, MlpError
+from mlp_tui import MLPClassifier, MlpError, MLPRegressor
 
 X, Y = make_moons(200, noise=0.1, random_state=0)
 
@@ -18,8 +21,9 @@ def weights(classifier):
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_scikit_learns_own_checks():
-    statuses = [result["status"] for result in check_estimator(MLPClassifier(), on_skip=None)]
+@pytest.mark.parametrize("estimator", [MLPClassifier, MLPRegressor])
+def test_scikit_learns_own_checks(estimator):
+    statuses = [result["status"] for result in check_estimator(estimator(), on_skip=None)]
     assert statuses.count("passed") > 40
 
 
@@ -100,3 +104,67 @@ def test_a_saved_classifier_gives_the_same_answers(tmp_path):
 def test_bad_settings_give_a_sentence(settings, message):
     with pytest.raises(MlpError, match=message):
         MLPClassifier(**settings).fit(X, Y)
+
+
+def test_the_regressor_fits_a_quantity_in_its_own_units_and_saves_it(tmp_path):
+    X = np.random.default_rng(0).normal(size=(300, 3))
+    y = 1e5 + 4e3 * X[:, 0] * X[:, 1]
+    regressor = MLPRegressor(validation=0.1).fit(X, y)
+    assert regressor.score(X, y) > 0.9 and regressor.validation_scores_[-1] > 0.8
+    regressor.save(tmp_path / "r.mlp")
+    assert np.array_equal(mlp_tui.load(tmp_path / "r.mlp").predict(X), regressor.predict(X))
+
+
+@pytest.fixture
+def blobs():
+    generator = np.random.default_rng(1)
+    y = np.arange(200) % 2
+    return generator.normal(size=(200, 4)) + 3 * y[:, None] * [1, -1, 0, 0], y
+
+
+def test_a_saved_network_matches_a_frames_columns_by_name(tmp_path, blobs):
+    frame = pd.DataFrame(blobs[0], columns=list("abcd"))
+    MLPClassifier(epochs=40).fit(frame, blobs[1]).save(tmp_path / "c.mlp")
+    model = mlp_tui.load(tmp_path / "c.mlp")
+    assert (model.predict(frame.iloc[:, ::-1]) == blobs[1]).mean() > 0.95
+    with pytest.raises(MlpError, match="'a'"):
+        model.predict(frame.rename(columns={"a": "z"}))
+
+
+@pytest.mark.parametrize("fault", ["nan", "diverges", "one class", "weights"])
+def test_a_refused_fit_changes_nothing(blobs, fault):
+    X, y = blobs
+    classifier = MLPClassifier(epochs=5).fit(X, y)
+    before, wider = classifier.predict_proba(X), np.hstack([X, X])
+    wider = {"nan": wider * np.nan, "diverges": wider * 1e12}.get(fault, wider)
+    with pytest.raises(MlpError):
+        classifier.fit(wider, y * (fault != "one class"), -np.ones(200) if fault == "weights" else None)
+    with pytest.raises(MlpError):
+        classifier.partial_fit(X * np.nan, y)
+    assert np.array_equal(classifier.predict_proba(X), before) and classifier.n_iter_ == 5
+
+
+def test_sums_that_overflow_are_refused(blobs):
+    with pytest.raises(MlpError, match="Row 2"):
+        MLPClassifier(epochs=5).fit(*blobs).predict_proba([[0, 0, 0, 0], [3e38, -3e38, 3e38, 3e38]])
+
+
+def test_an_image_shape_must_fit_and_may_name_one_channel(tmp_path):
+    X, y = np.random.default_rng(0).integers(256, size=(40, 64)), np.arange(40) % 2
+    MLPClassifier(epochs=1, image_shape=(8, 8, 1)).fit(X, y).save(tmp_path / "c.mlp")
+    assert mlp_tui.load(tmp_path / "c.mlp").inputs.shape == (8, 8)
+    for shape in ((8, 7), (4, 4, 4), 64):
+        with pytest.raises(MlpError, match="image_shape"):
+            MLPClassifier(epochs=1, image_shape=shape).fit(X, y)
+
+
+def test_sparse_input_and_bagging_with_a_seed_for_each_member(blobs):
+    X, y = blobs
+    assert make_pipeline(OneHotEncoder(), MLPClassifier()).fit(X.round(), y).score(X.round(), y) > 0.9
+    bag = BaggingClassifier(MLPClassifier(epochs=1), 3, bootstrap=False, random_state=0).fit(X, y)
+    assert len({member.network_.parameters.tobytes() for member in bag.estimators_}) == 3
+
+
+def test_sample_weight_steers(blobs):
+    X, y = blobs[0][:, 2:], blobs[1]
+    assert MLPClassifier(epochs=20).fit(X, y, np.where(y, 20, 1)).predict(X).mean() > 0.95

@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +12,7 @@ import pytest
 import mlp_tui
 from mlp_tui import MlpError, paths
 from mlp_tui.cli.train import train
-from mlp_tui.options import Options
-from mlp_tui.problem.dataset import TableOptions
+from mlp_tui.options import OPTIONS, Options
 
 needs_bash = pytest.mark.skipif(not shutil.which("bash") or os.name != "posix", reason="needs bash")
 AWKWARD = [
@@ -36,11 +34,11 @@ def test_the_saved_command_repeats_the_run(cli, name):
     Path(name).write_text((paths.ASSETS / "penguins.csv").read_text().replace("year", "--it's $year"))
     options = {"hidden": (5, 3), "rate": 1e-2 / 3, "epochs": 2, "missing": ["-999", "?"], "header": True}
     first = mlp_tui.train(name, target="species", drop="--it's $year", output="first.mlp", **options)
-    assert first.command.isprintable()
-    assert cli(*through_bash(first.command), "--output", "second.mlp").status == 0
+    assert first.record.command.isprintable()
+    assert cli(*through_bash(first.record.command), "--output", "second.mlp").status == 0
     second = mlp_tui.load("second.mlp")
     assert np.array_equal(second.network.parameters, first.network.parameters)
-    assert second.encoding == first.encoding
+    assert second.inputs == first.inputs
 
 
 @needs_bash
@@ -53,18 +51,27 @@ def test_every_option_survives_the_command_line():
         "category": ("c",), "weight": "w", "missing": ("", "-"), "header": False, "test": "t.csv",
         "labels": "l.csv", "test_labels": "k.csv", "balanced": True,
     }  # fmt: skip
-    assert {*given, "data", "table"} == {field.name for field in (*fields(Options), *fields(TableOptions))}
-    for options in (Options.parse("rows.csv", given), Options("xor")):
+    given |= {
+        "optimizer": "adam",
+        "dropout": 0.25,
+        "class_weight": "balanced",
+        "from": "a b.mlp",
+        "points": 7,
+    }
+    for name, option in OPTIONS.items():  # Those that have a dial, or take any text, need no example here.
+        if option.recorded and name not in given:
+            given[name] = option.stops[-1] if option.stops else "it's"
+    for options in (Options("rows.csv", **given), Options("xor")):
         parsed = train.make_context("train", through_bash(options.command())[1:]).params
         del parsed["output"], parsed["as_json"]
-        assert Options.parse(parsed.pop("data"), parsed) == options
+        assert Options(parsed.pop("data"), **parsed) == options
 
 
 @pytest.mark.parametrize(
     "typed", ["64,32", "64, 32", "64 32", "64-32", "64x32", "[64, 32]", [64, 32], np.array([64, 32])]
 )
 def test_hidden_sizes_as_people_type_them(typed):
-    assert Options.parse("xor", {"hidden": typed}).hidden == (64, 32)
+    assert Options("xor", **{"hidden": typed}).hidden == (64, 32)
 
 
 @pytest.mark.parametrize(
@@ -75,11 +82,11 @@ def test_hidden_sizes_as_people_type_them(typed):
         ({"epochs": True}, "whole number"),
         ({"rate": "fast"}, "a number"),
         ({"rate": 10**400}, "a number"),
-        ({"augment": "no"}, "true or false"),
+        ({"augment": "maybe"}, "true or false"),
         ({"hidden": (4, -1)}, "above 0"),
-        ({"test": [[1, 2]]}, "not a list"),
+        ({"test": [[1, 2]]}, "name of a file"),
     ],
 )
 def test_a_value_of_the_wrong_kind_is_named(given, named):
     with pytest.raises(MlpError, match=named):
-        Options.parse("xor", given)
+        Options("xor", **given)

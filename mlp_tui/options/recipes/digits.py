@@ -14,7 +14,7 @@ def fast(dataset: Dataset) -> Settings:
         momentum=0.9,
         batch_size=128,
         epochs=3,
-        augment=dataset.image_shape is not None,
+        augment=dataset.kind == "images",
     )
 
 

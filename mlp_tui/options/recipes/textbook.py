@@ -37,6 +37,17 @@ def perceptron(dataset: Dataset) -> Settings:
 
 
 def playground(dataset: Dataset) -> Settings:
+    if dataset.kind == "curve":
+        return Settings(
+            hidden=(12,),
+            activation="tanh",
+            init="uniform",  # Random biases spread the neurons' bends along the curve.
+            optimizer="adam",
+            rate=0.02,
+            schedule="decay",
+            batch_size=1,
+            epochs=300,
+        )
     return Settings(
         hidden=(16, 16) if dataset.name == "spiral" else (6,),
         activation="tanh",

@@ -1,0 +1,37 @@
+"""Taking values out of a network file's notes, which anybody may have written."""
+
+import math
+from typing import Any
+
+from mlp_tui.errors import MlpError
+
+Notes = dict[str, Any]
+
+
+def damaged(key: str) -> MlpError:
+    return MlpError(f"Its note {key!r} is damaged. Get a fresh copy of the file.")
+
+
+def note(notes: object, key: str, kind: type, default: Any = ...) -> Any:
+    """The value, if it is of that kind. Without a `default`, it must be there."""
+    if not isinstance(notes, dict):
+        raise damaged(key)
+    value = notes.get(key)
+    if value is None and default is not ...:
+        return default
+    if kind is float and is_number(value):
+        return float(value)  # type: ignore[arg-type]
+    if kind is float or type(value) is not kind:
+        raise damaged(key)
+    return value
+
+
+def noted_list(notes: object, key: str, kind: type) -> tuple[Any, ...]:
+    values = note(notes, key, list, [])
+    if not all(type(value) is kind for value in values):
+        raise damaged(key)
+    return tuple(values)
+
+
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < 1e300 and not math.isnan(value)

@@ -1,0 +1,112 @@
+"""Judging a set of answers. The keys are those of `--json`."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Scores = dict[str, Any]
+Z = 1.959964  # 95% of a normal distribution lies within this many deviations.
+
+_FOR_CLASSES = (
+    *("classes", "test_accuracy", "baseline_accuracy", "test_balanced_accuracy", "test_auc"),
+    *("test_precision", "test_recall", "confusion"),
+)
+_FOR_A_NUMBER = ("test_rmse", "test_mae", "test_r2", "baseline_rmse")
+
+
+def class_scores(
+    names: Sequence[str], labels: Array, guesses: Array, chances: Array, groups: Array | None
+) -> Scores:
+    count = len(names)
+    confusion = np.bincount(labels.astype(np.int64) * count + guesses, minlength=count**2).reshape(
+        count, count
+    )
+    right, truths, claims = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+    hits = labels == guesses
+    return {
+        "task": "classes",
+        "classes": list(names),
+        "test_examples": len(labels),
+        "test_accuracy": float(hits.mean()),
+        "test_interval": accuracy_interval(hits, groups),
+        "baseline_accuracy": float(truths.max() / len(labels)),
+        "test_balanced_accuracy": float((right[truths > 0] / truths[truths > 0]).mean()),
+        "test_auc": mean_auc(labels, chances),
+        "test_precision": _shares(right, claims),
+        "test_recall": _shares(right, truths),
+        "confusion": confusion.tolist(),
+        **dict.fromkeys(_FOR_A_NUMBER),
+    }
+
+
+def quantity_scores(values: Array, guesses: Array, usual: float, groups: Array | None) -> Scores:
+    """The baseline always answers `usual`, the mean of the training rows."""
+    squares, spread = (guesses - values) ** 2, float(values.var())
+    return {
+        "task": "number",
+        "test_examples": len(values),
+        "test_rmse": math.sqrt(squares.mean()),
+        "test_interval": rmse_interval(squares, groups),
+        "test_mae": float(np.abs(guesses - values).mean()),
+        "test_r2": 1 - float(squares.mean()) / spread if spread else None,
+        "baseline_rmse": math.sqrt(((values - usual) ** 2).mean()),
+        **dict.fromkeys(_FOR_CLASSES),
+    }
+
+
+def accuracy_interval(hits: Array, groups: Array | None) -> list[float]:
+    """Wilson's, which holds near 100% and for few rows."""
+    share, rows = float(hits.mean()), _independent_rows(hits.astype(float), groups)
+    middle = (share + Z**2 / (2 * rows)) / (1 + Z**2 / rows)
+    reach = Z * math.sqrt(share * (1 - share) / rows + Z**2 / (4 * rows**2)) / (1 + Z**2 / rows)
+    return [max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))]
+
+
+def rmse_interval(squares: Array, groups: Array | None) -> list[float]:
+    """Taken on a log scale, since a few large errors skew a mean of squares."""
+    mean = float(squares.mean())
+    if not 0 < mean < math.inf:
+        return [math.sqrt(mean)] * 2
+    # Normal errors give squares that vary by √2 times their mean. A handful of rows cannot prove less.
+    variation = max(float((squares / mean).std()), math.sqrt(2) if len(squares) < 30 else 0)
+    factor = math.exp(Z * variation / math.sqrt(_independent_rows(squares / mean, groups)))
+    return [math.sqrt(mean / factor), math.sqrt(mean * factor)]
+
+
+def _independent_rows(values: Array, groups: Array | None) -> float:
+    """How many unrelated rows would say as much. Twenty rows of one patient say little more than one."""
+    if groups is None:
+        return len(values)
+    _, numbers = np.unique(groups, return_inverse=True)
+    count, offsets = int(numbers.max()) + 1, values - values.mean()
+    between = float((np.bincount(numbers, offsets) ** 2).sum()) * count / max(1, count - 1)
+    if not between:
+        return count
+    return float(np.clip(len(values) * (offsets**2).sum() / between, count, len(values)))
+
+
+def mean_auc(labels: Array, chances: Array) -> float | None:
+    """Each class against the rest, averaged over the classes that are there."""
+    present = np.flatnonzero(np.bincount(labels))
+    if len(present) < 2:
+        return None
+    if chances.shape[1] == 2:
+        return auc(labels == 1, chances[:, 1])
+    return float(np.mean([auc(labels == label, chances[:, label]) for label in present]))
+
+
+def auc(members: Array, chances: Array) -> float:
+    """How often a member of the class is given a higher chance than another row. A tie counts half."""
+    ours, others = np.sort(chances[members]), np.sort(chances[~members])
+    beaten = np.searchsorted(others, ours, "left") + np.searchsorted(others, ours, "right")
+    return float(beaten.sum() / (2 * len(ours) * len(others)))
+
+
+def _shares(parts: Array, wholes: Array) -> list[float | None]:
+    return [
+        part / whole if whole else None for part, whole in zip(parts.tolist(), wholes.tolist(), strict=True)
+    ]

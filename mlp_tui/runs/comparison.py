@@ -1,0 +1,168 @@
+"""Every combination of some options, over several seeds, ranked without a look at the test examples."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from statistics import fmean, stdev
+from threading import Event
+from typing import Any
+
+from mlp_engine import threads
+from mlp_engine.frames import Frame, Score
+from mlp_engine.random import unrelated_seeds
+from mlp_tui.errors import MlpError
+from mlp_tui.options import OPTIONS, Group, Options
+from mlp_tui.options.asked import find_option
+from mlp_tui.options.kinds import Choices, Sizes
+from mlp_tui.options.resolving import settings_for
+from mlp_tui.problem.targets import Quantity
+from mlp_tui.readers.catalogue import load_dataset
+from mlp_tui.runs.results import results
+from mlp_tui.runs.run import Run
+
+MAX_RUNS = 10_000
+VALIDATION = 0.2  # Held back where the recipe would hold back nothing.
+_SLICE_SECONDS = 0.2
+_WORST = Score(math.inf, 0.0)
+
+
+@dataclass(eq=False)
+class Contender:
+    """One combination. Its lists have an entry for each seed."""
+
+    varied: dict[str, Any]
+    options: Options
+    loss: str = ""
+    scores: list[Score] = field(default_factory=list)  # On the validation rows, or a gate's own rows.
+    reports: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        return ", ".join(f"{name} {OPTIONS[name].kind.spell(value)}" for name, value in self.varied.items())
+
+
+def parse_variations(texts: Iterable[str]) -> dict[str, list[Any]]:
+    """From `rate=0.1,1`. Between sizes a comma starts the next value, so two layers are written 64x32."""
+    varied: dict[str, list[Any]] = {}
+    for text in texts:
+        name, equals, listed = text.partition("=")
+        if not (equals and listed.strip()):
+            raise MlpError(f"Say what to vary as NAME=VALUE,VALUE, such as rate=0.01,0.1, not {text!r}.")
+        option = find_option(name.strip())
+        if option.group not in (Group.NETWORK, Group.LEARNING) or option.name == "validation":
+            raise MlpError(
+                f"With another {option.name}, the runs would be scored on other rows, or not differ."
+            )
+        values = listed.split(next((mark for mark in ";/" if mark in listed), ","))
+        if isinstance(option.kind, Sizes | Choices):
+            values = [value.replace("+", ",") for value in values]
+        parsed = [option.parse(value.strip()) for value in values if value.strip()]
+        varied[option.name] = list(dict.fromkeys([*varied.get(option.name, ()), *parsed]))
+    return varied
+
+
+class Comparison:
+    def __init__(self, options: Options, varied: Mapping[str, list[Any]], seeds: int = 1) -> None:
+        self.count = seeds * math.prod(map(len, varied.values()))
+        if self.count > MAX_RUNS:
+            raise MlpError(f"That is {self.count:,} runs, and the limit is {MAX_RUNS:,}.")
+        if options["from"] and not options.data:
+            raise MlpError("To compare ways of going on from a network, give DATA too.")
+        self.dataset = dataset = load_dataset(options)
+        self.validated = dataset.test is not dataset.train
+        if self.validated and options.validation == 0:
+            raise MlpError("The runs are ranked on validation rows, so --validation must be above 0.")
+        combinations = [dict(zip(varied, values, strict=True)) for values in product(*varied.values())]
+        shares = {settings_for(options.changed(**each), dataset).validation for each in combinations}
+        if self.validated and (len(shares) > 1 or not all(shares)):
+            options = options.changed(validation=VALIDATION)
+        self.contenders = [Contender(each, options.changed(**each)) for each in combinations]
+        self._seeds = seeds
+
+    def run(self, progress: Callable[[int], object] = lambda done: None, stop: Event | None = None) -> None:
+        """On every core. `progress` is told, from any thread, how many runs are done."""
+        jobs = [
+            (contender, seed)
+            for contender in self.contenders
+            for seed in unrelated_seeds(settings_for(contender.options, self.dataset).seed, self._seeds)
+        ]
+        done: list[None] = []
+
+        def train(job: tuple[Contender, int]) -> tuple[str, Score, dict[str, Any]] | None:
+            if stop and stop.is_set():
+                return None
+            run = Run(job[0].options.changed(seed=job[1]), self.dataset)
+            while run.trainer.status == "learning":
+                if stop and stop.is_set():
+                    return None
+                run.trainer.advance_for(_SLICE_SECONDS)
+            frame = run.trainer.frame()
+            done.append(None)
+            progress(len(done))
+            return (
+                frame.settings.loss,
+                self._score(frame),
+                results(run, frame, with_history=False) | {"model": None},
+            )
+
+        for (contender, _), outcome in zip(jobs, threads.map_jobs(train, jobs), strict=True):
+            if outcome:
+                contender.loss, score, report = outcome
+                contender.scores.append(score)
+                contender.reports.append(report)
+
+    @property
+    def measure(self) -> str:
+        """What the ranking goes by. Unlike losses cannot be compared, but accuracies can."""
+        rows = "validation" if self.validated else "training"
+        if len({contender.loss for contender in self.contenders if contender.scores}) > 1:
+            return f"{rows} accuracy"
+        return f"{rows} {'RMSE' if isinstance(self.dataset.target, Quantity) else 'loss'}"
+
+    def values(self, contender: Contender) -> list[float]:
+        """The `measure` for each seed."""
+        target = self.dataset.target
+        if self.measure.endswith("accuracy"):
+            return [score.accuracy or 0.0 for score in contender.scores]
+        return [
+            target.rmse(score.loss) if isinstance(target, Quantity) else score.loss
+            for score in contender.scores
+        ]
+
+    def ranked(self) -> list[Contender]:
+        """Best first. Between equals, such as gates that were all learned, the quicker wins."""
+        sign = -1 if self.measure.endswith("accuracy") else 1
+
+        def standing(contender: Contender) -> tuple[int, float, float]:
+            values = self.values(contender)
+            finite = [value for value in values if math.isfinite(value)]
+            epochs = fmean(report["epochs"] for report in contender.reports)
+            return len(values) - len(finite), sign * fmean(finite or [0]), epochs
+
+        return sorted((each for each in self.contenders if each.scores), key=standing)
+
+    def report(self) -> list[dict[str, Any]]:
+        """What `compare --json` prints."""
+        entries = []
+        for contender in self.ranked():
+            mean, spread = mean_and_spread(self.values(contender))
+            ranking = {"measure": self.measure, "mean": mean, "spread": spread}
+            entries.append({"options": contender.varied, **ranking, "runs": contender.reports})
+        return entries
+
+    def _score(self, frame: Frame) -> Score:
+        score = frame.kept.validation if self.validated else frame.kept.test
+        if frame.status == "diverged" or score is None or not math.isfinite(score.loss):
+            return _WORST
+        return (
+            Score(frame.settings.goal or 0.0, score.accuracy)
+            if frame.status == "learned" and not self.validated
+            else score
+        )
+
+
+def mean_and_spread(values: Iterable[float | None]) -> tuple[float | None, float | None]:
+    """Over the runs that have a value. The spread is a standard deviation, so it takes two."""
+    finite = [value for value in values if value is not None and math.isfinite(value)]
+    return fmean(finite) if finite else None, stdev(finite) if len(finite) > 1 else None

@@ -1,0 +1,141 @@
+"""What is known of a past run. It is saved in the notes of the run's network."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from mlp_tui.errors import MlpError
+from mlp_tui.notes import Notes, damaged, is_number, note, noted_list
+from mlp_tui.options import OPTIONS, Options
+from mlp_tui.options.kinds import Switch
+from mlp_tui.problem.splits import Split
+from mlp_tui.runs.fingerprints import FilePrint, RowsPrint
+
+HistoryEntry = dict[str, float | None]
+HEADLINE_SCORES = (
+    *("test_examples", "test_accuracy", "baseline_accuracy", "test_balanced_accuracy", "test_auc"),
+    *("test_rmse", "test_mae", "test_r2", "baseline_rmse"),
+)
+_CHANGED_BY_HAND = " # changed by hand"
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """A file from release 0.1 has only a command and its options. Another program's has nothing."""
+
+    options: Options | None = None  # As asked, with files as they were typed.
+    command: str = ""  # For people to read and repeat. Nothing is ever taken from it.
+    data: str = ""  # The dataset's name.
+    status: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)  # The engine's, as they were at the end.
+    changes: Mapping[str, str] = field(default_factory=dict)  # What differed from the recipe, spelt out.
+    history: tuple[HistoryEntry, ...] = ()  # As in `--json`, thinned in a long run.
+    scores: Mapping[str, float | None] = field(default_factory=dict)  # The HEADLINE_SCORES.
+    split: Split | None = None
+    files: Mapping[str, FilePrint] = field(default_factory=dict)  # By the option that named each, or "data".
+    tables: tuple[RowsPrint, ...] = ()  # Each table that it learned from, through --from too.
+    test_rows_crc: int | None = None  # All that release 0.1 knew of a table.
+
+    @property
+    def loss(self) -> str | None:
+        """What the losses of `history` measure. Curves share an axis only if this is the same."""
+        return self.settings.get("loss")
+
+    def curve(self, key: str) -> list[tuple[float, float]]:
+        """Epochs and values, for a key such as "train_loss"."""
+        points = ((entry["epoch"], entry.get(key)) for entry in self.history)
+        return [(epoch, value) for epoch, value in points if epoch is not None and value is not None]
+
+    def to_notes(self) -> Notes:
+        keys = self.history[0] if self.history else ()
+        record = {
+            "options": self.options and {"data": self.options.data, **self.options.recorded},
+            "data": self.data,
+            "status": self.status,
+            "settings": dict(self.settings),
+            "changes": dict(self.changes),
+            "scores": dict(self.scores),
+            "split": self.split and asdict(self.split),
+            "files": {name: asdict(file) for name, file in self.files.items()},
+            "tables": [table.to_notes() for table in self.tables],
+            "history": {key: [entry[key] for entry in self.history] for key in keys},
+        }
+        return {"command": self.command, "held_out": self.test_rows_crc, "record": record}
+
+    @classmethod
+    def from_notes(cls, notes: Notes) -> Record:
+        command, stored = str(notes.get("command") or ""), note(notes, "record", dict, None)
+        crc = notes["held_out"] if type(notes.get("held_out")) is int else None
+        if stored is None:
+            options = _options_of_version_1(command)
+            return cls(options, command, options.data if options else "", test_rows_crc=crc)
+        split, settings = note(stored, "split", dict, None), note(stored, "settings", dict, {})
+        note(settings, "loss", str, None)
+        changes = note(stored, "changes", dict, {})
+        return cls(
+            _options(note(stored, "options", dict, None)),
+            command,
+            note(stored, "data", str, ""),
+            note(stored, "status", str, None),
+            settings,
+            {name: note(changes, name, str) for name in changes},
+            _history(note(stored, "history", dict, {})),
+            {key: _measure(value, key) for key, value in note(stored, "scores", dict, {}).items()},
+            split and Split(note(split, "kind", str), note(split, "why", str)),
+            {name: FilePrint.from_notes(file) for name, file in note(stored, "files", dict, {}).items()},
+            tuple(map(RowsPrint.from_notes, noted_list(stored, "tables", dict))),
+            crc,
+        )
+
+
+def command_of(options: Options, by_hand: bool) -> str:
+    return options.command() + (_CHANGED_BY_HAND if by_hand else "")
+
+
+def _options(stored: Notes | None) -> Options | None:
+    """Options that a later release added are passed over. With one that cannot be read, none is trusted."""
+    with suppress(MlpError):
+        return Options(
+            note(stored, "data", str), **{name: stored[name] for name in OPTIONS if stored and name in stored}
+        )
+    return None
+
+
+def _history(columns: Notes) -> tuple[HistoryEntry, ...]:
+    lists = {key: note(columns, key, list) for key in columns}
+    if lists and ("epoch" not in lists or len(set(map(len, lists.values()))) > 1):
+        raise damaged("history")
+    if not all(value is None or is_number(value) for values in lists.values() for value in values):
+        raise damaged("history")
+    return tuple(dict(zip(lists, entry, strict=True)) for entry in zip(*lists.values(), strict=True))
+
+
+def _measure(value: Any, key: str) -> float | None:
+    if value is not None and not is_number(value):
+        raise damaged(key)
+    return value  # type: ignore[no-any-return]
+
+
+def _options_of_version_1(command: str) -> Options | None:
+    """Version 1 of the notes kept the options only as a command line."""
+    flags = {option.flag: option for option in OPTIONS.values()}
+    given: dict[str, Any] = {}
+    try:
+        _, _, data, *words = shlex.split(command, comments=True)
+        while words:
+            flag = words.pop(0)
+            option = flags[flag.replace("--no-", "--")]
+            if isinstance(option.kind, Switch):
+                given[option.name] = flag == option.flag
+            elif option.kind.repeated:
+                given.setdefault(option.name, []).append(words.pop(0))
+            else:
+                given[option.name] = words.pop(0)
+        given["event_weight"] = given.pop("weight", None)  # Its weights never steered training.
+        return Options(data, **given)
+    except (ValueError, LookupError):
+        return None

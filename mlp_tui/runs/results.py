@@ -1,0 +1,61 @@
+"""What `train --json` prints of a run."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from mlp_engine.frames import Frame
+from mlp_tui.runs.curves import history_entries
+from mlp_tui.runs.diagnosis import Diagnosis, diagnose
+from mlp_tui.runs.importance import importance
+from mlp_tui.runs.linear import linear_score
+from mlp_tui.runs.run import Run, status_of
+
+_TRUE_OF_ANY_NETWORK = ("task", "classes", "test_examples", "baseline_accuracy", "baseline_rmse")
+
+
+def results(run: Run, frame: Frame, with_history: bool = True) -> dict[str, Any]:
+    """All but where the network was saved."""
+    trainer, dataset = run.trainer, run.dataset
+    diagnosis, diverged = diagnose(frame, dataset), frame.status == "diverged"
+    report: dict[str, Any] = {
+        "layers": list(frame.network.sizes),
+        "members": len(frame.networks),
+        "parameters": frame.network.parameter_count,
+        "recipe": run.recipe,
+        "status": status_of(frame),
+        "split": asdict(dataset.split),
+        "train_examples": len(trainer.order),
+        "validation_examples": len(trainer.validation_rows),
+        "epochs": frame.epoch,
+        "kept_epoch": frame.kept.number,
+        **(_without_scores(run) if diverged else run.evaluation(frame).scores),
+        "train_seconds": trainer.seconds,
+        "examples_per_second": trainer.examples_per_second,
+        "diagnosis": diagnosis and diagnosis.name,
+        "command": run.command(frame),
+        "warnings": notes_on(run, diagnosis),
+    }
+    if with_history:
+        report["history"] = history_entries(trainer.history, dataset.target)
+    if dataset.kind == "gate":
+        reached = frame.status == "learned" or frame.settings.goal is None
+        report["learned"] = reached and report["test_accuracy"] == 1
+    if dataset.columns:
+        report["columns"] = [{"name": c.name, "role": c.role, "why": c.why} for c in dataset.columns]
+    if dataset.kind == "table":
+        report["linear"] = linear_score(dataset)
+        report["importance"] = None if diverged else importance(run.evaluation(frame).model, dataset.test)
+    return report
+
+
+def notes_on(run: Run, diagnosis: Diagnosis | None) -> list[str]:
+    return [*run.dataset.warnings, *([str(diagnosis)] if diagnosis else [])]
+
+
+def _without_scores(run: Run) -> dict[str, Any]:
+    test = run.dataset.test
+    scores = run.dataset.target.scores(test.labels, np.zeros((len(test), run.trainer.network.sizes[-1])))
+    scores |= {} if test.weights is None else {"ams": None}
+    return {key: value if key in _TRUE_OF_ANY_NETWORK else None for key, value in scores.items()}

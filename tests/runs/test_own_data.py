@@ -1,0 +1,142 @@
+"""A network knows the data that it learned from, and is never scored on what it learned."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlp_tui
+from mlp_tui import MlpError, paths
+from mlp_tui.runs.meeting import held_out
+
+QUICK = ("--epochs", 3, "--output", "m.mlp", "--json")
+
+
+@pytest.fixture
+def trained(cli, patients):
+    return cli("train", "p.csv", "--target", "sick", *QUICK).json
+
+
+def rewrite_notes(change):
+    lines = Path("m.mlp").read_text().split("\n")
+    at = next(number for number, line in enumerate(lines) if line.startswith("{"))
+    notes = json.loads(lines[at])
+    change(notes)
+    lines[at] = json.dumps(notes)
+    Path("m.mlp").write_text("\n".join(lines))
+
+
+def test_its_test_rows_are_found_from_another_folder(cli, trained, tmp_path, monkeypatch):
+    (tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert cli("evaluate", tmp_path / "m.mlp", "--json").json["confusion"] == trained["confusion"]
+
+
+def test_its_data_is_found_beside_it_after_both_have_moved(cli, trained):
+    Path("moved").mkdir()
+    for name in ("m.mlp", "p.csv"):
+        shutil.move(name, "moved")
+    assert cli("evaluate", "moved/m.mlp", "--json").json["confusion"] == trained["confusion"]
+
+
+def test_the_home_folders_name_is_not_saved(cli, patients, tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    cli("train", "p.csv", "--target", "sick", *QUICK)
+    assert tmp_path.name not in Path("m.mlp").read_text()
+
+
+@pytest.mark.parametrize("form", ["same", "semicolons", "shuffled", "columns turned"])
+def test_evaluate_on_its_own_table_scores_only_the_rows_that_it_never_saw(cli, patients, trained, form):
+    table = {"shuffled": patients.sample(frac=1, random_state=1), "columns turned": patients.iloc[:, ::-1]}
+    table.get(form, patients).to_csv("copy.csv", index=False, sep=";" if form == "semicolons" else ",")
+    result = cli("evaluate", "m.mlp", "copy.csv", "--json")
+    assert result.json["confusion"] == trained["confusion"] and "learned from" in result.err
+    assert cli("evaluate", "m.mlp", "copy.csv", "--every-row", "--json").json["test_examples"] == 400
+
+
+def test_rows_added_since_are_scored_and_a_mended_table_is_still_known(cli, patients, trained):
+    later = patients[:30].assign(dose=patients.dose[:30] + 0.0005)
+    pd.concat([patients, later]).to_csv("longer.csv", index=False)
+    assert (
+        cli("evaluate", "m.mlp", "longer.csv", "--json").json["test_examples"]
+        == trained["test_examples"] + 30
+    )
+    patients.assign(dose=np.where(patients.index == 7, 0.5, patients.dose)).to_csv("mended.csv", index=False)
+    assert (
+        70
+        < cli("evaluate", "m.mlp", "mended.csv", "--json").json["test_examples"]
+        <= trained["test_examples"]
+    )
+
+
+def test_a_new_table_is_scored_on_every_row_in_silence(cli, patients, trained):
+    patients.assign(height=patients.height + 0.0005).to_csv("new.csv", index=False)
+    result = cli("evaluate", "m.mlp", "new.csv", "--json")
+    assert result.json["test_examples"] == 400 and not result.err
+
+
+def test_a_table_that_was_learned_whole_is_refused_and_its_test_file_is_found(cli, patients):
+    patients[:300].to_csv("a.csv", index=False), patients[300:].to_csv("b.csv", index=False)
+    trained = cli("train", "a.csv", "--target", "sick", "--test", "b.csv", *QUICK).json
+    assert "learned from" in cli("evaluate", "m.mlp", "a.csv").error()
+    assert cli("evaluate", "m.mlp", "--json").json["confusion"] == trained["confusion"]
+
+
+def test_python_evaluates_rows_by_the_same_rule(patients):
+    model = mlp_tui.train(patients, target="sick", epochs=3)
+    with pytest.warns(UserWarning, match="learned from"):
+        assert model.evaluate(patients)["confusion"] == model.report["confusion"]
+
+
+def test_a_shape_is_scored_with_the_noise_that_it_was_trained_with(cli):
+    trained = cli("train", "spiral", "--noise", 0.3, *QUICK).json
+    assert cli("evaluate", "m.mlp", "spiral", "--json").json["confusion"] == trained["confusion"]
+    assert "other noise" in cli("evaluate", "m.mlp", "spiral", "--noise", 0).err
+
+
+def test_a_table_of_release_0_1_is_known_by_its_test_rows(cli):
+    sample = Path(__file__).parents[1] / "formats" / "samples" / "penguins-held-out.mlp"
+    shutil.copy(paths.ASSETS / "penguins.csv", "birds.csv")
+    for data in ([], ["birds.csv"], ["penguins"]):
+        assert cli("evaluate", sample, *data, "--json").json["test_examples"] == 86
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs FIFOs")
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(
+    "place", ["/dev/stdin", "/dev/zero", "fifo", "a\0b", "secret.csv", "absent.csv", "."]
+)
+def test_a_strangers_file_opens_nothing_and_reveals_nothing(trained, patients, version, place):
+    os.mkfifo("fifo")
+    patients.assign(dose=patients.dose[::-1].to_numpy()).to_csv("secret.csv", index=False)
+
+    def point_elsewhere(notes):
+        if version == 1:
+            del notes["record"]
+            notes |= {"command": f"{notes['command']} --test '{place}'", "held_out": 1}
+        else:
+            notes["record"]["options"]["test"] = place
+            notes["record"]["files"]["test"] = notes["record"]["files"]["data"] | {"place": place}
+
+    rewrite_notes(point_elsewhere)
+    with pytest.raises(MlpError, match=r"^The data that this network learned from is not on this computer"):
+        held_out(mlp_tui.load("m.mlp"), Path("m.mlp"))
+
+
+@pytest.mark.parametrize("junk", [7, "x", [1], {"a": [1]}, {"a": "b"}, [{"sizes": [-1]}], 1e999])
+def test_a_damaged_record_is_an_error_or_harmless(cli, trained, home, junk):
+    whole = Path("m.mlp").read_text()
+    keys = mlp_tui.load("m.mlp").record.to_notes()["record"]
+    for key in keys:
+        Path("m.mlp").write_text(whole)
+        rewrite_notes(lambda notes, key=key: notes["record"].update({key: junk}))
+        (home / "models").mkdir(parents=True, exist_ok=True)
+        shutil.copy("m.mlp", home / "models")
+        assert (
+            cli("evaluate", "m.mlp").status in (0, 1)
+            and cli("runs").status == cli("runs", "--json").status == 0
+        )
