@@ -1,5 +1,6 @@
 """What the text of one cell means: a gap, a number, or one spelling of a word."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -24,10 +25,14 @@ _NUMBER = {
     for mark, group, lakhs in ((".", ",", r"[1-9]\d?(?:,\d\d)+,\d{3}"), (",", ".", "(?!)"))
 }
 _ORNAMENT = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹₩₱₦]|^(?:USD|EUR|GBP|CHF|INR|Rs\.?|kr\.?)) ?| ?[€%]$")
+_SIGN = re.compile(r"[A-Z]{0,2}\$|[€£¥₹₩₱₦%]|USD|EUR|GBP|CHF|INR|Rs|kr")
+_SAME_SIGN = {"US$": "$", "USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "Rs": "₹"}
+_LONGEST_NUMBER = 400  # Longer cells are never tried, since some patterns take quadratic time.
 _DEBIT = re.compile(r"^\((?=.*[$€£.,])(.*\d.*)\)$")  # A bare (1) is more likely a code.
 _MEASURED = re.compile(r"([+-]?[\d.,]*\d) ?((?:[^\W\d]|[°/]){1,10}|sq\.? ?(?:ft|m)\.?|years? old)")
 _BOUND = re.compile(r"(?:[<>]=?|[≤≥~]) ?(.+)|(.+)\+")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)", re.ASCII)
+_PAIR = re.compile(r"(\d{1,9}(?:[.,]\d+)?) ?[/x×] ?(\d{1,9}(?:[.,]\d+)?)(?: ?[^\W\d]{1,10})?", re.ASCII)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
@@ -77,6 +82,14 @@ def amounts(cells: Sequence[str]) -> dict[int, float]:
     return values
 
 
+def parse_pair(cell: str) -> tuple[float, float]:
+    """The two numbers of a cell such as "120/80" or "1920x1080", or else NaN twice."""
+    pair = _PAIR.fullmatch(cell)
+    if not pair:
+        return math.nan, math.nan
+    return float(pair[1].replace(",", ".")), float(pair[2].replace(",", "."))
+
+
 def is_bound(cell: str) -> bool:
     return bool(_BOUND.fullmatch(cell))
 
@@ -116,6 +129,17 @@ def usual_unit(cells: Sequence[str]) -> str | None:
     return next((unit for unit, count in Counter(units).most_common(1) if count >= 0.8 * len(units)), None)
 
 
+def signs_on(cells: Iterable[str]) -> tuple[str, ...]:
+    """The currency and percent signs that the numbers among these cells carry."""
+    signs: set[str] = set()
+    for cell in cells:
+        if found := _SIGN.search(unicodedata.normalize("NFKC", cell)):
+            sign = _SAME_SIGN.get(found[0], found[0])
+            if sign not in signs and is_number(cell):
+                signs.add(sign)
+    return tuple(sorted(signs))
+
+
 def _unit(match: re.Match[str]) -> str:
     return re.sub(r"(?<=\w\w)s$", "", match[2].lower())
 
@@ -127,5 +151,7 @@ def _measured(cells: Sequence[str]) -> dict[int, str]:
 
 
 def _bare(cell: str) -> str:
+    if len(cell) > _LONGEST_NUMBER:
+        return ""
     text = unicodedata.normalize("NFKC", cell).replace("−", "-").strip()
     return _ORNAMENT.sub("", _DEBIT.sub(r"-\1", text))

@@ -16,19 +16,22 @@ from numpy.typing import NDArray
 
 from mlp_tui.cells.meaning import spelling_key, trimmed
 from mlp_tui.cells.separator import find_separator
+from mlp_tui.cells.wording import Warn, quoted
 from mlp_tui.errors import MlpError
-from mlp_tui.files import decode, read_bytes
+from mlp_tui.files import decode, guess_encoding, read_bytes
 
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 500_000_000
 
-_OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".numbers", ".parquet", ".zip", ".json", ".jsonl")
-_COMMENT = re.compile(r"\n*(?:[#%]+(?: (?!of ).*)?|@(?:relation|attribute|data)\b.*)\n", re.IGNORECASE)
+_COMMENT = re.compile(r"\n*[#%]+(?: (?!of ).*)?\n", re.IGNORECASE)
 _QUOTED_LINE = re.compile(r'^"(?=.*[,;\t])((?:[^"\n]|"")*+)"$', re.MULTILINE)
+_QUOTED_CELL = re.compile(r'(?<![^,;|\t\n])"(?:[^"]++|"")*+"(?![^,;|\t\n])')
 _SAMPLE_RECORDS = 200
 _SAMPLE_BYTES = 60_000
 _BLOCK_BYTES = 2**18
+
+csv.field_size_limit(2**31 - 1)  # The file's own limit is enough.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +50,7 @@ class Records:
         return self.content[self.starts[position] : self.ends[position]].decode()
 
     def cells(self, position: int) -> list[str]:
-        text = self.text(position)
-        try:
-            cells = next(csv.reader([text], delimiter=self.separator, skipinitialspace=True))
-        except csv.Error:  # A cell is absurdly long.
-            cells = text.split(self.separator)
+        cells = next(csv.reader([self.text(position)], delimiter=self.separator, skipinitialspace=True))
         return [trimmed(cell) for cell in cells]
 
     def sample_size(self) -> int:
@@ -89,20 +88,27 @@ class Records:
         return io.BytesIO(b"\n".join(pieces))
 
 
-def read_records(path: Path, spaces_separate: bool = True, known: Collection[str] = ()) -> Records:
-    """The file's records, without the blank ones. `known` are names that its columns may have."""
-    text = _read_text(path)
+def find_records(text: str, path: Path, spaces_separate: bool = True, known: Collection[str] = ()) -> Records:
+    """The records of a text whose separator is unknown. `known` are names that its columns may have."""
+    text = _without_comments(text)
     if declared := re.match(r'"?sep=([,;|\t :])"?(?=\n)', text, re.IGNORECASE):  # Excel's own hint.
         separator, text = declared[1], text[declared.end() :]
     elif known and spelling_key("".join(_first_lines(text)[:1]).strip('"')) in map(spelling_key, known):
         separator = "\t"  # The file is one column, so its commas and spaces separate nothing.
     else:
+        lines = _first_lines(text)
         # A spreadsheet that opened the file as one column saves each line as one quoted cell.
-        if spaces_separate and all(map(_QUOTED_LINE.fullmatch, _first_lines(text)[1:] or [""])):
+        if spaces_separate and all(map(_QUOTED_LINE.fullmatch, lines[1:] or [""])):
             text = _QUOTED_LINE.sub(lambda line: line[1].replace('""', '"'), text)
-        separator = find_separator(_first_lines(text), spaces_separate)
+            lines = _first_lines(text)
+        separator = find_separator(lines, spaces_separate)
     if separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
+    return cut_records(text, separator, path)
+
+
+def cut_records(text: str, separator: str, path: Path) -> Records:
+    """The records, without the blank ones. Each line of the text ends with a line feed."""
     records = _without_blanks(_with_quoted_cells(_cut_lines(text.encode(), separator, path), path))
     if not len(records):
         raise MlpError(f"{path} is empty.")
@@ -111,16 +117,21 @@ def read_records(path: Path, spaces_separate: bool = True, known: Collection[str
     return records
 
 
-def _read_text(path: Path) -> str:
-    if path.suffix.lower() in _OTHER_FORMATS:
-        raise MlpError(f"{path} is not a plain-text table. Save or unpack it as CSV first.")
-    text = decode(read_bytes(path), path)
+def read_text(path: Path, encoding: str | None, warn: Warn) -> str:
+    """The file's text, with a line feed after every line."""
+    content = read_bytes(path)
+    chosen = encoding or guess_encoding(content)
+    text = decode(content, path, chosen)
+    if not encoding and not chosen.startswith(("ascii", "utf")):
+        word = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text[: 20 * _SAMPLE_BYTES])
+        example = f", which gives {quoted(word[0])}" if word else ""
+        warn(f"{path.name} is not UTF-8, and was read as {chosen}{example}. --encoding overrules that.")
     if "\0" in text:
         text = text.replace("\0", "")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.rstrip("\x1a")  # DOS programs close a file with Ctrl-Z.
-    return _without_comments(text if text.endswith("\n") else text + "\n")
+    return text if text.endswith("\n") else text + "\n"
 
 
 def _without_comments(text: str) -> str:
@@ -137,7 +148,10 @@ def _without_comments(text: str) -> str:
 
 
 def _first_lines(text: str) -> list[str]:
-    lines = re.finditer(r"(?m)^.*?\S.*", text[: 20 * _SAMPLE_BYTES])
+    start = text[: 20 * _SAMPLE_BYTES]
+    if '"' in start:
+        start = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), start)
+    lines = re.finditer(r"(?m)^.*?\S.*", start)
     return [line[0] for line in islice(lines, _SAMPLE_RECORDS)]
 
 
@@ -166,10 +180,7 @@ def _with_quoted_cells(records: Records, path: Path) -> Records:
             continue
         onward = chain(map(records.text, range(first, len(records))), [""])
         reader = csv.reader(onward, delimiter=records.separator, skipinitialspace=True)
-        try:
-            widths[first] = len(next(reader))
-        except csv.Error:  # The cell is absurdly long.
-            widths[first] = 0
+        widths[first] = len(next(reader))
         last = first + reader.line_num - 1
         if last > first:
             # Lines that would each make a full row were swallowed by a stray quote; they are not one cell.

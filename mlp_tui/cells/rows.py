@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from mlp_tui.cells.header import Header
-from mlp_tui.cells.meaning import is_number, is_word
+from mlp_tui.cells.meaning import is_number, is_word, spelling_key
 from mlp_tui.cells.records import Records
 from mlp_tui.cells.wording import Warn, on_lines
 from mlp_tui.errors import MlpError
@@ -37,13 +38,17 @@ def usual_width(records: Records) -> int:
     return filled.pop() if len(filled) == 1 and len(counts) > 1 else usual
 
 
-def data_rows(records: Records, heading: Header, path: Path, warn: Warn) -> Rows:
+def data_rows(records: Records, heading: Header, path: Path, warn: Warn, answers: Collection[str]) -> Rows:
+    """A row that starts with one of the `answers` is an example, however much it looks like a note."""
+    values = set(map(spelling_key, answers))
     width, start = len(heading.numeric), heading.data_start
     notes = [int(records.lines[position]) for position in range(start) if position != heading.position]
     malformed, mended = [], {}
     for position in _suspects(records, heading):
         cells, line = records.cells(position), int(records.lines[position])
-        if _repeats(cells, heading.cells) or _is_note(cells, width) or _closes(records, position, heading):
+        known = len(cells) == width and spelling_key(next(filter(None, cells), "")) in values
+        aside = not known and (_is_note(cells, width) or _closes(records, position, heading))
+        if aside or _repeats(cells, heading.cells):
             notes.append(line)
         elif records.widths[position] != width:
             if text := _without_spare_separators(cells, heading.numeric, records.separator):
@@ -100,8 +105,11 @@ def _closes(records: Records, position: int, heading: Header) -> bool:
     if apart and heading.numeric[0] and is_word(cells[0]):
         return True
     first = next(filter(None, cells), "")
-    if not _SUMMARY.fullmatch(first):
+    if not _SUMMARY.fullmatch(first) or position == heading.data_start:
         return False
+    words = [cell for cell, numeric in zip(cells, heading.numeric, strict=False) if not numeric]
+    if len(words) > 1 and first in words and all(map(is_word, words)):
+        return False  # Words have no sum, so a summary leaves their columns empty.
     return first.encode() not in records.content[records.ends[0] : records.starts[position]]
 
 

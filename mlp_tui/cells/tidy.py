@@ -53,6 +53,15 @@ def gaps_outside(values: Collection[str], column: pd.Series) -> pd.Series:
     return column.mask(column.isin(words[_gaps(words, values)]))
 
 
+def as_written(column: pd.Series, written: pd.Series) -> pd.Series:
+    """A tidy column as text, spelt as in `written`. Whole numbers lose a ".0", which pandas adds unasked."""
+    codes, distinct = pd.factorize(written.mask(column.isna()))
+    words = [_spelt(cell) for cell in distinct]
+    if all(re.fullmatch(r"-?\d+([.,]0+)?", word) for word in words) and not is_text(column):
+        words = [re.sub(r"[.,]0\d?$", "", word) for word in words]
+    return _text_column(column, codes, np.array(words, dtype=object))
+
+
 def is_text(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype)
 
@@ -120,7 +129,7 @@ def _from_text(column: pd.Series, decimal: str, answers: Collection[str]) -> pd.
     """Each distinct cell is looked at once, so a long column of few words costs little."""
     codes, distinct = pd.factorize(column)
     cells = np.asarray(distinct, dtype=object)
-    words = [spell_number(cell) if isinstance(cell, float) else trimmed(str(cell)) for cell in cells]
+    words = [_spelt(cell) for cell in cells]
     typed = [word for word, cell in zip(words[:_SAMPLE], cells, strict=False) if isinstance(cell, str)]
     numbers = _parse(words, cells, decimal_mark(typed) or decimal)
     numeric = ~np.isnan(numbers)
@@ -135,7 +144,15 @@ def _from_text(column: pd.Series, decimal: str, answers: Collection[str]) -> pd.
         gaps &= np.array([is_gap(word, among_numbers=False) for word in words], bool)
         if _are_codes([word for word, gap in zip(words, gaps, strict=True) if not gap]):
             gaps &= np.array(words) != "NA"
-    merged, categories = pd.factorize(np.where(gaps, np.array(None), np.array(words, dtype=object)))
+    return _text_column(column, codes, np.where(gaps, np.array(None), np.array(words, dtype=object)))
+
+
+def _spelt(cell: object) -> str:
+    return spell_number(cell) if isinstance(cell, float) else trimmed(str(cell))
+
+
+def _text_column(column: pd.Series, codes: NDArray[np.intp], words: NDArray[np.object_]) -> pd.Series:
+    merged, categories = pd.factorize(words)
     text = pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(categories, dtype=object))
     return pd.Series(text, column.index, name=column.name)
 

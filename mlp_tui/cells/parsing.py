@@ -1,0 +1,125 @@
+"""From records to a `Table`: the header, the rows, the decimal mark, and then pandas' parser."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mlp_tui.cells.header import Header, column_names, find_header
+from mlp_tui.cells.meaning import decimal_mark, is_gap, is_word
+from mlp_tui.cells.records import Records
+from mlp_tui.cells.rows import data_rows, usual_width
+from mlp_tui.cells.table import Table, signs_in
+from mlp_tui.cells.tidy import tidy_frame
+from mlp_tui.cells.wording import Warn
+from mlp_tui.errors import MlpError
+
+_CHUNK_CELLS = 1_000_000
+_SMALL = 2**14  # Differences of such numbers fit 16 bits too.
+_USUAL_GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null")
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_WHOLE_BELOW_THOUSAND = re.compile(r"[1-9]\d\d")
+
+
+def parse_records(
+    records: Records,
+    path: Path,
+    warn: Warn,
+    header: bool | None,
+    known: Collection[str],
+    answers: Collection[str],
+    decimal: str | None = None,
+    typed: bool = False,
+) -> Table:
+    """In `typed` records the numbers were written by a program, so their decimal mark is a point."""
+    width = usual_width(records)
+    heading = find_header(records, width, path, header, known, answers)
+    rows = data_rows(records, heading, path, warn, answers)
+    names = column_names(heading.cells, width)
+    sample = _first_cells(records, heading)
+    proven = "." if typed else decimal_mark(sample)
+    doubts = {} if proven else _doubts(sample, records.separator)
+    decimal = proven or ((decimal or _likely_decimal(doubts, rows.examples, path)) if doubts else ".")
+
+    def parse(examples: Records, **options: Any) -> pd.DataFrame:
+        chunks = pd.read_csv(
+            examples.as_file(rows.mended),
+            nrows=len(examples),
+            chunksize=max(1000, _CHUNK_CELLS // width),
+            low_memory=False,
+            sep=records.separator,
+            names=names,
+            index_col=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            keep_default_na=False,
+            **options,
+        )
+        return _gathered(chunks, pd.Index(examples.lines, name="line"))
+
+    def written(columns: list[int], lines: pd.Index) -> pd.DataFrame:
+        examples = rows.examples.only(np.isin(rows.examples.lines, lines))
+        return parse(examples, usecols=columns, dtype=object, na_filter=False)
+
+    as_text = {position: object for position, numeric in enumerate(heading.numeric) if not numeric}
+    # Only for speed: tidying finds every gap, but pays for each distinct cell, and fractions hardly repeat.
+    marks = list({*_USUAL_GAPS, *filter(is_gap, sample)} - {*answers})
+    gaps = {position: marks for position, numeric in enumerate(heading.numeric) if numeric}
+    whole = all(cell.lstrip("-").isdigit() or is_word(cell) for cell in sample)
+    parsed = parse(rows.examples, dtype=as_text, decimal=decimal, na_values=gaps, na_filter=not whole)
+    return Table(
+        str(path),
+        tidy_frame(parsed, warn, decimal, answers),
+        heading.position is not None,
+        written,
+        signs_in(parsed),
+        malformed=rows.malformed,
+        doubtful=bool(doubts),
+    )
+
+
+def _gathered(chunks: Iterable[pd.DataFrame], lines: pd.Index) -> pd.DataFrame:
+    """Small whole numbers are narrowed as they arrive: memory costs a large table as much as parsing."""
+    pieces: dict[Hashable, list[NDArray[Any]]] = defaultdict(list)
+    for chunk in chunks:
+        for name, column in chunk.items():
+            values = column.to_numpy()
+            small = values.dtype.kind == "i" and values.min() > -_SMALL and values.max() < _SMALL
+            pieces[name].append(values.astype(np.int16) if small else values)
+    columns = {name: np.concatenate(pieces.pop(name)) for name in list(pieces)}
+    series = {name: pd.Series(values, lines, values.dtype, copy=False) for name, values in columns.items()}
+    return pd.DataFrame(series, copy=False)
+
+
+def _first_cells(records: Records, heading: Header) -> dict[str, int]:
+    """The distinct cells of the first examples, each with a line that holds it."""
+    positions = range(heading.data_start, min(heading.data_start + records.sample_size(), len(records)))
+    return {cell: int(records.lines[position]) for position in positions for cell in records.cells(position)}
+
+
+def _doubts(cells: dict[str, int], separator: str) -> dict[str, int]:
+    """The cells whose mark could be for thousands or decimals. Between commas, a point is a decimal one."""
+    doubts = filter(_THOUSANDS_OR_DECIMALS.fullmatch, cells)
+    return {cell: cells[cell] for cell in doubts if separator != "," or "," in cell}
+
+
+def _likely_decimal(doubts: dict[str, int], records: Records, path: Path) -> str:
+    if records.separator == ",":
+        return "."
+    if comma := next((cell for cell in doubts if "," in cell), None):
+        if records.separator == ";":
+            return ","
+        raise MlpError(
+            f"On line {doubts[comma]} of {path}, the comma in {comma} could mark thousands or decimals. "
+            "Save the file without thousands separators, or with decimal points."
+        )
+    # Decimals written to three places throughout have no bare 950 among them, but thousands do.
+    for column in zip(*map(records.cells, range(records.sample_size())), strict=False):
+        if len(doubts.keys() & column) >= 5 and any(map(_WHOLE_BELOW_THOUSAND.fullmatch, column)):
+            return ","
+    return "."

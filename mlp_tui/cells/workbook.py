@@ -1,0 +1,164 @@
+"""Excel and OpenDocument workbooks. A sheet becomes CSV, so titles, units and totals are found as in any file."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Collection
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from mlp_tui.cells.meaning import spell_number
+from mlp_tui.cells.table import match_name, match_names
+from mlp_tui.cells.wording import Warn, listed, quoted
+from mlp_tui.errors import MlpError
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+MAX_SHEET_CELLS = 20_000_000  # From A1 to the furthest filled row and column.
+MAX_WORKBOOK_BYTES = 2**30  # Unpacked.
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FILLED_CELL = re.compile(rb"""c (?:[^<>]*? )??r=["']([A-Z]+)(\d{1,9})["'][^<>/]*>""")
+_HEADING_ROWS = 30
+
+
+def is_workbook(start: bytes) -> bool:
+    return start.startswith((_ZIP, _OLD_EXCEL))
+
+
+def sheet_as_csv(path: Path, wanted: str | None, sought: Collection[str], warn: Warn) -> str:
+    """A line for each row of the `wanted` sheet, or else of the one that names most `sought` columns."""
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+
+    try:
+        _check_archive(path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            name = _likely_sheet(book, sought, path, warn) if wanted is None else _find(book, wanted, path)
+            rows = _rows(book, name, path)
+    except PasswordError as error:
+        raise MlpError(f"{path} is locked with a password. Save a copy without one.") from error
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+        raise MlpError(f"{path} is damaged, or is no workbook. Save it again as .xlsx or CSV.") from error
+    filled = [position for position in range(len(rows[0])) if any(row[position] for row in rows)]
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([row[position] for position in filled] for row in rows)
+    return text.getvalue()
+
+
+def _find(book: CalamineWorkbook, wanted: str, path: Path) -> str:
+    names = book.sheet_names
+    if name := match_name(wanted, names):
+        return name
+    if wanted in map(str, range(1, len(names) + 1)):
+        return names[int(wanted) - 1]
+    raise MlpError(f"{path} has no sheet {quoted(wanted)}. Its sheets are {listed(names, most=30)}.")
+
+
+def _likely_sheet(book: CalamineWorkbook, sought: Collection[str], path: Path, warn: Warn) -> str:
+    """Notes and summaries share a workbook with the data, and are smaller."""
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    shown = [
+        about.name
+        for about in book.sheets_metadata
+        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
+    ]
+    if len(shown) == 1:
+        return shown[0]
+    merits = {}
+    for name in shown:
+        sheet = _open_sheet(book, name, path)
+        if sheet.height:
+            top = sheet.to_python(nrows=_HEADING_ROWS)
+            # A sheet of notes may name the columns too, but not side by side.
+            named = max(len(match_names(sought, [_text(cell) for cell in row])) for row in top)
+            merits[name] = (named, sheet.height * sheet.width)
+    if not merits:
+        raise MlpError(f"{path} is empty.")
+    best = max(merits, key=lambda name: merits[name])
+    if others := [name for name in merits if name != best]:
+        warn(f"Read the sheet {quoted(best)} of {path.name}. --sheet chooses another: {listed(others)}.")
+    return best
+
+
+def _open_sheet(book: CalamineWorkbook, name: str, path: Path, merges: bool = False) -> CalamineSheet:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+    if sheet.end:
+        _check_extent(sheet.end[0] + 1, sheet.end[1] + 1, path)
+    return sheet
+
+
+def _rows(book: CalamineWorkbook, name: str, path: Path) -> list[list[str]]:
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = _open_sheet(book, name, path, merges=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        sheet, merged = _open_sheet(book, name, path), []
+    if not sheet.height:
+        raise MlpError(f"The sheet {quoted(name)} of {path} is empty.")
+    rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, right) in merged:
+        if left == right < len(rows[0]):  # A cell that is merged downwards holds for each of its rows.
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    return rows
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return spell_number(cell)
+    return " ".join(str(cell).replace("\0", "").split())
+
+
+def _check_archive(path: Path) -> None:
+    """The library sets memory aside for a sheet's whole rectangle, so that is measured first."""
+    if path.stat().st_size > MAX_WORKBOOK_BYTES:
+        raise _too_large(path)
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
+            raise _too_large(path)
+        for name in archive.namelist():
+            if "worksheets/" in name and name.endswith(".xml"):
+                with archive.open(name) as sheet:
+                    _check_cells(sheet, path)
+
+
+def _check_cells(sheet: IO[bytes], path: Path) -> None:
+    rows, columns, tail = 0, 0, b""
+    while block := sheet.read(2**22):
+        if cells := _FILLED_CELL.findall(tail + block):
+            rows = max(rows, *(int(row) for row in {row for _, row in cells}))
+            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+            _check_extent(rows, columns, path)
+        tail = block[-200:]
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1, Z is 26 and AA is 27."""
+    number = 0
+    for letter in letters[:5]:
+        number = 26 * number + letter - ord("A") + 1
+    return number
+
+
+def _check_extent(rows: int, columns: int, path: Path) -> None:
+    if rows * columns > MAX_SHEET_CELLS:
+        raise MlpError(
+            f"A sheet of {path} reaches row {rows:,} and column {columns:,}, past the limit of "
+            f"{MAX_SHEET_CELLS:,} cells. Clear any stray cell far from the table, or save it as CSV."
+        )
+
+
+def _too_large(path: Path) -> MlpError:
+    return MlpError(
+        f"{path} unpacks to more than {MAX_WORKBOOK_BYTES // 2**20:,} MB, the limit for a workbook. Save it as CSV."
+    )
