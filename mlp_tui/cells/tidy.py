@@ -8,14 +8,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mlp_tui.cells.dates import date_from_number, parse_date, proven_day_first
 from mlp_tui.cells.meaning import (
     amounts,
     decimal_mark,
     is_gap,
     parse_number,
+    parse_pair,
     spell_number,
     spelling_key,
     trimmed,
+    usual_unit,
 )
 from mlp_tui.cells.wording import Warn, on_lines, quoted
 
@@ -77,6 +80,27 @@ def as_numbers(column: pd.Series) -> NDArray[Any]:
     values = np.where(np.abs(values) <= _LARGEST, values, np.nan)
     numbers: NDArray[np.float64] = np.append(values, np.nan)[column.cat.codes.to_numpy()]
     return numbers
+
+
+def as_dates(column: pd.Series, day_first: bool) -> NDArray[np.float64]:
+    """Days since 1970, with NaN for anything else. `day_first` holds unless the column proves otherwise."""
+    codes, words = as_words(column)
+    proven = proven_day_first(words)
+    days = np.array([parse_date(word, day_first if proven is None else proven) for word in words] + [np.nan])
+    for position in np.flatnonzero(np.isnan(days[:-1])):
+        days[position] = date_from_number(parse_number(words[position]) or 0)
+    return days[codes]
+
+
+def as_pairs(column: pd.Series) -> NDArray[np.float64]:
+    """Two numbers for each cell such as "120/80", and NaN twice for any other."""
+    codes, words = as_words(column)
+    pairs: NDArray[np.float64] = np.array([*map(parse_pair, words), (np.nan, np.nan)])[codes]
+    return pairs
+
+
+def unit_of(column: pd.Series) -> str | None:
+    return usual_unit(list(column.cat.categories)) if is_text(column) else None
 
 
 def as_words(column: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
