@@ -43,6 +43,7 @@ def inert(cell: str) -> str:
 
 def _inert_column(cells: NDArray[Any]) -> NDArray[np.object_]:
     codes, distinct = pd.factorize(cells)
-    plain = [cell if cell.isprintable() and cell[:1].isalnum() else inert(cell) for cell in distinct]
+    texts = map(str, distinct)
+    plain = [cell if cell.isprintable() and cell[:1].isalnum() else inert(cell) for cell in texts]
     written: NDArray[np.object_] = np.array([*plain, ""], dtype=object)[codes]
     return written

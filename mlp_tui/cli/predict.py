@@ -14,7 +14,7 @@ from mlp_tui.options import Options
 @click.argument("model")
 @click.argument("table", type=paths.typed)
 @click.option("--output", type=paths.typed, metavar="FILE", help="Write here, not to the screen.")
-@table_options(named=("missing", "header"))
+@table_options(named=("missing", "header", "encoding", "sheet"))
 def predict(model: str, table: Path, output: Path | None, **given: Any) -> None:
     """Answer each row of a table.
 
@@ -24,7 +24,7 @@ def predict(model: str, table: Path, output: Path | None, **given: Any) -> None:
     from mlp_tui.files import write_atomically
     from mlp_tui.problem.encoder import encode_cells
     from mlp_tui.problem.extras import expand
-    from mlp_tui.readers.tables.load import read_for_model
+    from mlp_tui.readers.tables.for_model import read_for_model
     from mlp_tui.runs.history import find_model
     from mlp_tui.runs.model import load
 
@@ -35,10 +35,11 @@ def predict(model: str, table: Path, output: Path | None, **given: Any) -> None:
     if inputs is None:
         raise MlpError(f"{model} was not trained on a table. For pictures, use `mlp-tui recognize`.")
     warnings: list[str] = []
-    rows = read_for_model(table, inputs.encoding, Options(**given), warnings.append, verbatim=True)
-    assert rows.verbatim is not None
+    rows = read_for_model(table, inputs.encoding, Options(**given), warnings.append)
     outputs = trained.outputs(expand(encode_cells(inputs.encoding, rows.cells), inputs.extras))
-    written = rows.verbatim if rows.has_header else rows.verbatim.set_axis(rows.names, axis=1)
+    written = rows.written(list(range(len(rows.names))), rows.cells.index)
+    if not rows.has_header:
+        written = written.set_axis(rows.names, axis=1)
     chances = trained.probabilities(outputs) if target.names else None
     content = predictions_csv(written, target.names, target.guesses(outputs), chances).encode()
     warn(warnings)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Kind = Literal["gate", "points", "curve", "images", "table"]
-Role = Literal["number", "category", "target", "weight", "dropped"]
+Role = Literal["number", "category", "date", "pair", "target", "weight", "dropped"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,7 @@ class Part:
     weights: NDArray[np.float64] | None = None  # Event weights. They score a run (AMS) and never steer it.
     row_weights: NDArray[np.float64] | None = None  # How much each row counts in training.
     groups: NDArray[Any] | None = None  # Rows with the same number belong together, as one patient's do.
+    times: NDArray[np.float64] | None = None  # If the rows are in time order, the later the higher.
     cells: pd.DataFrame | None = None  # The whole table that these rows come from, indexed by line,
     positions: NDArray[np.intp] | None = None  # and where in it they are.
 
@@ -48,7 +49,8 @@ class Part:
     def take(self, rows: NDArray[Any] | slice) -> Part:
         """Some of the examples. Their event weights grow, to stand for the whole experiment still."""
         taken = {
-            name: getattr(self, name) for name in ("inputs", "labels", "row_weights", "groups", "positions")
+            name: getattr(self, name)
+            for name in ("inputs", "labels", "row_weights", "groups", "times", "positions")
         }
         part = replace(self, **{name: values[rows] for name, values in taken.items() if values is not None})
         if self.weights is None:

@@ -3,59 +3,112 @@
 from __future__ import annotations
 
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from mlp_tui.errors import MlpError
-
 MAX_CATEGORIES = 1_000
-_VERSION = 1
+SQUASH_LIMIT = 3.0  # A squashed input stays within this, however wild the value.
 
 
 @dataclass(frozen=True)
 class Number:
-    """One input: (value - centre) / scale, with `fill` standing in for a gap."""
+    """One input, (value − centre) / scale, with `fill` standing in for a gap. Others may follow it."""
 
     name: str
     fill: float
     centre: float
     scale: float
     unit: str | None = field(default=None, compare=False)  # If the cells named one. It alters no input.
+    sign: str | None = field(default=None, compare=False)  # The same for a currency or percent sign.
+    squashed: bool = False
+    gaps: bool = False  # Whether training met gaps. If so, a second input says that the value is missing.
+    extent: tuple[float, ...] = ()  # The lowest and highest training value, outliers aside.
+    knots: tuple[float, ...] = ()  # A ramp rises from each of these values to the next,
+    levels: tuple[float, ...] = ()  # and this is its mean over the training rows.
 
     @property
     def input_names(self) -> tuple[str, ...]:
-        return (self.name,)
+        missing = [f"{self.name} is missing"] if self.gaps else []
+        ramps = [f"{self.name} above {knot:.6g}" for knot in self.knots[:-1]]
+        return (self.name, *missing, *ramps)
+
+    @cached_property
+    def plausible(self) -> tuple[float, float]:
+        """A value beyond these bounds is far outside what was learned."""
+        if not self.extent:
+            return -math.inf, math.inf
+        low, high = self.extent
+        span = high - low
+        # Among masses of 3,000 to 6,000 g, a 4 is in another unit, although it is only one span away.
+        clear_of_zero = low > span / 20 and low > min(span, 3)
+        return (max(low - span, low / 10) if clear_of_zero else low - span), high + span
+
+    def is_fraction(self, largest: float) -> bool:
+        """Whether values up to this one look like 0.55 in a column that was learned as 55%."""
+        return self.sign == "%" and 0 < largest <= 1 and self.centre > 5
 
     def raw(self, encoded: Any) -> Any:
-        """The value, or array of values, in the column's own units."""
+        """The first input's value, or array of values, in the column's own units."""
+        if self.squashed:
+            room = 1 - (encoded / SQUASH_LIMIT) ** 2
+            encoded = encoded / ((room + abs(room)) / 2 + 1e-12) ** 0.5
         return encoded * self.scale + self.centre
 
 
 @dataclass(frozen=True)
 class Category:
-    """An input per value; the row's own is 1. An unseen value, or a gap without a `fill`, sets none."""
+    """An input per value; the row's own is 1. An unseen value, or a gap without a `fill`, sets none.
+
+    A `flag` has two values and one input: 0 for the first, 1 for the second, and a half for anything else.
+    """
 
     name: str
     values: tuple[str, ...]
     fill: str | None = None
+    flag: bool = False
+    gaps: bool = False  # Whether training met gaps.
 
     @property
     def input_names(self) -> tuple[str, ...]:
-        return tuple(f"{self.name}={value}" for value in self.values)
+        shown = self.values[1:] if self.flag else self.values
+        return tuple(f"{self.name}={value}" for value in shown)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {value: position for position, value in enumerate(self.values)}
 
 
-Feature = Number | Category
+@dataclass(frozen=True)
+class Compound:
+    """A date, or a pair such as 120/80. Each of its `parts` is a number, named as in `PARTS`."""
+
+    name: str
+    form: str  # date or pair.
+    parts: tuple[Number, ...]
+    day_first: bool = False
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(f"{self.name}: {name}" for part in self.parts for name in part.input_names)
+
+    @property
+    def gaps(self) -> bool:
+        return self.parts[0].gaps
+
+
+Feature = Number | Category | Compound
 
 
 @dataclass(frozen=True)
 class Encoding:
-    features: tuple[Feature, ...]
+    features: tuple[Feature, ...]  # One for each column that is used.
     columns: tuple[str, ...]  # All of the training table's, in order: they name a file that has no header.
     target: str
     weight: str | None = None  # The column of event weights.
     missing: tuple[str, ...] = ()  # The user's own marks for a gap.
 
-    @property
+    @cached_property
     def feature_names(self) -> tuple[str, ...]:
         """A name for each of the network's inputs."""
         return tuple(name for feature in self.features for name in feature.input_names)
@@ -64,105 +117,24 @@ class Encoding:
     def width(self) -> int:
         return len(self.feature_names)
 
-    @property
-    def places(self) -> dict[str, list[int]]:
-        """For each column, the positions of the inputs that are made from it."""
-        places: dict[str, list[int]] = {}
-        owners = (feature.name for feature in self.features for _ in feature.input_names)
-        for position, name in enumerate(owners):
-            places.setdefault(name, []).append(position)
-        return places
+    @cached_property
+    def spans(self) -> dict[str, slice]:
+        """By column, the inputs that are made from it."""
+        spans, start = {}, 0
+        for feature in self.features:
+            spans[feature.name] = slice(start, start + len(feature.input_names))
+            start = spans[feature.name].stop
+        return spans
 
-    @property
-    def plain_inputs(self) -> list[int]:
-        """The positions of the inputs that a linear model would be given."""
-        return list(range(self.width))
-
-    @property
+    @cached_property
     def words(self) -> set[str]:
         """The values of all its categories."""
         return {value for each in self.features if isinstance(each, Category) for value in each.values}
 
     @property
     def plane(self) -> tuple[Number, Number] | None:
-        """The two axes of a table that has two numbers and nothing else."""
+        """The two axes of a table whose inputs are two numbers and nothing else."""
         match self.features:
-            case (Number() as across, Number() as up):
+            case (Number() as across, Number() as up) if self.width == 2:
                 return across, up
         return None
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "version": _VERSION,
-            "features": [_feature_to_json(feature) for feature in self.features],
-            "columns": list(self.columns),
-            "target": self.target,
-            "weight": self.weight,
-            "missing": list(self.missing),
-        }
-
-    @classmethod
-    def from_json(cls, stored: object) -> Encoding:
-        """Unknown keys are ignored, so a later release can add some without a new version."""
-        if _field(stored, "version", int) != _VERSION:
-            raise MlpError("The network's input encoding comes from a newer mlp-tui. Upgrade to open it.")
-        encoding = cls(
-            tuple(map(_feature_from_json, _field(stored, "features", list))),
-            _texts(stored, "columns"),
-            _field(stored, "target", str),
-            _field(stored, "weight", str, type(None)),
-            _texts(stored, "missing"),
-        )
-        used = [encoding.target, *(feature.name for feature in encoding.features)]
-        if len(used) < 2 or len(set(used) & set(encoding.columns)) < len(used):
-            raise _damaged("features")
-        return encoding
-
-
-def _feature_to_json(feature: Feature) -> dict[str, Any]:
-    if isinstance(feature, Number):
-        return {
-            "kind": "number",
-            **{key: value for key, value in asdict(feature).items() if value is not None},
-        }
-    return {"kind": "category", **asdict(feature), "values": list(feature.values)}
-
-
-def _feature_from_json(stored: object) -> Feature:
-    kind, name = _field(stored, "kind", str), _field(stored, "name", str)
-    if kind == "number":
-        fill, centre, scale = (_finite(stored, key) for key in ("fill", "centre", "scale"))
-        number = Number(name, fill, centre, scale, _field(stored, "unit", str, type(None)))
-        if number.scale <= 0:
-            raise _damaged("scale")
-        return number
-    if kind != "category":
-        raise _damaged("kind")
-    values, usual = _texts(stored, "values"), _field(stored, "fill", str, type(None))
-    if not 0 < len(values) <= MAX_CATEGORIES or usual not in (None, *values):
-        raise _damaged("values")
-    return Category(name, values, usual)
-
-
-def _field(stored: object, key: str, *kinds: type) -> Any:
-    if not isinstance(stored, dict) or type(stored.get(key)) not in kinds:
-        raise _damaged(key)
-    return stored.get(key)
-
-
-def _finite(stored: object, key: str) -> float:
-    value = _field(stored, key, int, float)
-    if abs(value) > 1e300 or math.isnan(value):
-        raise _damaged(key)
-    return float(value)
-
-
-def _texts(stored: object, key: str) -> tuple[str, ...]:
-    texts = _field(stored, key, list)
-    if not all(isinstance(text, str) for text in texts) or len(set(texts)) < len(texts):
-        raise _damaged(key)
-    return tuple(texts)
-
-
-def _damaged(key: str) -> MlpError:
-    return MlpError(f"The network's input encoding is damaged at {key!r}. Get a fresh copy of the file.")

@@ -7,6 +7,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,9 @@ from numpy.typing import NDArray
 
 from mlp_tui.errors import MlpError
 from mlp_tui.notes import Notes, damaged, note, noted_list
+from mlp_tui.problem.arithmetic import Arithmetic
 from mlp_tui.problem.extras import EXTRA_INPUTS, expand, extra_names
+from mlp_tui.problem.feature_notes import encoding_from_notes, encoding_to_notes
 from mlp_tui.problem.features import Encoding, Number
 from mlp_tui.text import counted
 
@@ -97,15 +100,22 @@ class Columns(Inputs):
 
     def encode(self, rows: Any, warn: Warn = warnings.warn) -> NDArray[Any]:
         """From a DataFrame, a dict, a list of dicts or a dict of lists (by name), or an array (in order)."""
-        from mlp_tui.problem.encoder import encode_rows
+        inputs = self._arithmetic.plain_inputs(rows)
+        if inputs is None:
+            from mlp_tui.problem.encoder import encode_rows
 
-        return expand(encode_rows(self.encoding, rows, warn), self.extras)
+            inputs = encode_rows(self.encoding, rows, warn)
+        return expand(inputs, self.extras)
+
+    @cached_property
+    def _arithmetic(self) -> Arithmetic:
+        return Arithmetic(self.encoding)
 
     def describe(self) -> str:
         return counted(len(self.encoding.features), "column")
 
     def to_notes(self) -> Notes:
-        return {"encoding": self.encoding.to_json(), "extra_inputs": self.extras}
+        return {"encoding": encoding_to_notes(self.encoding), "extra_inputs": self.extras}
 
     def as_columns(self) -> Columns:
         return self
@@ -156,7 +166,7 @@ def inputs_from_notes(notes: Notes, width: int) -> Inputs:
             raise damaged("image_shape")
         inputs = Pixels(shape)
     elif encoding := note(notes, "encoding", dict, None):
-        inputs = Columns(Encoding.from_json(encoding), extras)
+        inputs = Columns(encoding_from_notes(encoding), extras)
     else:
         inputs = Numbers(2 if extras else width, extras, noted_list(notes, "input_names", str))
     if inputs.width != width or (extras and width != 2 + len(extra_names(extras))):

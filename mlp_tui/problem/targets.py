@@ -157,17 +157,18 @@ class Quantity(Target):
     centre: float = 0.0
     scale: float = 1.0
     usual: float = 0.0  # The mean of the training rows, which the baseline always answers.
+    bounds: tuple[
+        float, ...
+    ] = ()  # If some values were wild, the network learns them as the nearest of these.
     task = "number"
     names = ()
 
     @classmethod
-    def fitted(cls, name: str, values: Array, weights: Array | None = None) -> Quantity:
-        mean = float(np.average(values, weights=weights))
-        return cls(name, mean, math.sqrt(np.average((values - mean) ** 2, weights=weights)) or 1.0, mean)
-
-    def rmse(self, loss: float) -> float:
-        """The engine's mean squared error, in the quantity's own units."""
-        return self.scale * math.sqrt(loss)
+    def fitted(cls, name: str, values: Array, wild: Array | None = None) -> Quantity:
+        if wild is None or not wild.any():
+            return cls(name, float(values.mean()), float(values.std()) or 1.0, float(values.mean()))
+        tame = values[~wild]
+        return replace(cls.fitted(name, tame), bounds=(float(tame.min()), float(tame.max())))
 
     def with_head(self, recipe: Settings) -> Settings:
         if recipe.head == "step":
@@ -180,6 +181,8 @@ class Quantity(Target):
         return usual
 
     def for_engine(self, labels: Array) -> tuple[Array, None]:
+        if self.bounds:
+            labels = labels.clip(*self.bounds)
         return (labels - self.centre) / self.scale, None
 
     def guesses(self, outputs: Array) -> Array:
@@ -212,9 +215,10 @@ def target_from_notes(notes: Notes, outputs: int, head: str) -> Target:
     """For a network with that output layer."""
     if quantity := note(notes, "quantity", dict, None):
         centre, scale, usual = (note(quantity, key, float) for key in ("centre", "scale", "usual"))
-        if outputs != 1 or scale <= 0:
+        bounds = noted_list(quantity, "bounds", float)
+        if outputs != 1 or scale <= 0 or len(bounds) not in (0, 2):
             raise damaged("quantity")
-        return Quantity(note(quantity, "name", str), centre, scale, usual)
+        return Quantity(note(quantity, "name", str), centre, scale, usual, bounds)
     listed = noted_list(notes, "classes", str)
     names = listed or tuple(str(number) for number in range(max(2, outputs)))
     as_bits = head != "softmax" and len(names) == 2 ** min(outputs, 16)

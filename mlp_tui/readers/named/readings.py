@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mlp_tui.cells.opening import read_table
 from mlp_tui.cells.spelling import positions_in
-from mlp_tui.cells.table import read_table
 from mlp_tui.cells.tidy import as_numbers, with_gaps
 from mlp_tui.cells.wording import Warn, listed
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Group, Options
 from mlp_tui.problem.ams import rescaled
 from mlp_tui.problem.dataset import Dataset, Role
-from mlp_tui.problem.encoder import fit_category, fit_number
 from mlp_tui.problem.features import Encoding, Feature, Number
+from mlp_tui.problem.fitting import fit_category, fit_published
 from mlp_tui.problem.inputs import Columns
 from mlp_tui.problem.splits import Indices, Split, stratified_split
 from mlp_tui.problem.targets import Classes
@@ -191,10 +191,13 @@ def _dataset(name: str, reading: Reading, balanced: bool, warnings: list[str]) -
     # The published protocol standardises flags too. On the whole of covertype that costs two points.
     features: list[Feature] = [
         *(
-            fit_number(cells[n], train, reading.number_fills.get(n), keep_flags=not balanced)
+            fit_published(cells[n], train, reading.number_fills.get(n), keep_flags=not balanced)
             for n in reading.numbers
         ),
-        *(fit_category(cells[n], train, reading.category_fills.get(n)) for n in reading.categories),
+        *(
+            fit_category(cells[n], train, reading.category_fills.get(n), as_flag=False)
+            for n in reading.categories
+        ),
     ]
     roles: dict[str | None, Role] = {
         f.name: "number" if isinstance(f, Number) else "category" for f in features

@@ -7,10 +7,12 @@ import pandas as pd
 
 from mlp_tui.cells.header import unnamed
 from mlp_tui.cells.meaning import is_word
-from mlp_tui.cells.table import Table, match_name, read_table
+from mlp_tui.cells.opening import read_table
+from mlp_tui.cells.table import Table, match_name
 from mlp_tui.cells.wording import Warn, listed, on_lines, quoted
 from mlp_tui.errors import MlpError
 from mlp_tui.readers.tables.roles import guess_role
+from mlp_tui.readers.tables.target import is_continuous
 
 
 def with_labels(table: Table, path: Path, wanted: str | None, warn: Warn) -> tuple[Table, str]:
@@ -22,11 +24,21 @@ def with_labels(table: Table, path: Path, wanted: str | None, warn: Warn) -> tup
         if header != labels.has_header and (not header or _may_be_name(labels, table)):
             labels = read_table(path, warn, spaces_separate=False, header=header)
     source = _label_column(labels, wanted)
+    if not is_continuous(labels.cells[source]):
+        labels = labels.with_labels_in([source])
     column = _aligned(table, labels, source)
     name = source if labels.has_header and is_word(source) else "label"
     while name in table.names:
         name += " (from its own file)"
-    return replace(table, cells=pd.concat([table.cells, column.rename(name)], axis=1)), name
+
+    def written(columns: list[int], lines: pd.Index) -> pd.DataFrame:
+        own = [position for position in columns if position < len(table.names)]
+        parts = [table.written(own, lines)] if own else []
+        if own != columns:
+            parts.append(column.loc[lines].to_frame(name))
+        return pd.concat(parts, axis=1)
+
+    return replace(table, cells=pd.concat([table.cells, column.rename(name)], axis=1), written=written), name
 
 
 def _may_be_name(labels: Table, table: Table) -> bool:

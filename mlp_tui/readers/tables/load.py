@@ -1,58 +1,39 @@
-"""The table reader's entry points: a dataset to train on, a preview of its columns, rows to score."""
+"""From a table to a dataset to train on, or to a preview of its columns."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from mlp_tui.cells.spelling import positions_in
-from mlp_tui.cells.table import Table, read_table, table_in_memory
-from mlp_tui.cells.tidy import as_numbers, gaps_outside, where, with_gaps
+from mlp_tui.cells.opening import read_table
+from mlp_tui.cells.table import Table, table_in_memory
+from mlp_tui.cells.tidy import as_numbers, where
 from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
-from mlp_tui.problem.ams import are_event_weights, rescaled
+from mlp_tui.problem.ams import rescaled
 from mlp_tui.problem.dataset import Column, Dataset, Part
-from mlp_tui.problem.encoder import (
-    ALL,
-    Rows,
-    check_numbers,
-    encode_cells,
-    fit_category,
-    fit_number,
-    matched_cells,
-)
-from mlp_tui.problem.extras import expand
-from mlp_tui.problem.features import Encoding, Feature, Number
+from mlp_tui.problem.encoder import check_compound, check_numbers, check_size, encode_cells
+from mlp_tui.problem.features import Encoding, Feature
+from mlp_tui.problem.fitting import Rows, fit_category, fit_date, fit_number, fit_pair, wild_values
 from mlp_tui.problem.inputs import Columns
-from mlp_tui.problem.splits import RANDOM, Split, strata, stratified_split
+from mlp_tui.problem.splits import TEST_SHARE, Split
 from mlp_tui.problem.targets import Classes, Quantity, Target
+from mlp_tui.readers.tables.for_model import load_for_model, rows_for_model, unheard
 from mlp_tui.readers.tables.label_file import with_labels
-from mlp_tui.readers.tables.plan import Plan, column_weights, columns_without_target, labelled_rows, make_plan
-from mlp_tui.readers.tables.target import DoubtfulTarget, quantity_values
+from mlp_tui.readers.tables.plan import Plan, column_weights, columns_without_target, make_plan
+from mlp_tui.readers.tables.splitting import Ties, check_unseen, find_ties, split_rows, stretches
+from mlp_tui.readers.tables.target import DoubtfulTarget
+from mlp_tui.readers.tables.ties.subjects import group_numbers
 
-__all__ = [
-    "DoubtfulTarget",
-    "load_for_model",
-    "load_rows",
-    "load_table",
-    "preview_columns",
-    "read_for_model",
-    "rows_for_model",
-]
-
-
-def _unheard(message: str) -> None:
-    """For callers that have nowhere to show a warning."""
+__all__ = ["DoubtfulTarget", "load_for_model", "load_rows", "load_table", "preview_columns", "rows_for_model"]
 
 
 def load_table(path: Path, options: Options, test_rows: Any = None) -> Dataset:
     warnings: list[str] = []
-    table = read_table(path, warnings.append, header=options.header)
+    table = _read(path, options, warnings.append)
     return _dataset(table, Path(path.name.removesuffix(".gz")).stem, options, warnings, test_rows)
 
 
@@ -66,6 +47,17 @@ def load_rows(rows: Any, options: Options, test_rows: Any = None, tested: bool =
     return _dataset(table, "table", options, warnings, _with_text_names(test_rows), tested)
 
 
+def _read(path: Path, options: Options, warn: Warn) -> Table:
+    return read_table(
+        path,
+        warn,
+        header=options.header,
+        encoding=options.encoding,
+        sheet=options.sheet,
+        target=options.target,
+    )
+
+
 def _with_text_names(rows: Any) -> Any:
     """A DataFrame's column 3 is the one that pandas calls 3, not the third."""
     return rows.set_axis(list(map(str, rows.columns)), axis=1) if isinstance(rows, pd.DataFrame) else rows
@@ -73,109 +65,13 @@ def _with_text_names(rows: Any) -> Any:
 
 def preview_columns(path: Path, options: Options) -> tuple[Column, ...]:
     """How each column would be read. While the target is doubtful or refused, no column has that role."""
-    table = read_table(path, _unheard, header=options.header)
-    table, options = _with_label_file(table, options, _unheard)
+    table = _read(path, options, unheard)
+    table, options = _with_label_file(table, options, unheard)
     try:
-        return make_plan(table, options, _unheard).columns
+        plan = make_plan(table, options, unheard)
+        return _without_groups(plan, find_ties(plan, options)).columns
     except MlpError:
         return columns_without_target(table, options)
-
-
-def read_for_model(
-    path: Path,
-    encoding: Encoding,
-    options: Options,
-    warn: Warn,
-    classes: Sequence[str] = (),
-    verbatim: bool = False,
-) -> Table:
-    """A file read as the model's training file was, under the names that the model knows."""
-    encoding = replace(encoding, missing=(*encoding.missing, *options.missing))
-
-    def read(decimal: str) -> tuple[Table, list[str]]:
-        notes: list[str] = []
-        table = read_table(
-            path,
-            notes.append,
-            header=options.header,
-            known=encoding.columns,
-            answers={*encoding.words, *classes},
-            decimal=decimal,
-            verbatim=verbatim,
-        )
-        return replace(table, cells=matched_cells(encoding, table, notes.append)), notes
-
-    readings = [read(".")]
-    if readings[0][0].doubtful:
-        readings.append(read(","))
-        readings.sort(key=lambda reading: _strangeness(encoding, reading[0].cells))
-    table, notes = readings[0]
-    for note in notes:
-        warn(note)
-    return table
-
-
-def _strangeness(encoding: Encoding, cells: pd.DataFrame) -> float:
-    """By how many orders of magnitude, in all, the numbers differ from those of the training rows."""
-    numbers = [feature for feature in encoding.features if isinstance(feature, Number)]
-    ratios = (np.abs(as_numbers(cells[each.name])) / np.hypot(each.centre, each.scale) for each in numbers)
-    return sum(float(np.abs(np.log10(ratio[ratio > 0])).sum()) for ratio in ratios)
-
-
-def load_for_model(
-    path: Path, inputs: Columns, target: Target, options: Options, warn: Warn = _unheard
-) -> Part:
-    """Every labelled row of a file, encoded as the model expects."""
-    return _labelled_part(
-        read_for_model(path, inputs.encoding, options, warn, target.names), inputs, target, options, warn
-    )
-
-
-def rows_for_model(rows: Any, inputs: Columns, target: Target, options: Options, warn: Warn) -> Part:
-    """The same for rows in memory."""
-    table = table_in_memory(rows, warn, {*inputs.encoding.words, *target.names})
-    return _labelled_part(
-        replace(table, cells=matched_cells(inputs.encoding, table, warn)), inputs, target, options, warn
-    )
-
-
-def _labelled_part(table: Table, inputs: Columns, target: Target, options: Options, warn: Warn) -> Part:
-    encoding = inputs.encoding
-    if options.labels is not None:
-        table, name = with_labels(table, Path(options.labels), options.target, warn)
-    elif options.target is not None:
-        name = table.find(options.target)
-    elif (name := encoding.target) not in table.names:
-        raise MlpError(
-            f"{table.source} has no column {quoted(name)} to score against. Name the labels' column with "
-            "--target, or their file with --labels (--test-labels for --test)."
-        )
-    column = with_gaps(table.cells[[name]], (*encoding.missing, *options.missing), [name])[name]
-    whole = table.cells.copy(deep=False)
-    whole[name] = gaps_outside(target.names, column) if target.names else quantity_values(column, warn)
-    cells = labelled_rows(whole, name, warn)
-    if cells.empty:
-        raise MlpError(f"{table.source} has no labelled rows: {quoted(name)} is empty.")
-    labels = (
-        _class_labels(cells[name], target.names, table.source) if target.names else cells[name].to_numpy()
-    )
-    asked = options.event_weight or options.weight
-    weight = encoding.weight if asked is None else table.find(asked)
-    weights = column_weights(cells[weight]) if weight in table.names and target.names else None
-    if weights is not None and asked and not options.event_weight and not are_event_weights(weights, labels):
-        weights = None  # Weights for training play no part in a score.
-    encoded = expand(encode_cells(encoding, cells), inputs.extras)
-    return Part(encoded, labels, weights, cells=whole, positions=np.flatnonzero(whole[name].notna()))
-
-
-def _class_labels(column: pd.Series, classes: Sequence[str], source: str) -> NDArray[np.int32]:
-    labels = positions_in(classes, column)
-    if (unknown := labels < 0).any():
-        raise MlpError(
-            f"{source} has the label {listed(column[unknown].unique().tolist())} on "
-            f"{where(column, unknown)}, but the training classes are {listed(classes)}."
-        )
-    return labels
 
 
 def make_part(plan: Plan, encoding: Encoding, rows: Rows) -> Part:
@@ -202,31 +98,90 @@ def _dataset(
     if options.test_labels is not None and options.test is None:
         raise MlpError("--test-labels needs --test, the file of rows that those labels belong to.")
     table, options = _with_label_file(table, options, warnings.append)
-    plan = make_plan(table, options, warnings.append)
-    train: Rows = ALL
-    held_out = np.arange(0)
-    if tested and options.test is None and test_rows is None:
-        train, held_out = stratified_split(plan.labels if plan.classes else strata(plan.labels))
+    warn, given = warnings.append, options.test is not None or test_rows is not None
+    if given and options.test_share is not None:
+        raise MlpError("--test gives the test rows, so there is no share to choose. Leave --test-share out.")
+    plan = make_plan(table, options, warn)
+    ties = find_ties(plan, options)
+    plan = _without_groups(plan, ties)
+    train, held_out, split = np.arange(len(plan.labels)), np.arange(0), Split("given", "the rows of --test")
+    if tested and not given:
+        train, held_out, split = split_rows(plan, ties, options.test_share or TEST_SHARE)
         if not len(held_out):
             raise MlpError(
                 f"{table.source} has too few rows to hold some back for testing. Add rows, or give --test."
             )
-    encoding = _fit(plan, train, options, warnings.append)
-    target = Classes(plan.classes) if plan.classes else Quantity.fitted(encoding.target, plan.labels[train])
-    if test_rows is not None:
-        test = rows_for_model(test_rows, Columns(encoding), target, Options(), warnings.append)
-        split = Split("given", "the rows of test")
-    elif options.test is None:
-        test, split = make_part(plan, encoding, held_out), RANDOM
+    encoding = _fit(plan, train, options, warn)
+    check_size(len(plan.labels), encoding.width)
+    target = Classes(plan.classes) if plan.classes else _quantity(plan, encoding.target, train, warn)
+    learned = _tied(make_part(plan, encoding, train), ties, train)
+    if given:
+        test = _given_test(Columns(encoding), target, options, test_rows, warn)
+        check_unseen(learned, test, options.test or "test", warn)
+        test = _with_groups(test, plan, ties, warn)
     else:
-        wanted = encoding.target if options.test_labels else None
-        reading = Options(target=wanted, labels=options.test_labels, header=options.header)
-        test = load_for_model(Path(options.test), Columns(encoding), target, reading, warnings.append)
-        split = Split("given", "the rows of --test")
-    learned, notes = make_part(plan, encoding, train), tuple(dict.fromkeys(warnings))
+        test = _tied(make_part(plan, encoding, held_out), ties, held_out)
+    notes = tuple(dict.fromkeys(warnings))
     return Dataset(
         name, "table", Columns(encoding), target, learned, test, "table", split, plan.columns, notes
     )
+
+
+def _without_groups(plan: Plan, ties: Ties) -> Plan:
+    """New subjects have new names, so the network is not to learn the old ones, unless the user asks."""
+    columns = list(plan.columns)
+    for position, column in enumerate(columns):
+        if column.name == ties.column and not column.why.startswith("as asked"):
+            columns[position] = replace(
+                column, role="dropped", why="names the groups that the split keeps whole"
+            )
+    return replace(plan, columns=tuple(columns))
+
+
+def _tied(part: Part, ties: Ties, rows: Rows) -> Part:
+    if ties.times is not None:
+        return replace(part, times=ties.times[rows], groups=stretches(ties.times[rows]))
+    return part if ties.groups is None else replace(part, groups=ties.groups[rows])
+
+
+def _given_test(inputs: Columns, target: Target, options: Options, rows: Any, warn: Warn) -> Part:
+    if rows is not None:
+        return rows_for_model(rows, inputs, target, Options(), warn)
+    wanted = inputs.encoding.target if options.test_labels else None
+    reading = Options(
+        target=wanted, labels=options.test_labels, header=options.header, encoding=options.encoding
+    )
+    return load_for_model(Path(options.test), inputs, target, reading, warn)
+
+
+def _with_groups(test: Part, plan: Plan, ties: Ties, warn: Warn) -> Part:
+    """Given test rows, with their subjects if they name them."""
+    if ties.column is None or test.rows is None or ties.column not in test.rows:
+        return test
+    names = test.rows[ties.column]
+    if (known := names.isin(plan.cells[ties.column].dropna().unique()).mean()) > 0.1:
+        warn(
+            f"{known:.0%} of the test rows share their {quoted(ties.column)} with training rows, so the score may not hold for new ones."
+        )
+    return replace(test, groups=group_numbers(names))
+
+
+def _quantity(plan: Plan, name: str, train: Rows, warn: Warn) -> Quantity:
+    if plan.wild.any():
+        warn(
+            f"{quoted(name)} is {plan.labels[plan.wild][0]:.6g} on {where(plan.cells[name], plan.wild)}, far from all its "
+            "other values. That is taken for a slip, and learned as the nearest ordinary value."
+        )
+    return Quantity.fitted(name, plan.labels[train], plan.wild[train])
+
+
+def _name_wild_values(column: pd.Series, warn: Warn) -> None:
+    values = as_numbers(column)
+    if (wild := wild_values(values)).any():
+        warn(
+            f"{quoted(column.name)} is {values[wild][0]:.6g} on {where(column, wild)}, far from all its other values. "
+            "Its pull is limited; if it stands for a gap, say so with --missing."
+        )
 
 
 def _fit(plan: Plan, train: Rows, options: Options, warn: Warn) -> Encoding:
@@ -235,9 +190,17 @@ def _fit(plan: Plan, train: Rows, options: Options, warn: Warn) -> Encoding:
         cells = plan.cells[column.name]
         if column.role == "number":
             check_numbers(cells, warn)
-            features.append(fit_number(cells, train))
+            features.append(fit_number(cells, train, plan.signs.get(column.name)))
+            _name_wild_values(cells, warn)
         elif column.role == "category" and (category := fit_category(cells, train)).values:
             features.append(category)
+        elif column.role in ("date", "pair"):
+            dated = column.role == "date"
+            compound = (
+                fit_date(cells, train, plan.day_first[column.name]) if dated else fit_pair(cells, train)
+            )
+            check_compound(compound, cells, warn)
+            features.append(compound)
     if not features:
         reasons = [f"{quoted(c.name)}: {c.why}" for c in plan.columns if c.role == "dropped"]
         advice = f" ({listed(reasons, str)}). --number or --category brings one back" if reasons else ""

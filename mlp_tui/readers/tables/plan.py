@@ -1,29 +1,28 @@
 """Settling every column's role: the user's word first, then the guesses."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mlp_tui.cells.dates import likely_day_first
 from mlp_tui.cells.header import unnamed
-from mlp_tui.cells.meaning import name_words
 from mlp_tui.cells.spelling import positions_in
 from mlp_tui.cells.table import Table
-from mlp_tui.cells.tidy import as_numbers, where, with_gaps
+from mlp_tui.cells.tidy import as_numbers, as_words, is_text, where, with_gaps
 from mlp_tui.cells.wording import Warn, quoted
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.problem.ams import are_event_weights
 from mlp_tui.problem.dataset import Column, Role
-from mlp_tui.readers.tables.roles import (
-    category_decides_label,
-    decides_label,
-    describe,
-    guess_role,
-    repeats_label,
-)
+from mlp_tui.problem.features import MAX_CATEGORIES
+from mlp_tui.problem.fitting import wild_values
+from mlp_tui.readers.tables.leaks import unless_leaking
+from mlp_tui.readers.tables.roles import describe, guess_role
 from mlp_tui.readers.tables.target import guess_target, is_continuous, learn_classes, quantity_values
 
 Verdicts = dict[str, tuple[Role, str]]
@@ -36,8 +35,16 @@ class Plan:
     columns: tuple[Column, ...]
     classes: tuple[str, ...]  # Empty for a quantity.
     labels: NDArray[Any]
-    event_weights: str | None = None  # This and the next name a column.
+    event_weights: str | None = None  # This and the next two name a column.
     row_weights: str | None = None
+    group: str | None = None
+    day_first: Mapping[str, bool] = field(default_factory=dict)  # For each column of dates.
+    signs: Mapping[str, str] = field(default_factory=dict)  # A column's currency or percent sign.
+
+    @cached_property
+    def wild(self) -> NDArray[np.bool_]:
+        """The rows whose quantity is so far from all others that it is more likely a slip."""
+        return np.zeros(len(self.labels), bool) if self.classes else wild_values(self.labels)
 
 
 def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
@@ -48,11 +55,16 @@ def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
     else:
         target, why = table.find(options.target), "as asked"
     asked = verdicts[target][0] if target in verdicts else None
-    weights = [name for name, (role, _) in verdicts.items() if role == "weight"]
-    cells = with_gaps(table.cells, options.missing, [target, *weights])
-    quantity = asked == "number" or (asked is None and is_continuous(cells[target]))
+    weights = _with_role(verdicts, "weight")
+    table = replace(table, cells=with_gaps(table.cells, options.missing, [target, *weights]))
+    continuous = target not in table.categories and is_continuous(table.cells[target])
+    quantity = asked == "number" or (asked is None and continuous)
     if quantity:
-        cells = cells.assign(**{target: quantity_values(cells[target], warn)})
+        if asked is None and len(signs := table.signs.get(table.names.index(target), ())) > 1:
+            raise MlpError(f"The target {_mixture(table.cells[target], signs)}. Convert it to one.")
+        cells = table.cells.assign(**{target: quantity_values(table.cells[target], warn)})
+    else:
+        cells = table.with_labels_in([target]).cells
     cells = labelled_rows(cells, target, warn)
     if len(cells) < 2:
         raise MlpError(f"{table.source} has {'only one' if len(cells) else 'no'} labelled row. Add more.")
@@ -70,12 +82,25 @@ def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
         verdicts[target] = ("target", f"{len(classes)} classes; {why}")
     for position, name in enumerate(table.names):
         if name not in verdicts:
-            guess = _guess(cells[name], position, table.has_header)
-            verdicts[name] = (
-                _unless_leaking(cells[name], guess, labels, len(classes), warn) if classes else guess
-            )
-    columns = tuple(describe(cells[name], *verdicts[name]) for name in table.names)
-    return _with_weights(Plan(cells, columns, classes, labels), table, options, warn)
+            guess = _guess_in(table, cells[name], position, warn)
+            verdicts[name] = unless_leaking(cells[name], guess, labels, len(classes), warn)
+    cells = replace(table, cells=cells).with_labels_in(_with_role(verdicts, "category")).cells
+    plan = Plan(
+        cells,
+        tuple(describe(cells[name], *verdicts[name]) for name in table.names),
+        classes,
+        labels,
+        group=options.group and table.find(options.group),
+        day_first={name: _day_first(cells[name], warn) for name in _with_role(verdicts, "date")},
+        signs={table.names[position]: signs[0] for position, signs in table.signs.items() if len(signs) == 1},
+    )
+    if plan.group == target:
+        raise MlpError(f"{quoted(target)} is the target, so it cannot name the groups too.")
+    return _with_weights(plan, table, options, warn)
+
+
+def _with_role(verdicts: Verdicts, wanted: Role) -> list[str]:
+    return [name for name, (role, _) in verdicts.items() if role == wanted]
 
 
 def column_weights(column: pd.Series) -> NDArray[np.float64]:
@@ -143,18 +168,27 @@ def _guess(column: pd.Series, position: int, has_header: bool) -> tuple[Role, st
     return guess_role(column, position == 0)
 
 
-def _unless_leaking(
-    column: pd.Series, guess: tuple[Role, str], labels: NDArray[np.int32], classes: int, warn: Warn
-) -> tuple[Role, str]:
-    """A column that gives the answer away earns a perfect score and teaches nothing."""
-    role, name = guess[0], quoted(column.name)
-    if role != "dropped" and repeats_label(column, labels, classes):
-        warn(f"{name} repeats the label, so it was set aside. --{role} brings it back.")
-        return "dropped", "repeats the label"
-    by_range = role == "number" and decides_label(as_numbers(column), labels)
-    if by_range and "weight" in name_words(str(column.name)):
-        warn(f"{name} is a weight that gives the label away, so it was set aside. --number brings it back.")
-        return "dropped", "a weight that gives the label away"
-    if by_range or (role == "category" and category_decides_label(column, labels)):
-        warn(f"{name} alone decides the class. If it gives the answer away, leave it out with --drop.")
+def _guess_in(table: Table, column: pd.Series, position: int, warn: Warn) -> tuple[Role, str]:
+    """The guess, given what the file itself says of the column."""
+    guess, signs = _guess(column, position, table.has_header), table.signs.get(position, ())
+    if guess[0] == "number" and len(signs) > 1:
+        warn(f"{_mixture(column, signs)}, so it was set aside. Convert it to one, or insist with --number.")
+        return "dropped", f"amounts in {' and '.join(signs)}"
+    if column.name in table.categories and not is_text(column) and 1 < column.nunique() <= MAX_CATEGORIES:
+        return "category", f"{column.nunique()} categories, as declared"
     return guess
+
+
+def _mixture(column: pd.Series, signs: tuple[str, ...]) -> str:
+    kinds = "units" if "%" in signs else "currencies"
+    return f"{quoted(column.name)} mixes the {kinds} {' and '.join(signs)}, which share no scale"
+
+
+def _day_first(column: pd.Series, warn: Warn) -> bool:
+    words = as_words(column)[1]
+    day_first, doubtful = likely_day_first(words)
+    if doubtful:
+        warn(
+            f"Dates such as {quoted(words[0])} in {quoted(column.name)} were read month first. If the day is first, write them as 2024-01-31."
+        )
+    return day_first

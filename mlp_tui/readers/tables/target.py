@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlp_tui.cells.meaning import name_words, spelling_key
+from mlp_tui.cells.meaning import is_number, name_words, spelling_key
 from mlp_tui.cells.spelling import learn_vocabulary, positions_in
 from mlp_tui.cells.table import Table
 from mlp_tui.cells.tidy import as_numbers, as_words, where
@@ -114,7 +114,7 @@ def learn_classes(column: pd.Series, insisted: bool, warn: Warn) -> tuple[str, .
         lines = where(column, (column == spelling).to_numpy())
         warn(f"The label {quoted(spelling)} on {lines} was read as {quoted(usual)}.")
     keys = Counter(map(spelling_key, classes))
-    if twins := [label for label in classes if keys[spelling_key(label)] > 1]:
+    if twins := [label for label in classes if keys[spelling_key(label)] > 1 and not is_number(label)]:
         warn(f"The labels {listed(twins)} differ only in case or spacing, but are all common: kept apart.")
     labels = positions_in(classes, column)
     counts = np.bincount(labels, minlength=len(classes))

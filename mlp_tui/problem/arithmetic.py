@@ -1,0 +1,179 @@
+"""The arithmetic of an `Encoding`, done for all its columns at once. It serves one row as it does a million."""
+
+import math
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlp_tui.cells.dates import parse_date
+from mlp_tui.cells.meaning import parse_number, parse_pair
+from mlp_tui.problem.features import SQUASH_LIMIT, Category, Compound, Encoding, Number
+
+Array = NDArray[Any]
+FURTHEST = 1e6  # In scales. It keeps an absurd value finite in float32.
+FEW_ROWS = 20  # So few may well all have a gap, in a column that had gaps in training.
+_YEAR = 365.2425
+
+
+def _wave(turns: Array) -> Array:
+    return np.sin(2 * np.pi * turns).round(5)  # The last bits of a sine depend on the CPU.
+
+
+def _weekday(days: Array) -> Array:
+    return np.asarray((np.floor(days) + 3) % 7)  # Monday is 0.
+
+
+# How each part comes from the days since 1970, or from a pair's two numbers.
+PARTS: dict[str, dict[str, Callable[[Array], Array]]] = {
+    "date": {
+        "day": lambda days: days,
+        "season sine": lambda days: _wave(days / _YEAR),
+        "season cosine": lambda days: _wave(days / _YEAR + 0.25),
+        "weekday": _weekday,
+        "weekend": lambda days: _weekday(days) // 5,
+        "hour sine": _wave,
+        "hour cosine": lambda days: _wave(days + 0.25),
+    },
+    "pair": {"first": lambda pairs: pairs[..., 0], "second": lambda pairs: pairs[..., 1]},
+}
+
+
+class Arithmetic:
+    """Turns sources into inputs. A source is a number, a compound's part, or a position among categories."""
+
+    def __init__(self, encoding: Encoding) -> None:
+        self.encoding = encoding
+        self._marks = {parse_number(mark) for mark in encoding.missing}
+        numbers: list[tuple[int, int, Number]] = []  # Each with its source and its first input.
+        categories: list[tuple[int, int, Category]] = []
+        first = 0
+        for feature in encoding.features:
+            for each in feature.parts if isinstance(feature, Compound) else [feature]:
+                if isinstance(each, Number):
+                    numbers.append((len(numbers) + len(categories), first, each))
+                else:
+                    categories.append((len(numbers) + len(categories), first, each))
+                first += len(each.input_names)
+
+        # Each list below has a line for each input of its kind: the line of the source, the input's own, and
+        # the constants of its formula.
+        scaled, squashed, missing, ramps, hot, flags = ([] for _ in range(6))  # type: ignore[var-annotated]
+        for line, (source, first, number) in enumerate(numbers):
+            scaled.append((source, first, number.fill, number.centre, number.scale))
+            if number.squashed:
+                squashed.append((line, first))
+            if number.gaps:
+                missing.append((line, first + 1))
+            knots = [(knot - number.centre) / number.scale for knot in number.knots]
+            for step, ((low, high), level) in enumerate(zip(pairwise(knots), number.levels, strict=True)):
+                ramps.append(
+                    (line, first + 1 + number.gaps + step, low, 0.5 / max(high - low, 1e-9), level / 2)
+                )
+        for source, first, category in categories:
+            if category.flag:
+                flags.append((source, first))
+            else:
+                hot += [(source, first + position, position) for position in range(len(category.values))]
+        self._scaled, self._hot, self._flags = _arrays(scaled), _arrays(hot), _arrays(flags)
+        self._squashed, self._missing, self._ramps = (
+            _arrays(squashed),
+            _arrays(missing),
+            _arrays(ramps, np.float32),
+        )
+
+    def inputs(self, sources: Array) -> NDArray[np.float32]:
+        """From (sources, rows) in float64 to (inputs, rows). A gap is NaN, or −1 among categories."""
+        inputs = np.empty((self.encoding.width, sources.shape[1]), np.float32)
+        if self._scaled:
+            self._put_numbers(sources, inputs)
+        if self._hot:
+            lines, places, position = self._hot
+            inputs[places] = sources[lines] == position
+        if self._flags:
+            lines, places = self._flags
+            positions = sources[lines]
+            inputs[places] = np.where(positions < 0, 0.5, positions)
+        return inputs
+
+    def _put_numbers(self, sources: Array, inputs: NDArray[np.float32]) -> None:
+        lines, places, fill, centre, scale = self._scaled
+        values = sources[lines]
+        gaps = np.isnan(values)
+        if gaps.any():
+            values = np.where(gaps, fill, values)
+        values -= centre
+        with np.errstate(over="ignore"):
+            values /= scale
+            scaled = values.astype(np.float32)
+        inputs[places] = scaled.clip(-FURTHEST, FURTHEST, out=scaled)
+        if self._squashed:
+            lines, places = self._squashed
+            values = scaled[lines]
+            inputs[places] = values / np.sqrt(1 + np.square(values / SQUASH_LIMIT))
+        if self._missing:
+            lines, places = self._missing
+            inputs[places] = gaps[lines]
+        if self._ramps:
+            lines, places, start, slope, level = self._ramps
+            values = scaled[lines]
+            values -= start
+            values *= slope
+            inputs[places] = values.clip(0, 0.5, out=values) - level
+
+    def plain_inputs(self, rows: Any) -> NDArray[np.float32] | None:
+        """For a dict or a few, without pandas. None for other rows, or if a cell needs a closer look."""
+        rows = [rows] if isinstance(rows, dict) else rows
+        if not (
+            isinstance(rows, list) and 0 < len(rows) < FEW_ROWS and all(type(row) is dict for row in rows)
+        ):
+            return None
+        sources = [self._plain_sources(row) for row in rows]
+        if None in sources:
+            return None
+        return np.ascontiguousarray(self.inputs(np.array(sources, np.float64).T).T)
+
+    def _plain_sources(self, row: Mapping[str, Any]) -> list[float] | None:
+        sources: list[float] = []
+        for feature in self.encoding.features:
+            if feature.name not in row:
+                return None
+            cell = row[feature.name]
+            if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+                if isinstance(feature, Compound) or not feature.gaps:
+                    return None
+                sources.append(
+                    math.nan if isinstance(feature, Number) else feature.positions.get(feature.fill or "", -1)
+                )
+            elif isinstance(feature, Number):
+                if not self._is_plain(cell, feature) or feature.is_fraction(abs(cell)):
+                    return None
+                sources.append(cell)
+            elif isinstance(feature, Category):
+                if (position := feature.positions.get(str(cell))) is None:
+                    return None
+                sources.append(position)
+            else:
+                text = str(cell)
+                whole = np.array(
+                    parse_date(text, feature.day_first) if feature.form == "date" else parse_pair(text)
+                )
+                parts = [float(PARTS[feature.form][part.name](whole)) for part in feature.parts]
+                if not all(map(self._is_plain, parts, feature.parts)):
+                    return None
+                sources += parts
+        return sources
+
+    def _is_plain(self, cell: Any, number: Number) -> bool:
+        if type(cell) not in (int, float, np.int64, np.float64) or cell in self._marks:
+            return False
+        low, high = number.plausible
+        return bool(low <= cell <= high and abs(cell) < 1e150)
+
+
+def _arrays(lines: list[tuple[float, ...]], kind: type = np.float64) -> list[Array]:
+    """Two arrays of positions, and then a column for each constant."""
+    columns = list(zip(*lines, strict=True))
+    return [np.array(each) for each in columns[:2]] + [np.array(each, kind)[:, None] for each in columns[2:]]

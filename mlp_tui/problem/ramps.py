@@ -1,0 +1,43 @@
+"""The inputs of the recipe `table`: each number also rises through the quantiles of its column."""
+
+from dataclasses import replace
+
+from mlp_tui.problem.dataset import Dataset, Part
+from mlp_tui.problem.encoder import MAX_INPUT_VALUES, encode_cells, sources_of
+from mlp_tui.problem.features import Category, Feature, Number
+from mlp_tui.problem.fitting import fit_number, with_ramps
+from mlp_tui.problem.inputs import Columns
+
+_MOST_RAMPS = 10_000
+
+
+def ramped(dataset: Dataset, bins: int) -> Dataset:
+    """The same rows, with up to `bins` ramps for each number. A published scaling gives way to the robust one.
+
+    Two numbers alone get no ramps, so that they can be drawn on a map and take extra inputs.
+    """
+    encoding, cells, rows = dataset.encoding, dataset.train.cells, dataset.train.positions
+    if encoding is None or cells is None or rows is None or dataset.inputs.extras or encoding.plane:
+        return dataset
+    numbers = sum(not isinstance(feature, Category) for feature in encoding.features)
+    room = MAX_INPUT_VALUES // 4 // len(cells) - encoding.width  # Ramps are not worth gigabytes.
+    bins = min(bins, min(room, _MOST_RAMPS) // max(1, numbers))
+    features: list[Feature] = []
+    for fitted in encoding.features:
+        feature, column = fitted, cells[fitted.name]
+        if isinstance(feature, Number) and not feature.extent:
+            feature = fit_number(column, rows)
+        if bins > 1:
+            feature = with_ramps(feature, [source[rows] for source in sources_of(feature, column)], bins)
+        features.append(feature)
+    if tuple(features) == encoding.features:
+        return dataset
+    encoding = replace(encoding, features=tuple(features))
+
+    def encoded(part: Part) -> Part:
+        assert part.cells is not None and part.positions is not None
+        return replace(part, inputs=encode_cells(encoding, part.cells, part.positions))
+
+    return replace(
+        dataset, inputs=Columns(encoding), train=encoded(dataset.train), test=encoded(dataset.test)
+    )

@@ -1,0 +1,131 @@
+"""Columns that give the answer away. They earn a perfect score and teach nothing."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mlp_tui.cells.meaning import name_words
+from mlp_tui.cells.tidy import as_numbers
+from mlp_tui.cells.wording import Warn, quoted
+from mlp_tui.problem.dataset import Role
+
+Array = NDArray[Any]
+_SAMPLE_ROWS = 5_000
+_ADVICE = "If it is known only after the answer, leave it out with --drop."
+
+
+def unless_leaking(
+    column: pd.Series, guess: tuple[Role, str], labels: Array, classes: int, warn: Warn
+) -> tuple[Role, str]:
+    """The role, given the labels. `classes` is 0 for a quantity."""
+    role, name = guess[0], quoted(column.name)
+    if role not in ("number", "category"):
+        return guess
+    if (
+        repeats_label(column, labels, classes)
+        if classes
+        else role == "number" and _equals_quantity(column, labels)
+    ):
+        warn(f"{name} repeats the label, so it was set aside. --{role} brings it back.")
+        return "dropped", "repeats the label"
+    by_range = role == "number" and classes > 0 and decides_label(as_numbers(column), labels)
+    if by_range and "weight" in name_words(str(column.name)):
+        warn(f"{name} is a weight that gives the label away, so it was set aside. --number brings it back.")
+        return "dropped", "a weight that gives the label away"
+    if by_range or (role == "category" and classes and category_decides_label(column, labels)):
+        warn(f"{name} alone decides the class. {_ADVICE}")
+    elif len(labels) >= 100:
+        step = 1 + len(labels) // _SAMPLE_ROWS
+        bins = _bins(column.iloc[::step], role)
+        if classes and (right := _nearly_decided(bins, labels[::step], classes)):
+            warn(f"{name} alone decides the class in {int(100 * right)}% of the rows. {_ADVICE}")
+        elif not classes and _nearly_fixes(bins, labels[::step]):
+            warn(f"{name} alone all but decides the target. {_ADVICE}")
+    return guess
+
+
+def repeats_label(column: pd.Series, labels: NDArray[np.int32], classes: int) -> bool:
+    """Whether the column is the label under other names, give or take a few slips and gaps."""
+    if column.iloc[:_SAMPLE_ROWS].nunique() > 2 * classes + 2 or len(labels) < 10:
+        return False
+    for step in (1 + len(labels) // _SAMPLE_ROWS, 1):  # Most columns fail on a sample, at little cost.
+        codes, values = pd.factorize(column.iloc[::step])
+        if not 0 < len(values) <= 2 * classes + 2:
+            return False
+        pairs = labels[::step].astype(np.int64) * (len(values) + 1) + codes + 1
+        table = np.bincount(pairs, minlength=classes * (len(values) + 1)).reshape(classes, -1)
+        # A gap can stand for one class, as in a column that holds "x" or nothing.
+        if not (_one_to_one(table) or ((codes >= 0).mean() > 0.5 and _one_to_one(table[:, 1:]))):
+            return False
+    return True
+
+
+def decides_label(numbers: NDArray[Any], labels: NDArray[np.int32]) -> bool:
+    """Whether each class has a range of this column to itself, in too many rows for chance."""
+    if len(labels) < 200:
+        return False
+    for step in (1 + len(labels) // _SAMPLE_ROWS, 1):
+        values, classes = numbers[::step].astype(np.float64), labels[::step]
+        lows, highs = np.full((2, classes.max() + 1), np.nan)
+        np.fmin.at(lows, classes, values)
+        np.fmax.at(highs, classes, values)
+        present = np.bincount(classes) > 0
+        if present.sum() > 1 and not (np.sort(highs[present])[:-1] < np.sort(lows[present])[1:]).all():
+            return False
+    return True
+
+
+def category_decides_label(column: pd.Series, labels: NDArray[np.int32]) -> bool:
+    """Whether each category belongs to one class, in too many rows for chance."""
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    usual = np.zeros(len(values), labels.dtype)
+    usual[codes] = labels
+    return len(labels) >= max(50, 5 * len(values)) and bool((usual[codes] == labels).all())
+
+
+def _one_to_one(table: NDArray[np.intp]) -> bool:
+    table = table[table.sum(axis=1) >= 3]  # A mistyped label proves nothing either way.
+    usual = table.argmax(axis=1)
+    return len(set(usual)) == len(table) > 1 and bool((table.max(axis=1) >= 0.97 * table.sum(axis=1)).all())
+
+
+def _equals_quantity(column: pd.Series, labels: Array) -> bool:
+    step = 1 + len(labels) // _SAMPLE_ROWS
+    pairs = np.array([as_numbers(column.iloc[::step]), labels[::step]], np.float64)
+    pairs = pairs[:, ~np.isnan(pairs[0])]
+    return pairs.shape[1] >= 20 and bool((pairs[0] == pairs[1]).mean() >= 0.97)
+
+
+def _bins(column: pd.Series, role: Role) -> Array:
+    """A number from 0 for each row. Gaps have a bin of their own, and so has any common value."""
+    if role == "category":
+        return np.asarray(pd.factorize(column)[0] + 1)
+    values = as_numbers(column).astype(np.float64)
+    ordered = np.sort(values[~np.isnan(values)])
+    edges = np.unique(ordered[:: max(10, len(ordered) // 100)])
+    bins = np.searchsorted(edges, values, "left") + np.searchsorted(edges, values, "right")
+    common = np.bincount(bins)[bins] >= 5
+    return np.where(np.isnan(values), 0, np.where(common, bins, bins + bins % 2))
+
+
+def _nearly_decided(bins: Array, labels: Array, classes: int) -> float:
+    """The share of rows that the rest of their bin outvotes to the right class, if that is nearly all."""
+    counts = np.bincount(bins * classes + labels, minlength=(bins.max() + 1) * classes).reshape(-1, classes)
+    second, most = np.sort(counts, axis=1)[:, -2:].T
+    right = most[most - 1 > second].sum() / len(labels)
+    usual = np.bincount(labels).max() / len(labels)
+    return (
+        float(right)
+        if right >= 0.965 and 1 - right <= (1 - usual) / 6 and (1 - usual) * len(labels) >= 10
+        else 0.0
+    )
+
+
+def _nearly_fixes(bins: Array, labels: Array) -> bool:
+    ranks = pd.Series(labels).rank().to_numpy()
+    sizes = np.bincount(bins)
+    spare = len(labels) - np.count_nonzero(sizes)
+    misses = ranks - (np.bincount(bins, ranks) / sizes.clip(1))[bins]
+    return bool(spare > len(labels) / 2 and np.square(misses).sum() / spare < 0.02 * ranks.var())

@@ -1,0 +1,1 @@
+"""What ties rows together: a subject, a time, or being copies. Tied rows must not straddle a split."""

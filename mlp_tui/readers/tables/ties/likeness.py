@@ -1,0 +1,51 @@
+"""Measuring how much more alike some pairs of rows are than others."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+MOST_PAIRS = 3_000  # Enough to judge by, so the cost does not grow with the table.
+_MOST_TRAITS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Trait:
+    """A column's values: numbers, or codes that are only equal or not."""
+
+    name: str
+    values: Array
+    coded: bool = False
+
+
+def likeness(trait: Trait, rows: Array, near: Array, far: Array) -> float:
+    """1 if `rows` equal their `near` partners, 0 if those are no closer than the `far` ones, NaN if all agree."""
+    values = trait.values[np.array([rows, near, far])].astype(np.float64)
+    values = values[:, ~np.isnan(values).any(axis=0)]
+    if values.shape[1] < 10:
+        return np.nan
+    if trait.coded:
+        close, apart = (values[1:] != values[0]).mean(axis=1)
+    else:
+        values = values.clip(*np.quantile(values[0], (0.02, 0.98)))
+        close, apart = np.square(values[1:] - values[0]).mean(axis=1)
+    return max(-1.0, 1 - float(close / apart)) if apart else np.nan
+
+
+def likenesses(traits: list[Trait], rows: Array, near: Array, far: Array) -> Array:
+    """The same for each trait that varies, or for a sample of them."""
+    found = np.array([likeness(trait, rows, near, far) for trait in thinned(traits)])
+    return found[~np.isnan(found)]
+
+
+def thinned(traits: list[Trait]) -> list[Trait]:
+    return traits[:: 1 + len(traits) // _MOST_TRAITS]
+
+
+def some_of(positions: Array, count: int = MOST_PAIRS) -> Array:
+    """At most `count` of them, in their order."""
+    if len(positions) <= count:
+        return positions
+    return positions[np.sort(np.random.default_rng(0).choice(len(positions), count, replace=False))]

@@ -1,0 +1,103 @@
+"""Finding out whether the rows are in time order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mlp_tui.cells.meaning import name_words
+from mlp_tui.cells.wording import quoted
+from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, likenesses, some_of, thinned
+
+_BIRTH_WORDS = {"birth", "born", "dob", "birthday", "birthdate"}
+_CLOCK_WORDS = {"t", "time", "timestamp", "day", "week", "month", "year", "period", "frame"}
+_FEW_TIMES = 8
+_FEW_ROWS = 40
+_TWO_YEARS = 700
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    times: Array
+    why: str
+
+
+def order_by_column(
+    dates: list[Trait], numbers: list[Trait], traits: list[Trait], label: Trait
+) -> Order | None:
+    """By a date that the rows follow, or that they would follow if they had not been shuffled."""
+    dates = [
+        date
+        for date in dates
+        if not _BIRTH_WORDS & set(name_words(date.name)) and _has_many(date, _FEW_TIMES)
+    ]
+    for date in dates:
+        if is_sorted(date.values):
+            return Order(date.values, f"the rows are in order of {quoted(date.name)}")
+    for number in numbers:
+        words = name_words(number.name)
+        if words and set(words) <= _CLOCK_WORDS | {"s", "ms", "step"} and _has_many(number, _FEW_TIMES):
+            steps = np.diff(number.values.astype(np.float64))
+            if not (steps < 0).any() or not (steps > 0).any():
+                return Order(number.values, f"the rows are in order of {quoted(number.name)}")
+    for date in dates:
+        rows = np.argsort(date.values, kind="stable")[: np.count_nonzero(~np.isnan(date.values))]
+        # With less than two years, a change of the label may be the season's, which the latest rows would lack.
+        long = date.values[rows[-1]] - date.values[rows[0]] >= _TWO_YEARS
+        if _drifts(traits, label, rows) or (long and _label_lingers(label, rows)):
+            return Order(date.values, f"rows that are close in {quoted(date.name)} are alike")
+    return None
+
+
+def order_by_position(traits: list[Trait], label: Trait, rows: Array) -> Order | None:
+    """`rows` leave out copies, which are alike for another reason."""
+    if not _drifts(traits, label, rows):
+        return None
+    return Order(np.arange(len(label.values)), "neighbouring rows are nearly the same")
+
+
+def is_sorted(values: Array) -> bool:
+    """Whether nearly every step goes the same way. The order may start again, as in a table sorted twice."""
+    steps = np.diff(values[:100_000].astype(np.float64))
+    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    return max(rises, falls) >= 0.85 * (rises + falls) > 0
+
+
+def _drifts(traits: list[Trait], label: Trait, rows: Array) -> bool:
+    """Whether each of these rows is nearly the one before it, for more reason than a class or a sort key."""
+    if len(rows) < _FEW_ROWS:
+        return False
+    start, traits = rows[:5_000], thinned(traits)
+    keys = [trait for trait in traits if _has_many(trait, 3) and is_sorted(trait.values[start])]
+    free = [trait for trait in traits if not trait.coded and trait not in keys and _has_many(trait, 12)]
+    classes = label.values if label.coded else np.zeros(len(label.values), np.int16)
+    queue = rows[np.argsort(classes[rows].astype(np.int16), kind="stable")]
+    at = some_of(np.flatnonzero(classes[queue[:-1]] == classes[queue[1:]]))
+    sizes = np.bincount(classes[queue])
+    size, first = sizes[classes[queue[at]]], (sizes.cumsum() - sizes)[classes[queue[at]]]
+    generator = np.random.default_rng(0)
+    if keys or (not label.coded and is_sorted(label.values[start])):
+        # In a sorted table the rows a little further on are as near as the next one. In time they are not.
+        far = at + generator.integers(6, 12 + min(200, len(rows) // 40), len(at))
+        at, far = at[far < first + size], far[far < first + size]
+    else:
+        far = first + generator.integers(size)
+    alike = likenesses(free, queue[at], queue[at + 1], queue[far])
+    if not len(alike):
+        return False
+    return bool(alike.mean() >= 0.6 or (alike.max() >= 0.8 and _label_lingers(label, rows, unsorted=True)))
+
+
+def _label_lingers(label: Trait, rows: Array, unsorted: bool = False) -> bool:
+    """Whether a row's label tells the next one's. With `unsorted`, not merely because it is the sort key."""
+    if len(rows) < _FEW_ROWS:
+        return False
+    if unsorted and is_sorted(pd.factorize(label.values[rows])[0] if label.coded else label.values[rows]):
+        return False
+    at = some_of(np.arange(len(rows) - 1))
+    far = np.random.default_rng(0).integers(len(rows), size=len(at))
+    return likeness(label, rows[at], rows[at + 1], rows[far]) >= 0.4
+
+
+def _has_many(trait: Trait, values: int) -> bool:
+    return len(pd.unique(trait.values[:: 1 + len(trait.values) // 2_000])) >= values

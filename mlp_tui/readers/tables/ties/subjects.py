@@ -1,0 +1,119 @@
+"""Finding the column that says whose row it is: a patient's, a speaker's, a machine's."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mlp_tui.cells.tidy import is_text
+from mlp_tui.problem.dataset import Column
+from mlp_tui.readers.tables.identifiers import is_named_id, is_named_place, is_named_subject
+from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, likenesses, some_of
+
+_FEW_NAMED, _FEW_GROUPS = 5, 10  # With fewer, new rows are more likely to come from the same groups.
+_ENOUGH_ROWS = 20_000
+_END_COLUMNS = 12  # Of a wide table, only the columns at either end are tried.
+_CODE = re.compile(r"\D{0,12}\d[\w-]*")
+_SUFFIX = re.compile(r"(?<=.)[-_./ ][^-_./ ]+(?:\.[a-zA-Z]\w{1,3})?$")
+
+
+@dataclass(frozen=True, eq=False)
+class Subjects:
+    column: str
+    groups: Array
+    lasting: bool  # Whether they are people, or each keeps its label: then new rows mean new subjects.
+
+
+def find_subjects(
+    cells: pd.DataFrame, columns: list[Column], traits: list[Trait], label: Trait
+) -> Subjects | None:
+    """Of several such columns, the one with the fewest groups: a patient's rows include each visit's."""
+    if len(columns) > 2 * _END_COLUMNS:
+        middle = [column for column in columns[_END_COLUMNS:-_END_COLUMNS] if is_named_id(column.name)]
+        columns = columns[:_END_COLUMNS] + middle[:_END_COLUMNS] + columns[-_END_COLUMNS:]
+    rows, found = some_of(np.arange(len(cells)), _ENOUGH_ROWS), []
+    for column in columns:
+        others = [trait for trait in traits if trait.name != column.name]
+        for names in _readings(cells[column.name], column, rows):
+            if (lasting := _judge(column, names, rows, others, label)) is not None:
+                found.append(Subjects(column.name, group_numbers(names), lasting))
+    return min(found, key=lambda each: (not is_named_subject(each.column), each.groups.max()), default=None)
+
+
+def group_numbers(column: pd.Series) -> Array:
+    """From 0. A row with a gap is a group of its own."""
+    codes, values = pd.factorize(column)
+    return np.where(codes < 0, len(values) - 1 + np.cumsum(codes < 0), codes)
+
+
+def _readings(cells: pd.Series, column: Column, rows: Array) -> Iterator[pd.Series]:
+    """The column, and for ids such as S01_3 also the part before the number of the recording."""
+    if not is_text(cells):
+        if not (cells.iloc[rows] % 1 > 0).any():
+            yield cells
+        return
+    yield cells
+    if column.role == "dropped" and cells.iloc[rows].is_unique:
+        words = cells.cat.categories
+        if all(_SUFFIX.search(word) and re.search(r"\d", word) for word in words[:100]):
+            codes, stems = pd.factorize(np.array([_SUFFIX.sub("", word) for word in words], object))
+            yield pd.Series(pd.Categorical.from_codes(np.append(codes, -1)[cells.cat.codes], pd.Index(stems)))
+
+
+def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], label: Trait) -> bool | None:
+    """None unless the names are those of subjects. If they are, whether the subjects are `lasting`."""
+    sample = names.iloc[rows]
+    codes, values = pd.factorize(sample, sort=not is_text(names))
+    person = is_named_subject(column.name)
+    classes = int(label.values.max()) + 1 if label.coded else 1
+    if len(values) < max(_FEW_NAMED if person else _FEW_GROUPS, classes + 1):
+        return None
+    rows, codes = rows[codes >= 0], codes[codes >= 0]
+    own, mate, neighbour, stranger = (rows[each] for each in _partners(codes))
+    repeated = names.duplicated(keep=False) if len(sample) < len(names) and column.role == "dropped" else None
+    share = (
+        (np.bincount(codes)[codes] > 1).sum() / len(sample)
+        if repeated is None
+        else repeated[names.notna()].sum() / len(names)
+    )
+    if share < 0.1:
+        return None
+    # A measurement also gathers like rows, but then the rows with the next value are just as like them.
+    measured = column.role == "number"
+    same_label = likeness(label, own, mate, neighbour if measured else stranger)
+    lasting = person or same_label >= 0.9
+    named = is_named_id(column.name) and not is_named_place(column.name)
+    if person or (named and column.role == "dropped"):
+        return lasting
+    if share < 0.5 and not (column.role == "dropped" and share >= 0.3 and lasting):
+        return None
+    alike = likenesses(traits, own, mate, neighbour if measured else stranger)
+    same_features = float(alike.mean()) if len(alike) else 0.0
+    together = np.count_nonzero(np.diff(codes)) < 1.1 * len(values)
+    coded = is_text(names) and all(_CODE.fullmatch(value) for value in values[:100])
+    if column.role == "dropped":
+        subjects = max(same_features, same_label) >= 0.3 or (same_features >= 0.15 and together)
+    elif measured:
+        erratic = len(values) >= 20 and likeness(label, own, neighbour, stranger) < 0.3
+        subjects = (same_features >= 0.6 and len(alike) > 1) or (lasting and (erratic or same_features >= 0.25))
+    elif named or coded or together:
+        subjects = same_features >= 0.5 or (lasting and len(values) >= 15)
+    else:
+        small = len(rows) <= 20 * len(values)
+        subjects = (same_features >= 0.6 and (small or lasting)) or (lasting and small and len(values) >= 30)
+    return lasting if subjects else None
+
+
+def _partners(codes: Array) -> tuple[Array, Array, Array, Array]:
+    """Rows that share their group, each with a row of that group, of the next group, and of any."""
+    generator = np.random.default_rng(0)
+    order, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
+    starts = sizes.cumsum() - sizes
+    at = some_of(np.flatnonzero(sizes[codes[order]] > 1))
+    group = codes[order[at]]
+    mate = starts[group] + (at - starts[group] + generator.integers(1, sizes[group])) % sizes[group]
+    beside = np.where(group + 1 < len(sizes), group + 1, group - 1)
+    neighbour = starts[beside] + generator.integers(sizes[beside])
+    return order[at], order[mate], order[neighbour], generator.integers(len(codes), size=len(at))

@@ -1,0 +1,225 @@
+"""The split is chosen from the data. Each rule has made-up tables that need it, and healthy twins that do not."""
+
+import os
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mlp_tui.errors import MlpError
+from mlp_tui.options import Options
+from mlp_tui.problem.splits import strata, stratified_split, validation_rows
+from mlp_tui.readers.tables.load import load_rows
+
+SEEDS = range(int(os.environ.get("MLP_TUI_SPLIT_SEEDS", "2")))
+DAYS = pd.date_range("2020-01-01", periods=400).strftime("%Y-%m-%d")
+
+
+def load(frame, test=None, **options):
+    return load_rows(frame, Options(target="y", **options), test)
+
+
+def independent(random, rows=400, columns=5):
+    frame = pd.DataFrame(random.normal(size=(rows, columns)).round(2)).add_prefix("x")
+    return frame.assign(y=np.where(frame.x0 + random.normal(size=rows) > 0, "yes", "no"))
+
+
+def shuffled(frame):
+    return frame.sample(frac=1, random_state=0, ignore_index=True)
+
+
+def subjects(random, name="who", spell="S{:03}".format, count=40, each=8, noise=0.2, lasting=True):
+    owner = np.repeat(np.arange(count), each)
+    values = random.normal(size=(count, 5))[owner] + noise * random.normal(size=(len(owner), 5))
+    labels = random.permutation(count)[owner] % 2 if lasting else random.integers(2, size=len(owner))
+    return pd.DataFrame(values.round(2)).add_prefix("x").assign(**{name: [*map(spell, owner)]}, y=labels)
+
+
+def word(number):
+    return "".join("aeioubcdfg"[int(digit)] for digit in f"{number * 37 % 1000:03}")
+
+
+def series(random, rows=400, memory=0.95, columns=5):
+    values = random.normal(size=(rows, columns + 1))
+    for row in range(1, rows):
+        values[row] += memory * values[row - 1]
+    frame = pd.DataFrame(values[:, 1:].round(2)).add_prefix("x")
+    return frame.assign(y=(values[:, 0] > np.median(values[:, 0])) * 1)
+
+
+def correlated(random):
+    size = random.normal(size=400)
+    frame = pd.DataFrame((size[:, None] + 0.15 * random.normal(size=(400, 4))).round(2)).add_prefix("x")
+    return frame.assign(y=(size + 0.3 * random.normal(size=400)).round(3))
+
+
+def with_effect(random, values, strength=1.0):
+    """A column that shifts the label and one feature, as a town or an age would."""
+    frame, codes = independent(random), random.integers(len(values), size=400)
+    effect = strength * random.normal(size=len(values))[codes]
+    labels = (effect + frame.x0 + random.normal(size=400) > 0) * 1
+    return frame.assign(kind=np.array(values)[codes], x1=(frame.x1 + effect).round(2), y=labels)
+
+
+GROUPED = {
+    "named": lambda r: subjects(r, "patient_id"),
+    "named, and nothing alike": lambda r: subjects(r, "Subject", int, 12, 30, noise=9, lasting=False),
+    "codes": lambda r: shuffled(subjects(r)),
+    "codes, only the label alike": lambda r: shuffled(subjects(r, noise=9)),
+    "codes, only the features alike": lambda r: shuffled(subjects(r, lasting=False)),
+    "words": lambda r: shuffled(subjects(r, spell=word)),
+    "numbers": lambda r: shuffled(subjects(r, "编号", int)),
+    "numbers, in blocks": lambda r: subjects(r, spell=int, noise=1.5),
+    "long numbers, in pairs": lambda r: shuffled(subjects(r, spell=lambda n: 70_001 + 13 * n, count=150, each=2)),
+    "few, with many rows": lambda r: shuffled(subjects(r, count=12, each=40)),
+    "many": lambda r: shuffled(subjects(r, count=1200, each=3)),
+    "a quantity": lambda r: shuffled(subjects(r).assign(y=np.repeat(r.normal(size=40), 8) + r.normal(0, 0.2, 320))),
+    "with dates": lambda r: subjects(r).assign(seen=np.tile(DAYS[:8], 40)),
+}
+TIMED = {
+    "dates": lambda r: independent(r).assign(day=DAYS),
+    "dates, newest first": lambda r: series(r).assign(day=DAYS)[::-1],
+    "dates, shuffled": lambda r: shuffled(series(r).assign(day=DAYS)),
+    "serial dates": lambda r: series(r).assign(date=np.arange(400) + 44_000),
+    "seconds": lambda r: independent(r).assign(time=np.arange(400) / 4),
+    "neighbours": series,
+    "neighbours, one column": lambda r: series(r, columns=1),
+    "neighbours, a quantity": lambda r: series(r).assign(y=r.normal(size=400).cumsum()),
+    "neighbours, among noise": lambda r: independent(r).assign(**series(r, columns=2, memory=0.98)),
+    "neighbours, beside a counter": lambda r: series(r).assign(wear=r.random(400).cumsum().round(2)),
+    "shops over the same days": lambda r: independent(r).assign(day=DAYS[:40].repeat(10), shop_id=[*range(10)] * 40),
+}
+HEALTHY = {
+    "plain": independent,
+    "small": lambda r: independent(r, 45, 2),
+    "sorted by class": lambda r: independent(r).sort_values("y"),
+    "sorted by a feature": lambda r: independent(r).sort_values("x0"),
+    "sorted by class and feature": lambda r: independent(r, columns=2).sort_values(["y", "x0"]),
+    "sorted by one of several sizes": lambda r: correlated(r).sort_values("x0"),
+    "sorted by the quantity": lambda r: correlated(r).sort_values("y"),
+    "a grid": lambda r: pd.DataFrame({"a": np.arange(400) // 20 / 2, "b": np.arange(400) % 20 / 2, "y": np.arange(400) % 20 > 7}),
+    "few distinct rows": lambda r: pd.DataFrame(r.integers(3, size=(400, 4))).assign(y=lambda f: f[0] > f[1]),
+    "few distinct rows, in step": lambda r: (correlated(r) * 2).round().assign(y=lambda f: f.x0 > 0),
+    "towns": lambda r: with_effect(r, [*map(word, range(30))]),
+    "sorted by town": lambda r: with_effect(r, [*map(word, range(12))]).sort_values("kind"),
+    "product codes": lambda r: with_effect(r, [f"P{n}" for n in range(25)]),
+    "an age that decides": lambda r: independent(r).assign(age=r.integers(18, 80, 400), y=lambda f: f.age > 50),
+    "sorted by such an age": lambda r: independent(r).assign(age=np.sort(r.integers(18, 80, 400)), y=lambda f: f.age > 50),
+    "whole sizes": lambda r: (correlated(r) * 12).round().assign(y=r.integers(2, size=400)),
+    "dates in no order": lambda r: independent(r).assign(joined=r.choice(DAYS, 400)),
+    "births in order": lambda r: independent(r).assign(born=DAYS),
+    "an id for each row": lambda r: independent(r).assign(patient_id=[f"P-{n}" for n in range(400)]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("form", GROUPED)
+def test_a_subjects_rows_stay_on_one_side(form, seed):
+    frame = GROUPED[form](np.random.default_rng(seed))
+    dataset, name = load(frame), frame.columns[5]
+    assert (dataset.split.kind, name in dataset.split.why) == ("group", True)
+    assert set(dataset.train.rows[name]).isdisjoint(dataset.test.rows[name])
+    assert len(dataset.train) + len(dataset.test) == len(frame)
+    assert 0.15 < len(dataset.test) / len(frame) < 0.35
+    assert name not in dataset.encoding.spans
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("form", TIMED)
+def test_rows_in_time_order_are_tested_on_the_latest(form, seed):
+    dataset = load(TIMED[form](np.random.default_rng(seed)))
+    assert dataset.split.kind == "time"
+    assert len(dataset.train) + len(dataset.test) == 400
+    if "within each class" not in dataset.split.why:
+        train, test = (part.rows.day.astype(str) if "day" in part.rows else part.positions for part in (dataset.train, dataset.test))
+        assert (train.max() < test.min(), len(test)) == (True, 100)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("form", HEALTHY)
+def test_a_healthy_table_is_split_at_random(form, seed):
+    frame = HEALTHY[form](np.random.default_rng(seed))
+    dataset = load(frame)
+    assert dataset.split.kind == "random", dataset.split.why
+    labels = np.unique(frame.y, return_inverse=True)[1] if dataset.classes else strata(frame.y.to_numpy())
+    np.testing.assert_array_equal(dataset.test.positions, stratified_split(labels)[1])
+
+
+def test_recordings_are_grouped_by_the_stem_of_their_names():
+    frame = subjects(np.random.default_rng(0))
+    dataset = load(shuffled(frame.assign(who=[f"voice_{who}_{row % 8}" for row, who in enumerate(frame.who)])))
+    train, test = ({who[:-2] for who in part.rows.who} for part in (dataset.train, dataset.test))
+    assert train.isdisjoint(test)
+
+
+def test_a_dropped_column_still_groups():
+    assert load(shuffled(subjects(np.random.default_rng(0))), drop="who").split.kind == "group"
+
+
+def test_subjects_without_a_column_and_sorted_by_class_give_each_class_its_latest():
+    frame = subjects(np.random.default_rng(0)).sort_values("y", kind="stable")
+    dataset = load(frame.drop(columns="who"))
+    assert np.bincount(dataset.test.labels).tolist() == [40, 40]
+    assert set(frame.who.iloc[dataset.train.positions]).isdisjoint(frame.who.iloc[dataset.test.positions])
+
+
+@pytest.mark.parametrize("columns", [2, 6])
+@pytest.mark.parametrize("copied", [lambda f: pd.concat([f] * 3), lambda f: f.loc[f.index.repeat(3)], lambda f: shuffled(pd.concat([f, f[:20]]))])
+def test_copies_do_not_straddle_the_split(copied, columns):
+    frame = copied(independent(np.random.default_rng(0), 120, columns))
+    dataset = load(frame.assign(id=range(len(frame))))
+    assert "copies" in dataset.split.why
+    assert set(map(bytes, dataset.train.inputs)).isdisjoint(map(bytes, dataset.test.inputs))
+
+
+def test_a_series_that_was_appended_to_itself():
+    dataset = load(pd.concat([series(np.random.default_rng(0))] * 2))
+    assert dataset.split.kind == "time"
+    assert set(map(bytes, dataset.train.inputs)).isdisjoint(map(bytes, dataset.test.inputs))
+
+
+def test_the_user_has_the_last_word():
+    random = np.random.default_rng(0)
+    assert load(subjects(random), split="random").split.kind == "random"
+    assert load(independent(random), split="time", test_share=0.1).test.positions.tolist() == [*range(360, 400)]
+    dataset = load(with_effect(random, ["a", "b", "c", "d"]), group="KIND")
+    assert dataset.test.rows.kind.nunique() == 1
+    assert len(load(independent(random), test_share=0.5).test) in (199, 200, 201)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"split": "group"}, "Name one with --group"),
+        ({"split": "time", "group": "site"}, "Give one of them"),
+        ({"group": "site"}, "only one value"),
+        ({"group": "y"}, "is the target"),
+    ],
+)
+def test_splits_that_cannot_work(options, message):
+    with pytest.raises(MlpError, match=message):
+        load(independent(np.random.default_rng(0)).assign(site="north"), **options)
+
+
+def test_test_rows_that_are_training_rows_are_refused():
+    frame = independent(np.random.default_rng(0))
+    for train, test in ((frame, frame), (frame[:300], frame), (pd.concat([frame] * 3), frame[:50])):
+        with pytest.raises(MlpError, match="are training rows"):
+            load(train, test)
+    natural = HEALTHY["few distinct rows"](np.random.default_rng(0))
+    assert not load(natural[:300], natural[300:]).warnings
+
+
+@pytest.mark.parametrize("members", [1, 8])
+def test_validation_rows_follow_the_same_rule(members):
+    def held_back(part):
+        return validation_rows(part.labels, part.groups, part.times, 0.125, members, seed=1)
+
+    train = load(subjects(np.random.default_rng(0))).train
+    folds = held_back(train)
+    assert len(np.unique(np.concatenate(folds))) == sum(map(len, folds)) >= 24 * members
+    for rows in folds:
+        assert set(train.groups[rows]).isdisjoint(np.delete(train.groups, rows))
+    folds = held_back(load(TIMED["dates"](np.random.default_rng(0))).train)
+    assert folds[0].max() == 299
+    assert all((np.diff(rows) == 1).all() and len(rows) in (37, 38) for rows in folds)
