@@ -29,7 +29,7 @@ _YEAR_FIRST, _YEAR_LAST, *_OTHER_FORMS = (
 
 
 def parse_date(cell: str, day_first: bool) -> float:
-    """NaN for anything else. `day_first` settles 01/02/2024. A time of day is the fraction, as on the wall."""
+    """NaN for anything else. `day_first` settles 01/02/2024. The time of day is the fraction."""
     found = next(
         filter(None, (form.fullmatch(cell) for form in (_YEAR_FIRST, _YEAR_LAST, *_OTHER_FORMS))), None
     )

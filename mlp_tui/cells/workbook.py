@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks. A sheet becomes CSV, so titles, units and totals are found as in any file."""
+"""Excel and OpenDocument workbooks. A sheet becomes CSV, so titles and totals are found as in any file."""
 
 from __future__ import annotations
 
@@ -160,5 +160,6 @@ def _check_extent(rows: int, columns: int, path: Path) -> None:
 
 def _too_large(path: Path) -> MlpError:
     return MlpError(
-        f"{path} unpacks to more than {MAX_WORKBOOK_BYTES // 2**20:,} MB, the limit for a workbook. Save it as CSV."
+        f"{path} unpacks to more than {MAX_WORKBOOK_BYTES // 2**20:,} MB, the limit for a workbook. "
+        "Save it as CSV."
     )

@@ -1,4 +1,4 @@
-"""The arithmetic of an `Encoding`, done for all its columns at once. It serves one row as it does a million."""
+"""The arithmetic of an `Encoding`, for all its columns at once. It serves one row as it does a million."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -13,7 +13,8 @@ from mlp_tui.cells.meaning import parse_number, parse_pair
 from mlp_tui.problem.features import SQUASH_LIMIT, Category, Compound, Encoding, Number
 
 Array = NDArray[Any]
-FURTHEST = 1e6  # In scales. It keeps an absurd value finite in float32.
+Entries = list[tuple[float, ...]]
+_FURTHEST = 1e6  # In scales. It keeps an absurd value finite in float32.
 FEW_ROWS = 20  # So few may well all have a gap, in a column that had gaps in training.
 _YEAR = 365.2425
 
@@ -47,42 +48,31 @@ class Arithmetic:
     def __init__(self, encoding: Encoding) -> None:
         self.encoding = encoding
         self._marks = {parse_number(mark) for mark in encoding.missing}
-        numbers: list[tuple[int, int, Number]] = []  # Each with its source and its first input.
-        categories: list[tuple[int, int, Category]] = []
-        first = 0
-        for feature in encoding.features:
-            for each in feature.parts if isinstance(feature, Compound) else [feature]:
-                if isinstance(each, Number):
-                    numbers.append((len(numbers) + len(categories), first, each))
-                else:
-                    categories.append((len(numbers) + len(categories), first, each))
-                first += len(each.input_names)
-
-        # Each list below has a line for each input of its kind: the line of the source, the input's own, and
-        # the constants of its formula.
-        scaled, squashed, missing, ramps, hot, flags = ([] for _ in range(6))  # type: ignore[var-annotated]
-        for line, (source, first, number) in enumerate(numbers):
-            scaled.append((source, first, number.fill, number.centre, number.scale))
-            if number.squashed:
-                squashed.append((line, first))
-            if number.gaps:
-                missing.append((line, first + 1))
-            knots = [(knot - number.centre) / number.scale for knot in number.knots]
-            for step, ((low, high), level) in enumerate(zip(pairwise(knots), number.levels, strict=True)):
-                ramps.append(
-                    (line, first + 1 + number.gaps + step, low, 0.5 / max(high - low, 1e-9), level / 2)
-                )
-        for source, first, category in categories:
-            if category.flag:
-                flags.append((source, first))
+        # Each list has an entry for each input of its kind: the line it is made from, its own place among the
+        # inputs, and the constants of its formula.
+        scaled: Entries = []
+        squashed: Entries = []
+        missing: Entries = []
+        ramps: Entries = []
+        hot: Entries = []
+        flags: Entries = []
+        place = 0
+        for source, piece in enumerate(encoding.pieces):
+            if isinstance(piece, Number):
+                line = len(scaled)  # The others are made from the scaled number.
+                scaled.append((source, place, piece.fill, piece.centre, piece.scale))
+                if piece.squashed:
+                    squashed.append((line, place))
+                if piece.gaps:
+                    missing.append((line, place + 1))
+                ramps += _ramp_entries(piece, line, place + 1 + piece.gaps)
+            elif piece.flag:
+                flags.append((source, place))
             else:
-                hot += [(source, first + position, position) for position in range(len(category.values))]
-        self._scaled, self._hot, self._flags = _arrays(scaled), _arrays(hot), _arrays(flags)
-        self._squashed, self._missing, self._ramps = (
-            _arrays(squashed),
-            _arrays(missing),
-            _arrays(ramps, np.float32),
-        )
+                hot += [(source, place + position, position) for position in range(len(piece.values))]
+            place += len(piece.input_names)
+        self._scaled, self._squashed, self._missing = _arrays(scaled), _arrays(squashed), _arrays(missing)
+        self._ramps, self._hot, self._flags = _arrays(ramps, np.float32), _arrays(hot), _arrays(flags)
 
     def inputs(self, sources: Array) -> NDArray[np.float32]:
         """From (sources, rows) in float64 to (inputs, rows). A gap is NaN, or −1 among categories."""
@@ -108,7 +98,7 @@ class Arithmetic:
         with np.errstate(over="ignore"):
             values /= scale
             scaled = values.astype(np.float32)
-        inputs[places] = scaled.clip(-FURTHEST, FURTHEST, out=scaled)
+        inputs[places] = scaled.clip(-_FURTHEST, _FURTHEST, out=scaled)
         if self._squashed:
             lines, places = self._squashed
             values = scaled[lines]
@@ -173,7 +163,16 @@ class Arithmetic:
         return bool(low <= cell <= high and abs(cell) < 1e150)
 
 
-def _arrays(lines: list[tuple[float, ...]], kind: type = np.float64) -> list[Array]:
+def _ramp_entries(number: Number, line: int, place: int) -> Entries:
+    """A ramp rises by a half, and is centred on its mean."""
+    knots = [(knot - number.centre) / number.scale for knot in number.knots]
+    return [
+        (line, place + step, low, 0.5 / max(high - low, 1e-9), number.levels[step] / 2)
+        for step, (low, high) in enumerate(pairwise(knots))
+    ]
+
+
+def _arrays(entries: Entries, kind: type = np.float64) -> list[Array]:
     """Two arrays of positions, and then a column for each constant."""
-    columns = list(zip(*lines, strict=True))
+    columns = list(zip(*entries, strict=True))
     return [np.array(each) for each in columns[:2]] + [np.array(each, kind)[:, None] for each in columns[2:]]

@@ -122,8 +122,8 @@ def _check_column(feature: Feature, column: pd.Series, signs: tuple[str, ...], w
         _check_range(feature, column, as_numbers(column), warn)
     else:
         check_compound(feature, column, warn)
-        for part, values in zip(feature.parts, sources_of(feature, column), strict=True):
-            _check_range(part, column, values, warn)
+        for part, source in zip(feature.parts, sources_of(feature, column), strict=True):
+            _check_range(part, column, source, warn)
 
 
 def _check_strays(column: pd.Series, strays: NDArray[np.bool_], expected: str, warn: Warn) -> None:
@@ -140,7 +140,8 @@ def _check_unit(number: Number, column: pd.Series, signs: tuple[str, ...], warn:
     for learned, met in ((number.unit, unit_of(column)), *((number.sign, sign) for sign in signs)):
         if learned and met and met != learned:
             raise MlpError(
-                f"{name} is in {quoted(met)}, but the network learned it in {quoted(learned)}. Convert it first."
+                f"{name} is in {quoted(met)}, but the network learned it in {quoted(learned)}. "
+                "Convert it first."
             )
     if not signs and number.is_fraction(np.fmax.reduce(np.abs(as_numbers(column)))):
         warn(f"{name} was learned in percent, and holds only fractions here. If 0.5 means 50%, write 50.")
@@ -151,8 +152,8 @@ def _check_range(number: Number, column: pd.Series, values: NDArray[Any], warn: 
     if (far := (values < floor) | (values > ceiling)).any():
         low, high = number.extent
         warn(
-            f"{quoted(column.name)} is {values[far][0]:.6g} on {where(column, far)}, far outside its training "
-            f"range of {low:.6g} to {high:.6g}, so the answers there are guesses."
+            f"{quoted(column.name)} is {values[far][0]:.6g} on {where(column, far)}, far outside its "
+            f"training range of {low:.6g} to {high:.6g}, so the answers there are guesses."
         )
 
 

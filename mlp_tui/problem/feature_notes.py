@@ -52,11 +52,14 @@ def _feature_to_notes(feature: Feature) -> Notes:
 
 
 def _feature(stored: object) -> Feature:
-    readers = {"number": _number, "category": _category, "compound": _compound}
-    if (kind := note(stored, "kind", str)) not in readers:
-        raise damaged("kind")
-    feature: Feature = readers[kind](stored)
-    return feature
+    match note(stored, "kind", str):
+        case "number":
+            return _number(stored)
+        case "category":
+            return _category(stored)
+        case "compound":
+            return _compound(stored)
+    raise damaged("kind")
 
 
 def _number(stored: object) -> Number:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 MAX_CATEGORIES = 1_000
@@ -118,13 +119,27 @@ class Encoding:
         return len(self.feature_names)
 
     @cached_property
-    def spans(self) -> dict[str, slice]:
-        """By column, the inputs that are made from it."""
-        spans, start = {}, 0
+    def places(self) -> dict[str, list[int]]:
+        """For each column, the positions of the inputs that are made from it."""
+        positions = count()
+        return {each.name: [next(positions) for _ in each.input_names] for each in self.features}
+
+    @property
+    def plain_inputs(self) -> list[int]:
+        """The positions of the inputs that a linear model would be given: all but the ramps."""
+        is_plain: list[bool] = []
+        for each in self.pieces:
+            ramps = len(each.levels) if isinstance(each, Number) else 0
+            is_plain += [True] * (len(each.input_names) - ramps) + [False] * ramps
+        return [position for position, plain in enumerate(is_plain) if plain]
+
+    @property
+    def pieces(self) -> list[Number | Category]:
+        """The features, with each compound's parts in its place."""
+        pieces: list[Number | Category] = []
         for feature in self.features:
-            spans[feature.name] = slice(start, start + len(feature.input_names))
-            start = spans[feature.name].stop
-        return spans
+            pieces += feature.parts if isinstance(feature, Compound) else [feature]
+        return pieces
 
     @cached_property
     def words(self) -> set[str]:

@@ -80,10 +80,8 @@ def fit_pair(column: pd.Series, rows: Rows) -> Compound:
     return Compound(str(column.name), "pair", (first, replace(second, gaps=False)))
 
 
-def with_ramps(feature: Feature, sources: list[Array], bins: int) -> Feature:
+def with_ramps(feature: Number | Compound, sources: list[Array], bins: int) -> Feature:
     """`sources` are the training values of the feature, or of each of its parts."""
-    if isinstance(feature, Category):
-        return feature
     if isinstance(feature, Compound):
         parts = zip(feature.parts, sources, strict=True)
         return replace(feature, parts=tuple(_ramped(part, values, bins) for part, values in parts))
@@ -137,7 +135,7 @@ def _ramped(number: Number, values: Array, bins: int) -> Number:
     known = _without_gaps(values)
     if not number.squashed or not len(known):
         return number
-    tame = known.clip(*number.extent) if number.extent else known
+    tame = known.clip(number.extent[0], number.extent[1]) if number.extent else known
     quantiles = np.unique(np.quantile(tame, np.linspace(0, 1, bins + 1)))
     knots = quantiles[np.append(True, np.diff(quantiles) > 1e-4 * number.scale)].tolist()
     if len(knots) < 3:  # One ramp would only repeat the number.

@@ -12,22 +12,22 @@ _MOST_RAMPS = 10_000
 
 
 def ramped(dataset: Dataset, bins: int) -> Dataset:
-    """The same rows, with up to `bins` ramps for each number. A published scaling gives way to the robust one.
+    """The same rows, with up to `bins` ramps for each number. A published scaling becomes robust.
 
     Two numbers alone get no ramps, so that they can be drawn on a map and take extra inputs.
     """
     encoding, cells, rows = dataset.encoding, dataset.train.cells, dataset.train.positions
     if encoding is None or cells is None or rows is None or dataset.inputs.extras or encoding.plane:
         return dataset
-    numbers = sum(not isinstance(feature, Category) for feature in encoding.features)
-    room = MAX_INPUT_VALUES // 4 // len(cells) - encoding.width  # Ramps are not worth gigabytes.
-    bins = min(bins, min(room, _MOST_RAMPS) // max(1, numbers))
+    numbers = sum(isinstance(piece, Number) for piece in encoding.pieces)
+    room = MAX_INPUT_VALUES // 4 // len(cells) - len(encoding.plain_inputs)  # Ramps are not worth gigabytes.
+    bins = max(1, min(bins, min(room, _MOST_RAMPS) // max(1, numbers)))
     features: list[Feature] = []
     for fitted in encoding.features:
         feature, column = fitted, cells[fitted.name]
         if isinstance(feature, Number) and not feature.extent:
             feature = fit_number(column, rows)
-        if bins > 1:
+        if not isinstance(feature, Category):
             feature = with_ramps(feature, [source[rows] for source in sources_of(feature, column)], bins)
         features.append(feature)
     if tuple(features) == encoding.features:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import math
 import re
 from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass, replace
@@ -157,18 +158,18 @@ class Quantity(Target):
     centre: float = 0.0
     scale: float = 1.0
     usual: float = 0.0  # The mean of the training rows, which the baseline always answers.
-    bounds: tuple[
-        float, ...
-    ] = ()  # If some values were wild, the network learns them as the nearest of these.
+    bounds: tuple[float, ...] = ()  # If some values were wild, they are learned as the nearer of these.
     task = "number"
     names = ()
 
     @classmethod
-    def fitted(cls, name: str, values: Array, wild: Array | None = None) -> Quantity:
-        if wild is None or not wild.any():
-            return cls(name, float(values.mean()), float(values.std()) or 1.0, float(values.mean()))
-        tame = values[~wild]
-        return replace(cls.fitted(name, tame), bounds=(float(tame.min()), float(tame.max())))
+    def fitted(cls, name: str, values: Array, weights: Array | None = None) -> Quantity:
+        mean = float(np.average(values, weights=weights))
+        return cls(name, mean, math.sqrt(np.average((values - mean) ** 2, weights=weights)) or 1.0, mean)
+
+    def rmse(self, loss: float) -> float:
+        """The engine's mean squared error, in the quantity's own units."""
+        return self.scale * math.sqrt(loss)
 
     def with_head(self, recipe: Settings) -> Settings:
         if recipe.head == "step":
@@ -182,7 +183,7 @@ class Quantity(Target):
 
     def for_engine(self, labels: Array) -> tuple[Array, None]:
         if self.bounds:
-            labels = labels.clip(*self.bounds)
+            labels = labels.clip(self.bounds[0], self.bounds[1])
         return (labels - self.centre) / self.scale, None
 
     def guesses(self, outputs: Array) -> Array:

@@ -12,10 +12,14 @@ from mlp_engine.driving import Training
 from mlp_engine.ensemble import create_members, start_training
 from mlp_engine.examples import Examples
 from mlp_engine.frames import Frame
+from mlp_engine.settings import Settings
+from mlp_tui.errors import MlpError
 from mlp_tui.options import OPTIONS, Options
+from mlp_tui.options.recipes.tables import ramp_bins
 from mlp_tui.options.resolving import departures, settings_for
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Columns, Pixels
+from mlp_tui.problem.splits import Indices, validation_rows
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.catalogue import DIGITS, load_dataset
 from mlp_tui.runs.curves import history_entries
@@ -41,7 +45,7 @@ class Run:
         dataset = dataset or load_dataset(options)
         self.options = options
         self._files = _fingerprints(options)
-        self._whole = adopted(start, dataset) if start else dataset.with_extra_inputs(options.inputs)
+        self._whole = adopted(start, dataset) if start else _with_inputs(dataset, options)
         self.dataset = self._whole.limited(options.limit).with_class_weight(options.class_weight)
         self.recipe: str = options.recipe or dataset.recipe
         self.changed_by_hand = False  # If so, no command repeats it.
@@ -126,8 +130,9 @@ class Run:
         )
         test = Examples(dataset.test.inputs, *target.for_engine(dataset.test.labels))
         shape = dataset.inputs.shape if isinstance(dataset.inputs, Pixels) else None
+        digits = dataset.name == "mnist" and target.names == DIGITS
         return start_training(
-            networks, settings, train, test, shape, dataset.name == "mnist" and target.names == DIGITS
+            networks, settings, train, test, shape, digits, _held_back(dataset.train, settings)
         )
 
     @cached_property
@@ -142,6 +147,25 @@ class Run:
         return tuple(
             dict.fromkeys([*earlier, RowsPrint.of(hashes, np.arange(len(hashes)) < len(dataset.train))])
         )
+
+
+def _with_inputs(dataset: Dataset, options: Options) -> Dataset:
+    if dataset.encoding and (options.recipe or dataset.recipe) == "table" and not options.balanced:
+        from mlp_tui.problem.ramps import ramped
+
+        dataset = ramped(dataset, ramp_bins(dataset) if options.ramps is None else options.ramps)
+    elif options.ramps:
+        raise MlpError("--ramps belongs to the recipe table, on a whole table. Leave it out.")
+    return dataset.with_extra_inputs(options.inputs)
+
+
+def _held_back(train: Part, settings: Settings) -> list[Indices] | None:
+    """Validation rows are chosen as the test rows were. The engine itself chooses at random."""
+    if not settings.validation or (train.groups is None and train.times is None):
+        return None
+    return validation_rows(
+        train.labels, train.groups, train.times, settings.validation, settings.members, settings.seed
+    )
 
 
 def status_of(frame: Frame) -> str:

@@ -72,7 +72,8 @@ def test_a_far_cell_is_refused_before_memory_is_set_aside(book):
     path = book(lambda sheet: sheet.cell(1_000_000, 16_000, "x"), Plants=[NAMES, *ROWS])
     code = (
         "import pathlib, resource, sys; from mlp_tui.cells.opening import read_table;"
-        "resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31)); read_table(pathlib.Path(sys.argv[1]), print)"
+        "resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31));"
+        "read_table(pathlib.Path(sys.argv[1]), print)"
     )
     ended = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=False)
     assert "reaches row 1,000,000 and column 16,000" in ended.stderr

@@ -38,6 +38,11 @@ def table(dataset: Dataset) -> Settings:
     )
 
 
+def ramp_bins(dataset: Dataset) -> int:
+    """Into how many quantiles each number is cut."""
+    return min(24, max(4, round(len(dataset.train) ** 0.5 / 4))) if dataset.classes else 32
+
+
 def _rate(dataset: Dataset) -> float:
     """A step moves a neuron's sum by the squared length of the row, so long rows need short steps."""
     inputs = dataset.train.inputs

@@ -16,7 +16,7 @@ from mlp_tui.options import Options
 from mlp_tui.problem.ams import rescaled
 from mlp_tui.problem.dataset import Column, Dataset, Part
 from mlp_tui.problem.encoder import check_compound, check_numbers, check_size, encode_cells
-from mlp_tui.problem.features import Encoding, Feature
+from mlp_tui.problem.features import Encoding, Feature, Number
 from mlp_tui.problem.fitting import Rows, fit_category, fit_date, fit_number, fit_pair, wild_values
 from mlp_tui.problem.inputs import Columns
 from mlp_tui.problem.splits import TEST_SHARE, Split
@@ -117,7 +117,7 @@ def _dataset(
     learned = _tied(make_part(plan, encoding, train), ties, train)
     if given:
         test = _given_test(Columns(encoding), target, options, test_rows, warn)
-        check_unseen(learned, test, options.test or "test", warn)
+        check_unseen(learned, test, ties, options.test or "test", warn)
         test = _with_groups(test, plan, ties, warn)
     else:
         test = _tied(make_part(plan, encoding, held_out), ties, held_out)
@@ -161,26 +161,29 @@ def _with_groups(test: Part, plan: Plan, ties: Ties, warn: Warn) -> Part:
     names = test.rows[ties.column]
     if (known := names.isin(plan.cells[ties.column].dropna().unique()).mean()) > 0.1:
         warn(
-            f"{known:.0%} of the test rows share their {quoted(ties.column)} with training rows, so the score may not hold for new ones."
+            f"{known:.0%} of the test rows share their {quoted(ties.column)} with training rows, "
+            "so the score may not hold for new ones."
         )
     return replace(test, groups=group_numbers(names))
 
 
 def _quantity(plan: Plan, name: str, train: Rows, warn: Warn) -> Quantity:
-    if plan.wild.any():
-        warn(
-            f"{quoted(name)} is {plan.labels[plan.wild][0]:.6g} on {where(plan.cells[name], plan.wild)}, far from all its "
-            "other values. That is taken for a slip, and learned as the nearest ordinary value."
-        )
-    return Quantity.fitted(name, plan.labels[train], plan.wild[train])
+    tame = plan.labels[train][~plan.wild[train]]
+    if not plan.wild.any():
+        return Quantity.fitted(name, tame)
+    warn(
+        f"{quoted(name)} is {plan.labels[plan.wild][0]:.6g} on {where(plan.cells[name], plan.wild)}, "
+        "far from all its other values. That is taken for a slip, and learned as the nearest usual value."
+    )
+    return replace(Quantity.fitted(name, tame), bounds=(float(tame.min()), float(tame.max())))
 
 
 def _name_wild_values(column: pd.Series, warn: Warn) -> None:
     values = as_numbers(column)
     if (wild := wild_values(values)).any():
         warn(
-            f"{quoted(column.name)} is {values[wild][0]:.6g} on {where(column, wild)}, far from all its other values. "
-            "Its pull is limited; if it stands for a gap, say so with --missing."
+            f"{quoted(column.name)} is {values[wild][0]:.6g} on {where(column, wild)}, far from all its "
+            "other values. Its pull is limited; if it stands for a gap, say so with --missing."
         )
 
 
@@ -205,6 +208,15 @@ def _fit(plan: Plan, train: Rows, options: Options, warn: Warn) -> Encoding:
         reasons = [f"{quoted(c.name)}: {c.why}" for c in plan.columns if c.role == "dropped"]
         advice = f" ({listed(reasons, str)}). --number or --category brings one back" if reasons else ""
         raise MlpError(f"No column is left to learn from{advice}.")
+    if len(features) == 2 and all(isinstance(feature, Number) for feature in features):
+        features = [_as_axis(feature, plan.cells[feature.name], options) for feature in features]
     by_role = {column.role: column.name for column in plan.columns}
     names, missing = tuple(column.name for column in plan.columns), tuple(dict.fromkeys(options.missing))
     return Encoding(tuple(features), names, by_role["target"], plan.event_weights, missing)
+
+
+def _as_axis(feature: Feature, column: pd.Series, options: Options) -> Feature:
+    """Two numbers can be drawn on a map and take extra inputs. An input for a few gaps is not worth that."""
+    if isinstance(feature, Number) and (options.inputs or np.isnan(as_numbers(column)).mean() < 0.03):
+        return replace(feature, gaps=False)
+    return feature

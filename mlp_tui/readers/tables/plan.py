@@ -189,6 +189,7 @@ def _day_first(column: pd.Series, warn: Warn) -> bool:
     day_first, doubtful = likely_day_first(words)
     if doubtful:
         warn(
-            f"Dates such as {quoted(words[0])} in {quoted(column.name)} were read month first. If the day is first, write them as 2024-01-31."
+            f"Dates such as {quoted(words[0])} in {quoted(column.name)} were read month first. "
+            "If the day is first, write them as 2024-01-31."
         )
     return day_first

@@ -13,7 +13,7 @@ from mlp_tui.problem.dataset import Column, Part
 from mlp_tui.problem.splits import Indices, Split, front_of, queue_places, strata, stratified_split
 from mlp_tui.readers.tables.plan import Plan
 from mlp_tui.readers.tables.roles import CLOCK_TIMES, guess_role
-from mlp_tui.readers.tables.ties.copies import equal_by_chance, find_copies, row_keys
+from mlp_tui.readers.tables.ties.copies import find_copies, row_keys
 from mlp_tui.readers.tables.ties.likeness import Array, Trait
 from mlp_tui.readers.tables.ties.order import Order, order_by_column, order_by_position
 from mlp_tui.readers.tables.ties.subjects import Subjects, find_subjects, group_numbers
@@ -31,6 +31,7 @@ class Ties:
     groups: Array | None = None
     times: Array | None = None
     column: str | None = None  # The one that names the groups.
+    copied: bool = False  # Whether many rows are copies of others.
 
 
 def find_ties(plan: Plan, options: Options) -> Ties:
@@ -63,7 +64,9 @@ def find_ties(plan: Plan, options: Options) -> Ties:
         return _by_time(order, label, copies)
     if copies is not None:
         count = np.count_nonzero(copies != rows)
-        return Ties("group", f"{count:,} rows are copies of others, and copies stay on one side", copies)
+        return Ties(
+            "group", f"{count:,} rows are copies of others, and copies stay on one side", copies, copied=True
+        )
     return Ties()
 
 
@@ -84,21 +87,18 @@ def stretches(times: Array) -> Array:
     return (queue_places(times, None, times) * _STRETCHES).astype(np.intp)
 
 
-def check_unseen(train: Part, test: Part, source: str, warn: Warn) -> None:
+def check_unseen(train: Part, test: Part, ties: Ties, source: str, warn: Warn) -> None:
     """Refuse test rows that the network will have learned, unless such a table repeats its rows by nature."""
     ours, theirs = (row_keys(_encoded_traits(part)) for part in (train, test))
     learned = pd.Series(theirs).isin(ours).to_numpy()
-    if learned.mean() < 0.02:
-        return
-    if not np.array_equal(np.sort(ours), np.sort(theirs)):
-        # By nature, a test row is about as likely to have a twin in training as a training row is.
-        twins = pd.Series(ours).duplicated(keep=False).mean()
-        if learned.mean() <= 1.5 * twins + 0.02 and equal_by_chance(_encoded_traits(train)[:-1]):
-            return
+    # By nature, a test row is about as likely to have a twin in training as a training row is.
+    usual = 1.5 * pd.Series(ours).duplicated(keep=False).mean() + 0.02
     problem = f"{learned.sum():,} of the {len(learned):,} rows of {source} are training rows"
-    if learned.mean() >= 0.1:
+    refused = learned.mean() > (0.5 if ties.copied else max(0.1, usual))
+    if refused or np.array_equal(np.sort(ours), np.sort(theirs)):
         raise MlpError(f"{problem}, so they would test nothing. Give other rows, or leave --test out.")
-    warn(f"{problem}, which flatters the score a little.")
+    if learned.mean() > (0.02 if ties.copied else usual):
+        warn(f"{problem}, which flatters the score.")
 
 
 def _encoded_traits(part: Part) -> list[Trait]:
@@ -154,7 +154,7 @@ def _by_subject(subjects: Subjects, copies: Array | None) -> Ties:
     if count < 2:
         raise MlpError(f"{quoted(subjects.column)} has only one value, so it cannot divide the rows.")
     why = f"the rows come in {count:,} groups by {quoted(subjects.column)}, and each stays on one side"
-    return Ties("group", why, groups, column=subjects.column)
+    return Ties("group", why, groups, column=subjects.column, copied=copies is not None)
 
 
 def _joined(groups: Array, copies: Array) -> Array:
@@ -169,13 +169,14 @@ def _joined(groups: Array, copies: Array) -> Array:
 
 
 def _by_time(order: Order, label: Trait, copies: Array | None) -> Ties:
-    times, why = np.nan_to_num(order.times.astype(np.float64), nan=-np.inf), order.why
+    times: Array = np.nan_to_num(order.times.astype(np.float64), nan=-np.inf)
+    why = order.why
     if label.coded and _follows_classes(times, label.values):
         times = pd.Series(times).groupby(label.values).rank(pct=True).to_numpy()
         why += " within each class"
     if copies is not None:
         times = pd.Series(times).groupby(copies).transform("min").to_numpy()
-    return Ties("time", why, times=times)
+    return Ties("time", why, times=times, copied=copies is not None)
 
 
 def _follows_classes(times: Array, labels: Array) -> bool:

@@ -1,6 +1,4 @@
-"""The split is chosen from the data. Each rule has made-up tables that need it, and healthy twins that do not."""
-
-import os
+"""The split is chosen from the data. Each rule has tables that need it, and healthy twins that do not."""
 
 import numpy as np
 import pandas as pd
@@ -11,7 +9,7 @@ from mlp_tui.options import Options
 from mlp_tui.problem.splits import strata, stratified_split, validation_rows
 from mlp_tui.readers.tables.load import load_rows
 
-SEEDS = range(int(os.environ.get("MLP_TUI_SPLIT_SEEDS", "2")))
+SEEDS = range(2)
 DAYS = pd.date_range("2020-01-01", periods=400).strftime("%Y-%m-%d")
 
 
@@ -70,10 +68,14 @@ GROUPED = {
     "words": lambda r: shuffled(subjects(r, spell=word)),
     "numbers": lambda r: shuffled(subjects(r, "编号", int)),
     "numbers, in blocks": lambda r: subjects(r, spell=int, noise=1.5),
-    "long numbers, in pairs": lambda r: shuffled(subjects(r, spell=lambda n: 70_001 + 13 * n, count=150, each=2)),
+    "long numbers, in pairs": lambda r: shuffled(
+        subjects(r, spell=lambda n: 70_001 + 13 * n, count=150, each=2)
+    ),
     "few, with many rows": lambda r: shuffled(subjects(r, count=12, each=40)),
     "many": lambda r: shuffled(subjects(r, count=1200, each=3)),
-    "a quantity": lambda r: shuffled(subjects(r).assign(y=np.repeat(r.normal(size=40), 8) + r.normal(0, 0.2, 320))),
+    "a quantity": lambda r: shuffled(
+        subjects(r).assign(y=np.repeat(r.normal(size=40), 8) + r.normal(0, 0.2, 320))
+    ),
     "with dates": lambda r: subjects(r).assign(seen=np.tile(DAYS[:8], 40)),
 }
 TIMED = {
@@ -87,7 +89,9 @@ TIMED = {
     "neighbours, a quantity": lambda r: series(r).assign(y=r.normal(size=400).cumsum()),
     "neighbours, among noise": lambda r: independent(r).assign(**series(r, columns=2, memory=0.98)),
     "neighbours, beside a counter": lambda r: series(r).assign(wear=r.random(400).cumsum().round(2)),
-    "shops over the same days": lambda r: independent(r).assign(day=DAYS[:40].repeat(10), shop_id=[*range(10)] * 40),
+    "shops over the same days": lambda r: independent(r).assign(
+        day=DAYS[:40].repeat(10), shop_id=[*range(10)] * 40
+    ),
 }
 HEALTHY = {
     "plain": independent,
@@ -97,19 +101,25 @@ HEALTHY = {
     "sorted by class and feature": lambda r: independent(r, columns=2).sort_values(["y", "x0"]),
     "sorted by one of several sizes": lambda r: correlated(r).sort_values("x0"),
     "sorted by the quantity": lambda r: correlated(r).sort_values("y"),
-    "a grid": lambda r: pd.DataFrame({"a": np.arange(400) // 20 / 2, "b": np.arange(400) % 20 / 2, "y": np.arange(400) % 20 > 7}),
+    "a grid": lambda r: pd.DataFrame(
+        {"a": np.arange(400) // 20 / 2, "b": np.arange(400) % 20 / 2, "y": np.arange(400) % 20 > 7}
+    ),
     "few distinct rows": lambda r: pd.DataFrame(r.integers(3, size=(400, 4))).assign(y=lambda f: f[0] > f[1]),
     "few distinct rows, in step": lambda r: (correlated(r) * 2).round().assign(y=lambda f: f.x0 > 0),
     "towns": lambda r: with_effect(r, [*map(word, range(30))]),
     "sorted by town": lambda r: with_effect(r, [*map(word, range(12))]).sort_values("kind"),
     "product codes": lambda r: with_effect(r, [f"P{n}" for n in range(25)]),
-    "an age that decides": lambda r: independent(r).assign(age=r.integers(18, 80, 400), y=lambda f: f.age > 50),
-    "sorted by such an age": lambda r: independent(r).assign(age=np.sort(r.integers(18, 80, 400)), y=lambda f: f.age > 50),
+    "an age that decides": lambda r: independent(r).assign(
+        age=r.integers(18, 80, 400), y=lambda f: f.age > 50
+    ),
+    "sorted by such an age": lambda r: independent(r).assign(
+        age=np.sort(r.integers(18, 80, 400)), y=lambda f: f.age > 50
+    ),
     "whole sizes": lambda r: (correlated(r) * 12).round().assign(y=r.integers(2, size=400)),
     "dates in no order": lambda r: independent(r).assign(joined=r.choice(DAYS, 400)),
     "births in order": lambda r: independent(r).assign(born=DAYS),
     "an id for each row": lambda r: independent(r).assign(patient_id=[f"P-{n}" for n in range(400)]),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -121,7 +131,7 @@ def test_a_subjects_rows_stay_on_one_side(form, seed):
     assert set(dataset.train.rows[name]).isdisjoint(dataset.test.rows[name])
     assert len(dataset.train) + len(dataset.test) == len(frame)
     assert 0.15 < len(dataset.test) / len(frame) < 0.35
-    assert name not in dataset.encoding.spans
+    assert name not in dataset.encoding.places
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -131,7 +141,10 @@ def test_rows_in_time_order_are_tested_on_the_latest(form, seed):
     assert dataset.split.kind == "time"
     assert len(dataset.train) + len(dataset.test) == 400
     if "within each class" not in dataset.split.why:
-        train, test = (part.rows.day.astype(str) if "day" in part.rows else part.positions for part in (dataset.train, dataset.test))
+        train, test = (
+            part.rows.day.astype(str) if "day" in part.rows else part.positions
+            for part in (dataset.train, dataset.test)
+        )
         assert (train.max() < test.min(), len(test)) == (True, 100)
 
 
@@ -147,7 +160,9 @@ def test_a_healthy_table_is_split_at_random(form, seed):
 
 def test_recordings_are_grouped_by_the_stem_of_their_names():
     frame = subjects(np.random.default_rng(0))
-    dataset = load(shuffled(frame.assign(who=[f"voice_{who}_{row % 8}" for row, who in enumerate(frame.who)])))
+    dataset = load(
+        shuffled(frame.assign(who=[f"voice_{who}_{row % 8}" for row, who in enumerate(frame.who)]))
+    )
     train, test = ({who[:-2] for who in part.rows.who} for part in (dataset.train, dataset.test))
     assert train.isdisjoint(test)
 
@@ -164,7 +179,14 @@ def test_subjects_without_a_column_and_sorted_by_class_give_each_class_its_lates
 
 
 @pytest.mark.parametrize("columns", [2, 6])
-@pytest.mark.parametrize("copied", [lambda f: pd.concat([f] * 3), lambda f: f.loc[f.index.repeat(3)], lambda f: shuffled(pd.concat([f, f[:20]]))])
+@pytest.mark.parametrize(
+    "copied",
+    [
+        lambda f: pd.concat([f] * 3),
+        lambda f: f.loc[f.index.repeat(3)],
+        lambda f: shuffled(pd.concat([f, f[:20]])),
+    ],
+)
 def test_copies_do_not_straddle_the_split(copied, columns):
     frame = copied(independent(np.random.default_rng(0), 120, columns))
     dataset = load(frame.assign(id=range(len(frame))))
@@ -181,7 +203,9 @@ def test_a_series_that_was_appended_to_itself():
 def test_the_user_has_the_last_word():
     random = np.random.default_rng(0)
     assert load(subjects(random), split="random").split.kind == "random"
-    assert load(independent(random), split="time", test_share=0.1).test.positions.tolist() == [*range(360, 400)]
+    assert load(independent(random), split="time", test_share=0.1).test.positions.tolist() == [
+        *range(360, 400)
+    ]
     dataset = load(with_effect(random, ["a", "b", "c", "d"]), group="KIND")
     assert dataset.test.rows.kind.nunique() == 1
     assert len(load(independent(random), test_share=0.5).test) in (199, 200, 201)

@@ -11,7 +11,7 @@ _FIRST_LOOK = 10  # So many columns tell the rows of most tables apart.
 
 
 def find_copies(traits: list[Trait], label: Trait) -> Array | None:
-    """For each row, the position of the first one with the same features. None if copies are too few to matter."""
+    """For each row, the position of the first with the same features. None if copies do not matter."""
     rows = len(traits[0].values)
     for looked_at in (traits[:_FIRST_LOOK], traits):
         codes, distinct = pd.factorize(row_keys(looked_at))
@@ -34,7 +34,7 @@ def row_keys(traits: list[Trait]) -> Array:
 
 
 def equal_by_chance(traits: list[Trait]) -> bool:
-    """Where rows coincide by nature, others are one step away in one column. Copies have no such near misses."""
+    """Where rows coincide by nature, others are a step away in one column. Copies lack such near misses."""
     keys = row_keys(traits)
     sizes = pd.Series(keys).value_counts()
     near_misses, has_near_miss = 0.0, np.zeros(len(keys), bool)

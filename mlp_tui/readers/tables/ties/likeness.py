@@ -21,7 +21,7 @@ class Trait:
 
 
 def likeness(trait: Trait, rows: Array, near: Array, far: Array) -> float:
-    """1 if `rows` equal their `near` partners, 0 if those are no closer than the `far` ones, NaN if all agree."""
+    """1 if `rows` equal their `near` partners, 0 if the `far` ones are as close, NaN if all agree."""
     values = trait.values[np.array([rows, near, far])].astype(np.float64)
     values = values[:, ~np.isnan(values).any(axis=0)]
     if values.shape[1] < 10:
@@ -37,7 +37,7 @@ def likeness(trait: Trait, rows: Array, near: Array, far: Array) -> float:
 def likenesses(traits: list[Trait], rows: Array, near: Array, far: Array) -> Array:
     """The same for each trait that varies, or for a sample of them."""
     found = np.array([likeness(trait, rows, near, far) for trait in thinned(traits)])
-    return found[~np.isnan(found)]
+    return np.asarray(found[~np.isnan(found)])
 
 
 def thinned(traits: list[Trait]) -> list[Trait]:

@@ -42,7 +42,7 @@ def order_by_column(
                 return Order(number.values, f"the rows are in order of {quoted(number.name)}")
     for date in dates:
         rows = np.argsort(date.values, kind="stable")[: np.count_nonzero(~np.isnan(date.values))]
-        # With less than two years, a change of the label may be the season's, which the latest rows would lack.
+        # Within two years, a change of label may be a season's, which training would then never meet.
         long = date.values[rows[-1]] - date.values[rows[0]] >= _TWO_YEARS
         if _drifts(traits, label, rows) or (long and _label_lingers(label, rows)):
             return Order(date.values, f"rows that are close in {quoted(date.name)} are alike")
@@ -60,7 +60,7 @@ def is_sorted(values: Array) -> bool:
     """Whether nearly every step goes the same way. The order may start again, as in a table sorted twice."""
     steps = np.diff(values[:100_000].astype(np.float64))
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    return max(rises, falls) >= 0.85 * (rises + falls) > 0
+    return bool(max(rises, falls) >= 0.85 * (rises + falls) > 0)
 
 
 def _drifts(traits: list[Trait], label: Trait, rows: Array) -> bool:

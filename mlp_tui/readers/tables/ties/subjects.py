@@ -97,7 +97,9 @@ def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], l
         subjects = max(same_features, same_label) >= 0.3 or (same_features >= 0.15 and together)
     elif measured:
         erratic = len(values) >= 20 and likeness(label, own, neighbour, stranger) < 0.3
-        subjects = (same_features >= 0.6 and len(alike) > 1) or (lasting and (erratic or same_features >= 0.25))
+        smooth = len(alike) > 0 and np.nanmean([0, *likenesses(traits, own, neighbour, stranger)]) >= 0.3
+        distinctive = not smooth and same_features >= (0.25 if lasting else 0.6)
+        subjects = distinctive or (lasting and erratic)
     elif named or coded or together:
         subjects = same_features >= 0.5 or (lasting and len(values) >= 15)
     else:

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mlp_tui.cells.table import read_table
+from mlp_tui.cells.opening import read_table
 from mlp_tui.options import Options
 from mlp_tui.problem.encoder import encode_cells
 from mlp_tui.problem.inputs import Columns
 from mlp_tui.problem.targets import Classes
-from mlp_tui.readers.tables.load import load_for_model, load_rows, read_for_model
+from mlp_tui.readers.tables.for_model import read_for_model
+from mlp_tui.readers.tables.load import load_for_model, load_rows
 
 AMOUNTS = np.arange(60) * 37 % 53 + 1
 KINDS = ["cat", "dog"] * 30
@@ -57,7 +58,7 @@ def test_a_mark_for_gaps_spares_the_usual_labels(save, mark, classes):
     assert 5 < dataset.encoding.features[0].fill < 9
     path = save(["dose,kind", f"{mark},0"])
     part = load_for_model(path, dataset.inputs, Classes(classes), Options())
-    assert (part.inputs.tolist(), part.labels.tolist()) == ([[0]], [classes.index("0")])
+    assert (part.inputs[:, 1].tolist(), part.labels.tolist()) == ([1], [classes.index("0")])
 
 
 def test_a_word_as_the_mark_among_decimal_commas():

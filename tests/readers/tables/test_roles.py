@@ -36,8 +36,8 @@ def with_labels(labels, **options):
         ("who", [f"P{n}" for n in range(ROWS)], "dropped", "names or ids"),
         ("site", ["north"] * ROWS, "dropped", "constant"),
         ("spare", [None] * ROWS, "dropped", "empty"),
-        ("seen", [f"{n % 9 + 1}/1/2024" for n in range(ROWS)], "dropped", "dates"),
-        ("seen", pd.date_range("2024-01-01", periods=8).repeat(30), "dropped", "dates"),
+        ("seen", [f"{n % 9 + 1}/1/2024" for n in range(ROWS)], "date", "dates"),
+        ("seen", pd.date_range("2024-01-01", periods=8).repeat(30), "date", "dates"),
         ("said", [f"it was said {n % 120} times" for n in range(ROWS)], "dropped", "free text"),
         ("barks", np.where(KINDS == "dog", "yes", "no"), "dropped", "repeats the label"),
         ("code", (KINDS == "dog") * 1, "dropped", "repeats the label"),
@@ -52,7 +52,7 @@ def with_labels(labels, **options):
         ("children", RANDOM.choice(["0", "1", "2", "3+"], ROWS), "category", "4 categories"),
         ("member", RANDOM.random(ROWS) > 0.5, "category", "2 categories"),
         ("userid", RANDOM.integers(0, 9000, ROWS), "dropped", "an id"),
-        ("Patient", RANDOM.integers(0, 60, ROWS), "dropped", "an id"),
+        ("Patient", RANDOM.integers(0, 60, ROWS), "dropped", "the groups"),
         ("Postcode", RANDOM.choice([10115, 20095, 80331], ROWS), "category", "3 codes"),
         ("NO", RANDOM.integers(0, 400, ROWS), "number", "numbers"),
         ("Atomic number", RANDOM.integers(1, 118, ROWS), "number", "numbers"),
@@ -75,7 +75,7 @@ def test_six_digits_under_a_name_are_a_measurement():
 
 def test_every_guess_can_be_overruled():
     assert with_column("n", range(ROWS), number=("n",)).features == 2
-    assert with_column("code", (KINDS == "dog") * 1, category=("1",)).features == 3
+    assert with_column("code", (KINDS == "dog") * 1, category=("1",)).features == 2
     assert with_column("rooms", np.arange(ROWS) % 3, drop=("ROOMS",)).features == 1
 
 

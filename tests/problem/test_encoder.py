@@ -11,7 +11,7 @@ import pytest
 
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
-from mlp_tui.problem.features import Encoding
+from mlp_tui.problem.feature_notes import encoding_from_notes, encoding_to_notes
 from mlp_tui.problem.inputs import Columns
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.tables.load import load_for_model
@@ -28,13 +28,13 @@ STORED = {
     "weight": None,
     "missing": ["-999"],
 }
-ENCODING = Encoding.from_json(STORED)
+ENCODING = encoding_from_notes(STORED)
 
 
 def test_the_stored_form_round_trips():
-    assert json.loads(json.dumps(ENCODING.to_json())) == STORED
+    assert encoding_from_notes(json.loads(json.dumps(encoding_to_notes(ENCODING)))) == ENCODING
     assert ENCODING.feature_names == ("Size", "Place=007", "Place=shade", "Place=sun")
-    assert Encoding.from_json(STORED | {"added later": 1}) == ENCODING
+    assert encoding_from_notes(STORED | {"added later": 1}) == ENCODING
 
 
 @pytest.mark.parametrize("junk", [[], [1], ["a", "a"], {}, True, float("nan"), 10**400])
@@ -45,7 +45,7 @@ def test_any_damaged_field_gives_our_own_error(junk):
         stored = copy.deepcopy(STORED)
         (stored["features"][feature[0]] if feature else stored)[key] = junk
         with pytest.raises(MlpError, match=r"damaged|newer"):
-            Encoding.from_json(stored)
+            encoding_from_notes(stored)
 
 
 def test_listing_datasets_and_opening_an_encoding_need_no_pandas():
@@ -100,8 +100,7 @@ def test_nothing_is_learned_from_test_rows(read, plants):
         plants[line - 1] = "999.5,,moon," + plants[line - 1].split(",")[-1]
     after = read(plants, target="kind")
     assert after.encoding == before.encoding
-    np.testing.assert_allclose(after.train.inputs[:, :2].mean(axis=0), 0, atol=1e-6)
-    np.testing.assert_allclose(after.train.inputs[:, :2].std(axis=0), 1, atol=1e-6)
+    np.testing.assert_allclose(np.median(after.train.inputs[:, :2], axis=0), 0, atol=1e-3)
     assert not after.test.inputs[:, 1:].any()
 
 
@@ -122,9 +121,9 @@ def test_every_row_of_a_file_is_scored_in_the_models_classes(save):
 
 
 def test_a_test_file_replaces_the_split(read, save, plants):
-    dataset = read(plants, target="kind", test=str(save(plants[:6], "test.csv")))
-    assert len(dataset.train) == 40
-    np.testing.assert_array_equal(dataset.test.inputs, dataset.train.inputs[:5])
+    dataset = read(plants[:36], target="kind", test=str(save(plants[:1] + plants[36:], "test.csv")))
+    assert (len(dataset.train), dataset.split.kind) == (35, "given")
+    assert dataset.test.rows["seeds"].tolist() == [int(row.split(",")[1]) for row in plants[36:]]
 
 
 BITS = [0, 0, 1] * 13 + [1]
@@ -144,8 +143,10 @@ BITS = [0, 0, 1] * 13 + [1]
     ids=["bare", "two words", "named", "pandas", "pandas without index", "spaces", "by id"],
 )
 def test_labels_in_a_file_of_their_own(read, save, labels):
-    rows = pd.DataFrame({"tag": range(40), 0: np.sin(range(40))}).to_csv(index=False)
-    files = {"labels": str(save(labels, "y.csv")), "test": str(save(rows, "x.csv"))}
+    rows, others = (
+        pd.DataFrame({"tag": range(40), 0: wave(range(40))}).to_csv(index=False) for wave in (np.sin, np.cos)
+    )
+    files = {"labels": str(save(labels, "y.csv")), "test": str(save(others, "x.csv"))}
     dataset = read(rows, test_labels=files["labels"], **files)
     assert dataset.train.labels.tolist() == dataset.test.labels.tolist() == BITS
     assert dataset.features == 1

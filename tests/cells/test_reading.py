@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from mlp_tui.cells import records
 from mlp_tui.cells.meaning import parse_number
-from mlp_tui.cells.table import read_table
+from mlp_tui.cells.opening import read_table
 from mlp_tui.cells.tidy import with_gaps
 from mlp_tui.errors import MlpError
 
@@ -63,7 +63,6 @@ SAVED_AS = {
     "pandas' header": lambda t: "0,1,2,3\n" + headless(t),
     "numpy's header": lambda t: "# " + t,
     "comments": lambda t: "# Counted, weighed, sorted, filed\n" * 300 + t,
-    "ARFF": lambda t: "% Plants\n@relation plants\n\n@attribute kind {a,b,c,d}\n@data\n" + headless(t),
     "each line quoted": lambda t: re.sub(r".+", r'"\g<0>"', t),
     "single quotes": lambda t: re.sub(r"[^,\n]+", r"'\g<0>'", t),
     "spaces and tabs": lambda t: re.sub(r"(?m)^(.*?),(.*?),(.*?),", r"\1  \2\t\3 ", t),
@@ -161,9 +160,9 @@ def test_limits(read, plants, monkeypatch, limit, value):
         read(plants, target="kind")
 
 
-def test_a_workbook_is_refused_with_advice(save):
+def test_a_format_that_is_not_read_is_refused_with_advice(save):
     with pytest.raises(MlpError, match="as CSV"):
-        read_table(save(b"PK\x03\x04", "book.xlsx"), print)
+        read_table(save("[]", "rows.json"), print)
 
 
 @pytest.mark.parametrize("index", [True, False])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mlp_tui
-from mlp_tui.cells.table import read_table
+from mlp_tui.cells.opening import read_table
 from mlp_tui.options import Options
 from mlp_tui.readers.tables.load import load_table
 
@@ -20,7 +20,7 @@ from mlp_tui.readers.tables.load import load_table
         ("no-header-question-marks.csv", "24", 300, 2, 26, 0, ""),
         ("title-rows-repeated-header.csv", "Classes", 243, 2, 12, 0, "line 171"),
         ("label-first.data", None, 178, 3, 13, 0, "Predicting 'column 1'"),
-        ("latin-1.csv", "Sexe", 490, 2, 2, 0, ""),
+        ("latin-1.csv", "Sexe", 490, 2, 2, 0, "PdsNonEviscéré"),
         ("misspelt-labels.csv", "variety", 150, 4, 4, 0, "'Versicolour'"),
         ("spaces-decimal-commas.txt", "5", 120, 3, 4, 0, ""),
     ],
