@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import math
 import re
 from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass, replace

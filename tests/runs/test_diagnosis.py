@@ -38,7 +38,7 @@ def diagnosis(data, options):
         ("not linearly separable", "circle", {"hidden": 0}, {"hidden": 0, "inputs": "squares"}),
         ("overfitting", "mnist", OVERFITTING, OVERFITTING | {"patience": 3}),
         ("dead ReLUs", "spiral", {"activation": "relu", "rate": 1}, {"activation": "relu"}),
-        ("no better than the baseline", "penguins", {"rate": 1e-9}, {"recipe": "titanic"}),
+        ("no better than the baseline", "penguins", {"rate": 1e-9, "seed": 2}, {"recipe": "titanic"}),
     ],
 )
 def test_a_fault_is_named_and_a_healthy_twin_is_left_alone(name, data, sick, healthy):
