@@ -1,5 +1,7 @@
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -8,6 +10,12 @@ from mlp_tui.cli.options import table_options
 from mlp_tui.cli.printing import warn
 from mlp_tui.errors import MlpError, explained
 from mlp_tui.options import Options
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from numpy.typing import NDArray
+
+    from mlp_tui.problem.inputs import Inputs, Pixels, Warn
 
 
 @click.command()
@@ -22,24 +30,19 @@ def predict(model: str, table: Path, output: Path | None, **given: Any) -> None:
     """
     from mlp_tui.cells.predictions import predictions_csv
     from mlp_tui.files import write_atomically
-    from mlp_tui.problem.encoder import encode_cells
-    from mlp_tui.problem.extras import expand
-    from mlp_tui.readers.tables.for_model import read_for_model
+    from mlp_tui.problem.inputs import Pixels
     from mlp_tui.runs.history import find_model
     from mlp_tui.runs.model import load
 
     if output:
         _check_output(output, table)
     trained = load(find_model(model))
-    inputs, target = trained.inputs.as_columns(), trained.target
-    if inputs is None:
-        raise MlpError(f"{model} was not trained on a table. For pictures, use `mlp-tui recognize`.")
     warnings: list[str] = []
-    rows = read_for_model(table, inputs.encoding, Options(**given), warnings.append)
-    outputs = trained.outputs(expand(encode_cells(inputs.encoding, rows.cells), inputs.extras))
-    written = rows.written(list(range(len(rows.names))), rows.cells.index)
-    if not rows.has_header:
-        written = written.set_axis(rows.names, axis=1)
+    if isinstance(trained.inputs, Pixels):
+        written, encoded = _images_in(table, trained.inputs)
+    else:
+        written, encoded = _rows_in(table, trained.inputs, Options(**given), warnings.append)
+    outputs, target = trained.outputs(encoded), trained.target
     chances = trained.probabilities(outputs) if target.names else None
     content = predictions_csv(written, target.names, target.guesses(outputs), chances).encode()
     warn(warnings)
@@ -47,6 +50,38 @@ def predict(model: str, table: Path, output: Path | None, **given: Any) -> None:
         write_atomically(output, content)
     else:
         click.echo(content, nl=False)
+
+
+def _rows_in(table: Path, inputs: Inputs, options: Options, warn: Warn) -> tuple[pd.DataFrame, NDArray[Any]]:
+    """The rows as they were written, and as the network's inputs."""
+    from mlp_tui.problem.encoder import encode_cells
+    from mlp_tui.problem.extras import expand
+    from mlp_tui.readers.tables.for_model import read_for_model
+
+    columns = inputs.as_columns()
+    assert columns is not None
+    rows = read_for_model(table, columns.encoding, options, warn)
+    written = rows.written(list(range(len(rows.names))), rows.cells.index)
+    if not rows.has_header:
+        written = written.set_axis(rows.names, axis=1)
+    return written, expand(encode_cells(columns.encoding, rows.cells), columns.extras)
+
+
+def _images_in(table: Path, inputs: Pixels) -> tuple[pd.DataFrame, NDArray[Any]]:
+    """An image is given by its number, since nobody wants its pixels back."""
+    import pandas as pd
+
+    from mlp_tui.readers.images.pixel_table import is_pixel_table, read_rows
+
+    if not (table.is_file() and is_pixel_table(table)):
+        raise MlpError("This network was not trained on a table. For pictures, use `mlp-tui recognize`.")
+    images, labels = read_rows(table)
+    if images.shape[1:] != inputs.shape:
+        raise MlpError(f"This network reads {inputs.describe()}, but {table} has images of another size.")
+    written = pd.DataFrame(
+        {"image": range(1, len(images) + 1)} | ({} if labels is None else {"label": labels})
+    )
+    return written.astype(str), inputs.encode(images)
 
 
 def _check_output(output: Path, table: Path) -> None:

@@ -5,7 +5,6 @@ import os
 import shutil
 import sys
 from itertools import zip_longest
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -27,15 +26,16 @@ MOST_CARDS = 12  # A picture with more digits gets a line for each instead.
 
 @click.command()
 @click.argument("images", metavar="IMAGE...", nargs=-1, required=True)
-@click.option("--model", type=click.Path(path_type=Path), metavar="FILE", help="A network of your own.")
+@click.option("--model", metavar="MODEL", help="A network of your own: a file, or the name of a run.")
 @click.option("--prepare/--no-prepare", default=True, help="Find and centre the digits, or merely scale.")
 @json_option
-def recognize(images: tuple[str, ...], model: Path | None, prepare: bool, as_json: bool) -> int:
-    """Read the handwritten digits in pictures."""
-    from mlp_tui.handwriting import check_reader, read_picture
+def recognize(images: tuple[str, ...], model: str | None, prepare: bool, as_json: bool) -> int:
+    """Read the handwritten digits in pictures, or with --model your own symbols."""
+    from mlp_tui.handwriting import check_reader, read_picture, reads_digits
+    from mlp_tui.runs.history import find_model
     from mlp_tui.runs.model import load
 
-    reader = load(model or READER)
+    reader = load(find_model(model) if model else READER)
     check_reader(reader)
     entries: list[dict[str, Any]] = []
     for image in (name for pattern in images for name in _expanded(pattern)):
@@ -47,7 +47,7 @@ def recognize(images: tuple[str, ...], model: Path | None, prepare: bool, as_jso
             continue
         entries.append(_entry(image, reading))
         if not as_json:
-            _print_reading(image, reading)
+            _print_reading(image, reading, "no digit found" if reads_digits(reader) else "nothing found")
     if as_json:
         print_json(entries)
     return int(any("error" in entry for entry in entries))
@@ -73,9 +73,9 @@ def _entry(image: str, reading: Reading) -> dict[str, Any]:
     return {"file": image, "text": reading.text, "digits": digits, "others": others}
 
 
-def _print_reading(image: str, reading: Reading) -> None:
+def _print_reading(image: str, reading: Reading, nothing: str) -> None:
     say(f"{image}: ", nl=False)
-    say(reading.text.replace("\n", " / ") or "no digit found", bold=True, nl=False)
+    say(reading.text.replace("\n", " / ") or nothing, bold=True, nl=False)
     say(" (doubtful)" if any(found.doubtful for found in reading.digits) else "", fg="yellow")
     if len(reading.digits) > MOST_CARDS:
         for found in reading.digits:

@@ -16,10 +16,12 @@ from mlp_tui.text import amount, counted, printable, shortened
 
 if TYPE_CHECKING:
     from mlp_engine.frames import Epoch
+    from mlp_tui.problem.dataset import Dataset
     from mlp_tui.runs.run import Run
     from mlp_tui.runs.store import Keeper
 
 EPOCHS_LISTED_IN_FULL = 60
+CLASSES_LISTED = 62
 SLICE_SECONDS = 0.1
 
 
@@ -110,11 +112,13 @@ def _introduce(run: Run) -> None:
     width = min(28, max((len(printable(column.name)) for column in dataset.columns), default=0))
     for column in dataset.columns:
         say(f"  {shortened(printable(column.name), width):<{width}}  {column.role:<8}  {column.why}")
+    if dataset.recipe == "pictures":
+        _print_counts(dataset)
     held = f", {len(trainer.validation_rows):,} for validation" if len(trainer.validation_rows) else ""
     say(f"{dataset.name}: {run.shape} network, recipe {run.recipe}, seed {trainer.settings.seed}", bold=True)
     parameters = counted(trainer.network.parameter_count, "parameter")
     say(f"{parameters}; {len(trainer.order):,} training examples{held}")
-    if dataset.kind == "table":
+    if dataset.kind == "table" or dataset.recipe == "pictures":
         say(f"Split ({dataset.split.kind}): {dataset.split.why}")
     say()
     if dataset.classes:
@@ -123,6 +127,19 @@ def _introduce(run: Run) -> None:
         headings = ["train RMSE", *(["val. RMSE"] if held else []), "test RMSE"]
     say(f"{'epoch':>7}" + "".join(f"{heading:>12}" for heading in headings), dim=True)
     _print_epoch(trainer.history[0], run)
+
+
+def _print_counts(dataset: Dataset) -> None:
+    import numpy as np
+
+    names = [shortened(printable(name), 28) for name in dataset.classes[:CLASSES_LISTED]]
+    learned, tested = (
+        np.bincount(part.labels, minlength=len(names)) for part in (dataset.train, dataset.test)
+    )
+    for name, train_count, test_count in zip(names, learned, tested, strict=False):
+        say(f"  {name:<{max(map(len, names))}}  {train_count:>6,} to learn  {test_count:>6,} to test on")
+    if len(dataset.classes) > len(names):
+        say(f"  and {len(dataset.classes) - len(names):,} more classes")
 
 
 def _print_epoch(epoch: Epoch, run: Run) -> None:

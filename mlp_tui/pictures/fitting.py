@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from mlp_tui.pictures.filters import Grey, resized, stroke_width
-from mlp_tui.pictures.survey import survey
 
 SIDE = 28
 DIGIT_SIDE = 20
@@ -13,23 +12,18 @@ THINNEST, THICKEST = 2.3, 3.8  # Stroke widths that need no evening out, in fina
 DETAIL = 4  # Strokes are reshaped at this many times the final size.
 
 
-def fit(ink: Grey) -> Grey:
+def fit(ink: Grey, size: tuple[int, int] = (SIDE, SIDE), length: int = DIGIT_SIDE) -> Grey:
+    """Other datasets have another `size`, and symbols of another `length`."""
     shape = _with_even_strokes(_solid(_scaled(ink.astype(np.float32), DETAIL * DIGIT_SIDE)))
     rows, columns = np.nonzero(shape > 0.4)
-    digit = _scaled(shape[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1], DIGIT_SIDE)
+    digit = _scaled(shape[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1], length)
     top, left = (
-        int(np.clip(round(SIDE / 2 - centre), 0, SIDE - extent))
-        for centre, extent in zip(ndimage.center_of_mass(digit), digit.shape, strict=True)
+        int(np.clip(round(side / 2 - centre), 0, side - extent))
+        for side, centre, extent in zip(size, ndimage.center_of_mass(digit), digit.shape, strict=True)
     )
-    pixels = np.zeros((SIDE, SIDE), np.uint8)
+    pixels = np.zeros(size, np.uint8)
     pixels[top : top + digit.shape[0], left : left + digit.shape[1]] = np.rint(digit * (255 / digit.max()))
     return pixels
-
-
-def merely_scaled(grey: Grey) -> Grey:
-    """The whole picture at 28x28, light on dark, with no other help."""
-    light_ink, _ = survey(grey)
-    return resized(grey if light_ink else ~grey, SIDE, SIDE)
 
 
 def _scaled(shape: NDArray[np.float32], side: int) -> NDArray[np.float32]:

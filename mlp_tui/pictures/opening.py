@@ -1,6 +1,7 @@
 """Any picture file as upright grey bytes."""
 
 import math
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,8 +12,11 @@ from typing import IO
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from mlp_tui import paths
 from mlp_tui.errors import MlpError, explained
 from mlp_tui.pictures.filters import Grey
+
+Source = str | os.PathLike[str] | Image.Image | np.ndarray
 
 MAX_PIXELS = 120_000_000  # Of one page.
 MAX_PAGES = 100
@@ -52,10 +56,18 @@ def open_pages(path: Path) -> Iterator[Page]:
                 yield page
 
 
-def page_of(pixels: Grey) -> Page:
-    if not (isinstance(pixels, np.ndarray) and pixels.ndim == 2 and pixels.dtype == np.uint8 and pixels.size):
-        raise MlpError("A picture must be a file, or a two-dimensional uint8 array of grey pixels.")
-    return Page(_to_grey(Image.fromarray(pixels)), pixels.shape)
+def pages_of(source: Source) -> Iterator[Page]:
+    if isinstance(source, str | os.PathLike):
+        return open_pages(paths.typed(source))
+    if isinstance(source, np.ndarray) and _holds_a_picture(source):
+        source = Image.fromarray(source)
+    if not isinstance(source, Image.Image):
+        raise MlpError("A picture must be a file, a Pillow image, or a uint8 array of grey or RGB pixels.")
+    return iter([_page(source)])
+
+
+def _holds_a_picture(array: np.ndarray) -> bool:
+    return array.dtype == np.uint8 and array.size > 0 and (array.ndim == 2 or array.shape[2:] in ((3,), (4,)))
 
 
 @contextmanager

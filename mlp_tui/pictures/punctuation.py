@@ -29,7 +29,7 @@ def punctuated(lines: list[list[Mark]], small: list[Mark]) -> list[list[Written]
         small = [mark for mark in small if mark not in joining]
         items = [*(_in_context(line, place) for place in range(len(line))), *joining.values()]
         items.sort(key=lambda item: item.mark.middle)
-        written.append(_spaced(_stacks_joined(items), _height(line)))
+        written.append(spaced(_stacks_joined(items), _height(line)))
     return written
 
 
@@ -110,7 +110,7 @@ def _stacks_joined(items: list[Written]) -> list[Written]:
     return joined
 
 
-def _spaced(items: list[Written], height: float) -> list[Written]:
+def spaced(items: list[Written], height: float) -> list[Written]:
     width = 0.6 * height  # What a digit takes up, even if it is a narrow 1.
     slack = np.array([0 if item.sign else max(0, width - item.mark.width) / 2 for item in items])
     gaps = np.array([_gap(left.mark, right.mark) for left, right in pairwise(items)]) - slack[1:] - slack[:-1]

@@ -37,6 +37,7 @@ class Part:
     times: NDArray[np.float64] | None = None  # If the rows are in time order, the later the higher.
     cells: pd.DataFrame | None = None  # The whole table that these rows come from, indexed by line,
     positions: NDArray[np.intp] | None = None  # and where in it they are.
+    files: NDArray[np.object_] | None = None  # The path of each picture from a folder.
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -50,7 +51,7 @@ class Part:
         """Some of the examples. Their event weights grow, to stand for the whole experiment still."""
         taken = {
             name: getattr(self, name)
-            for name in ("inputs", "labels", "row_weights", "groups", "times", "positions")
+            for name in ("inputs", "labels", "row_weights", "groups", "times", "positions", "files")
         }
         part = replace(self, **{name: values[rows] for name, values in taken.items() if values is not None})
         if self.weights is None:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+import os
 import warnings
+import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +17,7 @@ from numpy.typing import NDArray
 
 from mlp_tui.errors import MlpError
 from mlp_tui.notes import Notes, damaged, note, noted_list
+from mlp_tui.pictures.preparation import GROUNDS, METHODS, Preparation
 from mlp_tui.problem.arithmetic import Arithmetic
 from mlp_tui.problem.extras import EXTRA_INPUTS, expand, extra_names
 from mlp_tui.problem.feature_notes import encoding_from_notes, encoding_to_notes
@@ -57,6 +60,7 @@ class Pixels(Inputs):
     """Grey pictures, row by row. They stay bytes, which the engine divides by 255."""
 
     shape: tuple[int, int]
+    preparation: Preparation = field(default=Preparation(), compare=False)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -67,7 +71,15 @@ class Pixels(Inputs):
         return math.prod(self.shape)
 
     def encode(self, rows: Any, warn: Warn = warnings.warn) -> NDArray[Any]:
+        """Files and Pillow images are prepared. Arrays are too, if the training pictures were."""
+        if _is_picture(rows):
+            return self.prepare([rows])
+        if isinstance(rows, list | tuple) and rows and (_is_picture(rows[0]) or self._is_unprepared(rows[0])):
+            return self.prepare(rows)
         pixels = _as_array(rows, keep_bytes=True)
+        if self._is_unprepared(pixels):
+            is_one = pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (3, 4))
+            return self.prepare(pixels[None] if is_one else pixels)
         pixels = np.atleast_2d(pixels.reshape(-1, self.width) if pixels.shape[-2:] == self.shape else pixels)
         if pixels.dtype == np.uint8 or pixels.ndim != 2 or not pixels.size:
             return pixels
@@ -80,11 +92,22 @@ class Pixels(Inputs):
             pixels = pixels * np.where(to_255, np.float32(1 / 255), np.float32(1))[:, None]
         return pixels
 
+    def prepare(self, pictures: Iterable[Any]) -> NDArray[np.uint8]:
+        """A row for each picture of one symbol, made to look like the training images."""
+        from mlp_tui.pictures.preparing import prepared
+
+        rows = [prepared(picture, self.shape, self.preparation) for picture in pictures]
+        return np.array(rows, np.uint8).reshape(-1, self.width)
+
+    def _is_unprepared(self, array: Any) -> bool:
+        """Flat rows of the network's own width are its inputs already."""
+        return self.preparation.applied and np.ndim(array) > 1 and np.shape(array)[1:] != (self.width,)
+
     def describe(self) -> str:
         return f"{self.shape[1]}x{self.shape[0]} pixels"
 
     def to_notes(self) -> Notes:
-        return {"image_shape": self.shape}
+        return {"image_shape": self.shape, "preparation": asdict(self.preparation)}
 
 
 @dataclass(frozen=True)
@@ -164,7 +187,7 @@ def inputs_from_notes(notes: Notes, width: int) -> Inputs:
     if shape := noted_list(notes, "image_shape", int) or (not notes and width == 784 and (28, 28)):
         if len(shape) != 2 or min(shape) < 1:
             raise damaged("image_shape")
-        inputs = Pixels(shape)
+        inputs = Pixels(shape, _preparation(note(notes, "preparation", dict, None)))
     elif encoding := note(notes, "encoding", dict, None):
         inputs = Columns(encoding_from_notes(encoding), extras)
     else:
@@ -172,6 +195,29 @@ def inputs_from_notes(notes: Notes, width: int) -> Inputs:
     if inputs.width != width or (extras and width != 2 + len(extra_names(extras))):
         raise MlpError("Its inputs do not fit its layers. Get a fresh copy of the file.")
     return inputs
+
+
+def image_hashes(rows: NDArray[np.uint8]) -> NDArray[np.uint32]:
+    """The same for copies of an image, whatever their files are called."""
+    return np.fromiter(map(zlib.crc32, np.ascontiguousarray(rows)), np.uint32, len(rows))
+
+
+def _preparation(notes: Notes | None) -> Preparation:
+    if notes is None:
+        return Preparation()
+    how = Preparation(
+        **{name: note(notes, name, type(usual)) for name, usual in asdict(Preparation()).items()}
+    )
+    if not (
+        how.method in METHODS and how.ground in GROUNDS and 0 < how.length <= 1 and 0 < how.brightest <= 255
+    ):
+        raise damaged("preparation")
+    return how
+
+
+def _is_picture(value: Any) -> bool:
+    """A file's name, or a Pillow image."""
+    return isinstance(value, str | os.PathLike) or hasattr(value, "getbands")
 
 
 def _as_array(rows: Any, keep_bytes: bool) -> NDArray[Any]:

@@ -12,7 +12,9 @@ from mlp_tui.errors import MlpError, explained
 from mlp_tui.network_file import is_network_file
 from mlp_tui.options import OPTIONS, Group, Options
 from mlp_tui.problem.dataset import Dataset, Kind
-from mlp_tui.readers.idx import is_idx_file, read_idx_folder
+from mlp_tui.readers.idx import is_idx_file, is_idx_folder, read_idx_folder
+from mlp_tui.readers.images.archive import is_archive, read_archive
+from mlp_tui.readers.images.pixel_table import is_pixel_table, read_pixel_table
 from mlp_tui.readers.named import NAMED, balanced, load_named
 from mlp_tui.readers.names import CURVES, SHAPES, gates
 from mlp_tui.readers.truth_table import is_truth_table, read_truth_table
@@ -26,6 +28,7 @@ class Reader(NamedTuple):
     kind: Kind
     accepts: Callable[[Path], bool]
     read: Callable[[Path, Options, bool], Dataset]  # The last argument is `test_only`.
+    also_takes: tuple[str, ...] = ()  # Options that are otherwise for tables.
 
 
 def _read_table(path: Path, options: Options, test_only: bool) -> Dataset:
@@ -34,9 +37,18 @@ def _read_table(path: Path, options: Options, test_only: bool) -> Dataset:
     return load_table(path, options)
 
 
+def _read_pictures(path: Path, options: Options, test_only: bool) -> Dataset:
+    from mlp_tui.readers.images.folder import read_picture_folder
+
+    return read_picture_folder(path, options, test_only)
+
+
 # The first that accepts a path reads it.
 READERS = (
-    Reader("images", Path.is_dir, lambda path, _, test_only: read_idx_folder(path, None, test_only)),
+    Reader("images", is_idx_folder, lambda path, _, test_only: read_idx_folder(path, None, test_only)),
+    Reader("images", Path.is_dir, _read_pictures, ("test",)),
+    Reader("images", is_archive, lambda path, _, test_only: read_archive(path, test_only)),
+    Reader("images", is_pixel_table, read_pixel_table, ("test", "target")),
     Reader("gate", is_truth_table, lambda path, *_: read_truth_table(path)),
     Reader("table", Path.exists, _read_table),
 )
@@ -77,7 +89,7 @@ def load_dataset(options: Options | str, test_only: bool = False) -> Dataset:
     options = Options(options) if isinstance(options, str) else options
     source = options.data
     if reader := reader_for(source):
-        _check_options(options, reader.kind)
+        _check_options(options.changed(**dict.fromkeys(reader.also_takes)), reader.kind)
         if options.balanced:
             raise MlpError(f"{source} has no balanced subset. `mlp-tui datasets list` shows those that do.")
         return reader.read(paths.typed(source), options, test_only)

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from mlp_tui import paths
 from mlp_tui.errors import MlpError, explained
 from mlp_tui.files import MAX_UNPACKED_BYTES, first_bytes, unpacked
+from mlp_tui.pictures.preparation import Preparation
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Pixels
 from mlp_tui.problem.targets import Classes
+from mlp_tui.readers.images import emnist
 
 _PREFIXES = {"train": "train", "test": "t10k|test"}
 _PIECE = 2**22
@@ -21,10 +23,10 @@ _PIECE = 2**22
 
 def read_idx_folder(folder: Path, name: str | None = None, test_only: bool = False) -> Dataset:
     """With `test_only` the training files are not opened, and need not be there."""
-    test, shape = _read_part(folder, "test")
+    test, shape, file = _read_part(folder, "test")
     train = Part(test.inputs[:0], test.labels[:0])
     if not test_only:
-        train, train_shape = _read_part(folder, "train")
+        train, train_shape, _ = _read_part(folder, "train")
         if train_shape != shape:
             raise MlpError(f"In {folder}, training images are {train_shape} pixels but test images {shape}.")
     # Labels need not start at 0 or be consecutive.
@@ -32,23 +34,35 @@ def read_idx_folder(folder: Path, name: str | None = None, test_only: bool = Fal
     train, test = (
         Part(part.inputs, np.searchsorted(present, part.labels).astype(np.int32)) for part in (train, test)
     )
-    classes = Classes(tuple(str(label) for label in present))
-    return Dataset(name or folder.resolve().name, "images", Pixels(shape), classes, train, test, "classic")
+    names = [str(label) for label in present]
+    classes = Classes(tuple(emnist.names_of(names, file) if emnist.is_emnist(file) else names))
+    inputs = Pixels(shape, Preparation.like((test if test_only else train).inputs.reshape(-1, *shape)))
+    return Dataset(name or folder.resolve().name, "images", inputs, classes, train, test, "classic")
+
+
+def is_idx_folder(path: Path) -> bool:
+    """Whether any of its files is named as an IDX file is."""
+    return path.is_dir() and any(
+        _candidates(path, part, kind) for part in _PREFIXES for kind in ("images", "labels")
+    )
 
 
 def is_idx_file(path: Path) -> bool:
     return first_bytes(path).startswith(b"\0\0\x08")
 
 
-def _read_part(folder: Path, part: str) -> tuple[Part, tuple[int, int]]:
-    """The "train" or "test" images as rows of pixels, and their height and width."""
+def _read_part(folder: Path, part: str) -> tuple[Part, tuple[int, int], Path]:
+    """The "train" or "test" images as rows of pixels, their height and width, and their file."""
     image_file, label_file = _find(folder, part, "images"), _find(folder, part, "labels")
     images, labels = read_idx(image_file, 3), read_idx(label_file, 1)
     if len(images) != len(labels):
         raise MlpError(
             f"{image_file} has {len(images):,} images but {label_file.name} has {len(labels):,} labels."
         )
-    return Part(images.reshape(len(images), -1), labels.astype(np.int32)), (images.shape[1], images.shape[2])
+    if emnist.is_emnist(image_file):
+        images = emnist.upright(images)
+    count, height, width = images.shape
+    return Part(images.reshape(count, -1), labels.astype(np.int32)), (height, width), image_file
 
 
 def read_idx(path: Path, dimensions: int) -> NDArray[np.uint8]:
@@ -69,7 +83,8 @@ def read_idx(path: Path, dimensions: int) -> NDArray[np.uint8]:
     return np.frombuffer(content, np.uint8).reshape(shape)
 
 
-def _find(folder: Path, part: str, kind: str) -> Path:
+def _candidates(folder: Path, part: str, kind: str) -> list[tuple[str | None, Path]]:
+    """The files with such a name, each with what comes before "train" or "test" in it."""
     spellings = rf"(.*[-_.])?({_PREFIXES[part]})[-_.]{kind}([-_.]idx\d?)?([-_.]ubyte)?(\.gz)?"
     name = re.compile(spellings, re.IGNORECASE)
     with explained("read", folder):
@@ -79,7 +94,11 @@ def _find(folder: Path, part: str, kind: str) -> Path:
         for entry in entries:
             if entry.is_dir() and (name.fullmatch(entry.name) or entry.name == "raw"):
                 files += paths.files_in(entry, "*")
-    found = [(match[1], file) for file in files if (match := name.fullmatch(file.name))]
+    return [(match[1], file) for file in files if (match := name.fullmatch(file.name))]
+
+
+def _find(folder: Path, part: str, kind: str) -> Path:
+    found = _candidates(folder, part, kind)
     if not found:
         usual = f"{_PREFIXES[part].split('|')[0]}-{kind}-idx{3 if kind == 'images' else 1}-ubyte"
         raise MlpError(f"{folder} has no {usual} file, gzipped or not.")

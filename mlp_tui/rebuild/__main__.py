@@ -12,9 +12,9 @@ def rebuild() -> None:
 
 @rebuild.command()
 def reader() -> None:
-    """Train the digit reader, which takes about two minutes."""
-    accuracy = write_reader(READER)
-    click.echo(f"{READER}: {READER.stat().st_size / 1e6:.1f} MB, test accuracy {accuracy:.2%}")
+    """Train the digit reader, which takes about ten minutes on one core."""
+    write_reader(READER)
+    click.echo(f"{READER}: {READER.stat().st_size / 1e6:.1f} MB")
 
 
 @rebuild.command()

@@ -14,7 +14,7 @@ from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.problem.ams import ams
 from mlp_tui.problem.dataset import Part
-from mlp_tui.problem.inputs import Columns, Inputs
+from mlp_tui.problem.inputs import Columns, Inputs, image_hashes
 from mlp_tui.problem.scores import Scores
 from mlp_tui.problem.splits import stratified_split
 from mlp_tui.problem.targets import Classes, Target
@@ -94,14 +94,17 @@ def evaluate_unseen(model: Scored, part: Part, name: str, warnings: Sequence[str
             "Give rows that it has not seen, or ask for --every-row."
         )
     unseen = part.take(np.flatnonzero(~learned))
-    spared = counted(len(unseen), "row")
-    note = f"{name} is what this network learned from, so it is scored on the {spared} that it never saw."
+    spared = counted(len(unseen), "image" if model.record.images else "row")
+    what = "holds images that" if model.record.images else "is what"
+    note = f"{name} {what} this network learned from, so it is scored on the {spared} that it never saw."
     return Evaluation(model, unseen, (*warnings, note), name)
 
 
 def learned_rows(model: Predictor, part: Part) -> Mask | None:
     """Which of a whole table's rows, in their order there, the model learned. None for another table."""
     record = model.record
+    if record.images and part.inputs.dtype == np.uint8:
+        return np.isin(image_hashes(part.inputs), np.frombuffer(record.images, "<u4"))
     if not isinstance(model.inputs, Columns):
         return None
     hashes = row_hashes(part) if record.tables else np.empty(0, np.uint64)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
@@ -17,7 +18,7 @@ from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.extras import expand
 from mlp_tui.problem.inputs import Columns, Numbers, Pixels
 from mlp_tui.problem.targets import Classes
-from mlp_tui.readers.catalogue import load_dataset, names, table_file
+from mlp_tui.readers.catalogue import load_dataset, names, reader_for, table_file
 from mlp_tui.readers.names import SHIPPED_GATES, gates
 from mlp_tui.runs.evaluation import Evaluation, evaluate_unseen, learned_rows
 from mlp_tui.runs.fingerprints import FilePrint
@@ -88,7 +89,7 @@ def _held_out_of_version_1(model: Model, asked: Options, beside: Path | None) ->
 
 def evaluate(model: Model, options: Options, every_row: bool = False) -> Evaluation[Model]:
     """On the test part of a dataset, or on the rows of a table that the model did not learn."""
-    if file := table_file(options.data):
+    if file := _table_for(model, options.data):
         options = _as_before(model, options) if _is_own_file(model, file) else options
         part, warnings = _whole_table(model, file, options)
         if every_row:
@@ -101,7 +102,10 @@ def evaluate(model: Model, options: Options, every_row: bool = False) -> Evaluat
     earlier = model.record.options
     if earlier and earlier.data.lower() == options.data.lower() and not isinstance(model.inputs, Columns):
         options = _as_before(model, options)
-    result = evaluate_on(model, load_dataset(options, test_only=True))
+    dataset = load_dataset(options, test_only=True)
+    if every_row:
+        model = replace(model, record=replace(model.record, images=b""))
+    result = evaluate_on(model, dataset)
     if earlier and options.noise != earlier.noise and earlier.data.lower() == options.data.lower():
         result.warnings += ("This network learned from points with other noise.",)
     return result
@@ -115,7 +119,7 @@ def evaluate_on(model: Model, dataset: Dataset) -> Evaluation[Model]:
         if learned_rows(model, whole) is not None:  # Its run may have split this table in another way.
             return Evaluation(model, evaluate_unseen(model, whole, dataset.name).part, warnings, dataset.name)
         return Evaluation(model, _rows_of(dataset.test, whole), warnings, dataset.name)
-    return Evaluation(model, _as_for(model, dataset, dataset.test), warnings, dataset.name)
+    return evaluate_unseen(model, _as_for(model, dataset, dataset.test), dataset.name, warnings)
 
 
 def going_on(model: Model, options: Options, beside: Path | None) -> Options:
@@ -154,6 +158,12 @@ def adopted(model: Model, dataset: Dataset) -> Dataset:
     else:
         train = _as_for(model, dataset, dataset.train)
         test = train if dataset.test is dataset.train else _as_for(model, dataset, dataset.test)
+        if (learned := learned_rows(model, test)) is not None and learned.any():
+            if learned.all():
+                raise MlpError(
+                    "This network has learned all of those test pictures. Give new ones with --test."
+                )
+            test = test.take(~learned)
     notes = tuple(dict.fromkeys(warnings))
     return replace(dataset, inputs=model.inputs, target=model.target, train=train, test=test, warnings=notes)
 
@@ -172,6 +182,15 @@ def _split_as_for(model: Model, dataset: Dataset, warnings: list[str]) -> tuple[
     if not unseen.any():
         raise MlpError("This network has learned all of those test rows. Give new ones with --test.")
     return train, test if unseen.all() else test.take(unseen)
+
+
+def _table_for(model: Model, source: str) -> Path | None:
+    """Release 0.1 read a CSV of pixels as a table, and so do the networks that it trained on one."""
+    reader = reader_for(source)
+    is_table = reader and (
+        reader.kind == "table" or (isinstance(model.inputs, Columns) and "target" in reader.also_takes)
+    )
+    return paths.typed(source) if is_table else None
 
 
 def _is_own_file(model: Model, path: Path) -> bool:
@@ -234,12 +253,12 @@ def _as_for(model: Model, dataset: Dataset, part: Part) -> Part:
     ours, theirs = model.inputs, dataset.inputs
     plain = part.inputs[:, :2] if theirs.extras else part.inputs
     inputs = expand(plain, ours.extras) if plain.shape[1] == 2 and isinstance(ours, Numbers) else plain
+    if isinstance(ours, Pixels) and isinstance(theirs, Pixels):
+        inputs = _images_for(ours, theirs, part, dataset.name)
     if inputs.shape[1] != ours.width:
         raise MlpError(
             f"This network takes {ours.width:,} inputs, but {dataset.name} has {inputs.shape[1]:,}."
         )
-    if isinstance(ours, Pixels) and isinstance(theirs, Pixels) and ours.shape != theirs.shape:
-        raise MlpError(f"This network reads {ours.describe()}, but {dataset.name} has {theirs.describe()}.")
     if model.target.task != dataset.target.task:
         tasks = {"classes": "classes", "number": "a quantity"}
         learned, offered = tasks[model.target.task], tasks[dataset.target.task]
@@ -250,3 +269,14 @@ def _as_for(model: Model, dataset: Dataset, part: Part) -> Part:
         raise MlpError(f"{dataset.name} has the class {strange[0]!r}, which this network was never taught.")
     numbers = np.array([model.classes.index(name) for name in dataset.classes], np.int32)
     return replace(part, inputs=inputs, labels=numbers[part.labels])
+
+
+def _images_for(ours: Pixels, theirs: Pixels, part: Part, name: str) -> NDArray[np.uint8]:
+    """Pictures are prepared as the model's own were."""
+    if ours.shape == theirs.shape and ours.preparation.looks_like(theirs.preparation):
+        return part.inputs
+    if part.files is not None:
+        return ours.prepare(part.files)
+    if ours.shape != theirs.shape and not ours.preparation.applied:
+        raise MlpError(f"This network reads {ours.describe()}, but {name} has {theirs.describe()}.")
+    return ours.prepare(part.inputs.reshape(-1, *theirs.shape))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import shlex
 from collections.abc import Mapping
 from contextlib import suppress
@@ -39,6 +40,7 @@ class Record:
     files: Mapping[str, FilePrint] = field(default_factory=dict)  # By the option that named each, or "data".
     tables: tuple[RowsPrint, ...] = ()  # Each table that it learned from, through --from too.
     test_rows_crc: int | None = None  # All that release 0.1 knew of a table.
+    images: bytes = b""  # Four bytes of hash for each of the user's own images that it learned.
 
     @property
     def loss(self) -> str | None:
@@ -62,6 +64,7 @@ class Record:
             "split": self.split and asdict(self.split),
             "files": {name: asdict(file) for name, file in self.files.items()},
             "tables": [table.to_notes() for table in self.tables],
+            "images": base64.b64encode(self.images).decode(),
             "history": {key: [entry[key] for entry in self.history] for key in keys},
         }
         return {"command": self.command, "held_out": self.test_rows_crc, "record": record}
@@ -89,6 +92,7 @@ class Record:
             {name: FilePrint.from_notes(file) for name, file in note(stored, "files", dict, {}).items()},
             tuple(map(RowsPrint.from_notes, noted_list(stored, "tables", dict))),
             crc,
+            _hashes(note(stored, "images", str, "")),
         )
 
 
@@ -103,6 +107,13 @@ def _options(stored: Notes | None) -> Options | None:
             note(stored, "data", str), **{name: stored[name] for name in OPTIONS if stored and name in stored}
         )
     return None
+
+
+def _hashes(text: str) -> bytes:
+    with suppress(ValueError):
+        if len(hashes := base64.b64decode(text)) % 4 == 0:
+            return hashes
+    raise damaged("images")
 
 
 def _history(columns: Notes) -> tuple[HistoryEntry, ...]:

@@ -18,7 +18,7 @@ from mlp_tui.options import OPTIONS, Options
 from mlp_tui.options.recipes.tables import ramp_bins
 from mlp_tui.options.resolving import departures, settings_for
 from mlp_tui.problem.dataset import Dataset, Part
-from mlp_tui.problem.inputs import Columns, Pixels
+from mlp_tui.problem.inputs import Columns, Pixels, image_hashes
 from mlp_tui.problem.splits import Indices, validation_rows
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.catalogue import DIGITS, load_dataset
@@ -101,6 +101,7 @@ class Run:
             self._files,
             self._tables,
             self.start.record.test_rows_crc if self.start else None,
+            self._images,
         )
         return Model(frame.networks, dataset.inputs, dataset.target, record)
 
@@ -134,6 +135,15 @@ class Run:
         return start_training(
             networks, settings, train, test, shape, digits, _held_back(dataset.train, settings)
         )
+
+    @cached_property
+    def _images(self) -> bytes:
+        """A published dataset keeps its test images apart by itself. A user's pictures get moved about."""
+        dataset, earlier = self._whole, self.start.record.images if self.start else b""
+        if dataset.kind != "images" or (dataset.split.kind == "given" and dataset.train.files is None):
+            return earlier
+        hashes = np.union1d(image_hashes(dataset.train.inputs), np.frombuffer(earlier, "<u4"))
+        return hashes.astype("<u4").tobytes()
 
     @cached_property
     def _tables(self) -> tuple[RowsPrint, ...]:

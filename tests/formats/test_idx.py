@@ -54,7 +54,7 @@ def test_damaged_files_are_whole_or_refused(stored, content):
         ("{part}-{kind}-idx{n}-ubyte.gz", "t10k"),
         ("{part}-{kind}.idx{n}-ubyte", "t10k"),
         ("{part}_{kind}.IDX{n}_UBYTE.GZ", "Test"),
-        ("emnist-letters-{part}-{kind}-idx{n}-ubyte", "test"),
+        ("kuzushiji-49-{part}-{kind}-idx{n}-ubyte", "test"),
         ("{part}-{kind}.idx", "test"),
         ("{part}-{kind}-idx{n}-ubyte/{part}-{kind}.idx{n}-ubyte", "t10k"),
         ("raw/{part}-{kind}-idx{n}-ubyte", "t10k"),

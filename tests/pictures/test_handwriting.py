@@ -13,6 +13,7 @@ from mlp_tui.errors import MlpError
 from mlp_tui.handwriting import label_of, read_picture, read_pixels, shifted
 from mlp_tui.paths import ASSETS, READER
 from mlp_tui.pictures.filters import dilated, eroded, stroke_width
+from mlp_tui.problem.inputs import Numbers
 from mlp_tui.readers.catalogue import mnist_test
 from mlp_tui.rebuild.samples import draw, write_samples
 from tests.pictures.scenes import TROUBLES, photo, plain, specks, writing
@@ -119,8 +120,8 @@ def test_the_morphology_agrees_with_scipy(pixels, height, width):
 
 
 def test_other_networks_and_arrays_are_refused(reader):
-    with pytest.raises(MlpError, match="does not read 28x28 digits"):
-        read_picture(draw(1), replace(reader, target=replace(reader.target, names=tuple("abcdefghij"))))
+    with pytest.raises(MlpError, match="does not read pictures"):
+        read_picture(draw(1), replace(reader, inputs=Numbers(784)))
     with pytest.raises(MlpError, match="uint8"):
         read_picture(np.zeros((5, 5, 3)), reader)
 

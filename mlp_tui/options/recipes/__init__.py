@@ -17,6 +17,7 @@ RECIPES = {
     "playground": "textbook",
     "fast": "digits",
     "accurate": "digits",
+    "pictures": "digits",
     "table": "tables",
     "titanic": "tables",
     "xor_net": "tables",
