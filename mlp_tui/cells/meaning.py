@@ -46,6 +46,7 @@ def is_gap(cell: str, among_numbers: bool = True) -> bool:
     return cell.lower() in (_GAPS_AMONG_NUMBERS if among_numbers else _GAPS)
 
 
+@lru_cache(maxsize=2**12)
 def parse_number(cell: str, decimal: str = ".") -> float | None:
     """The cell's value. `decimal` settles "1,234" and "1.234"; other spellings speak for themselves."""
     text = _bare(cell)

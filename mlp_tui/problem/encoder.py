@@ -51,7 +51,9 @@ def encode_cells(encoding: Encoding, cells: pd.DataFrame, rows: Rows = ALL) -> N
     step = max(1024, _BLOCK_VALUES // encoding.width)
     for start in range(0, len(chosen), step):
         taken = chosen[start : start + step]
-        block = np.array([source[taken] for source in sources], np.float64)
+        unbroken = (np.diff(taken) == 1).all()
+        picked = slice(taken[0], taken[-1] + 1) if unbroken else taken  # A slice needs no copy.
+        block = np.array([source[picked] for source in sources], np.float64)
         inputs[start : start + step] = arithmetic.inputs(block).T
     return inputs
 

@@ -34,9 +34,10 @@ def fit_published(
         values = values[~gaps] if fill is None else np.where(gaps, fill, values)
     if not len(values):
         return Number(str(column.name), 0.0, 0.0, 1.0)
-    mean = float(values.mean())
+    flag = values.min() >= 0 and values.max() <= 1 and (values.dtype.kind != "f" or not (values % 1).any())
+    mean = np.count_nonzero(values) / len(values) if flag else float(values.mean())
     fill = mean if fill is None else fill
-    if keep_flags and ((values == 0) | (values == 1)).all():
+    if keep_flags and flag:
         return Number(str(column.name), fill, 0.0, 1.0)
     deviation = float(values.std())
     return Number(str(column.name), fill, mean, deviation if deviation > 1e-14 * abs(mean) else 1.0)
@@ -80,12 +81,12 @@ def fit_pair(column: pd.Series, rows: Rows) -> Compound:
     return Compound(str(column.name), "pair", (first, replace(second, gaps=False)))
 
 
-def with_ramps(feature: Number | Compound, sources: list[Array], bins: int) -> Feature:
-    """`sources` are the training values of the feature, or of each of its parts."""
+def with_ramps(feature: Number | Compound, sources: list[Array], rows: Rows, bins: int) -> Feature:
+    """`sources` are the values of the feature, or of each of its parts."""
     if isinstance(feature, Compound):
         parts = zip(feature.parts, sources, strict=True)
-        return replace(feature, parts=tuple(_ramped(part, values, bins) for part, values in parts))
-    return _ramped(feature, sources[0], bins)
+        return replace(feature, parts=tuple(_ramped(part, values[rows], bins) for part, values in parts))
+    return _ramped(feature, sources[0][rows], bins)
 
 
 def wild_values(values: Array) -> NDArray[np.bool_]:
@@ -93,8 +94,12 @@ def wild_values(values: Array) -> NDArray[np.bool_]:
     known = _without_gaps(values)
     if len(known) < 20 or (known.dtype.kind != "f" and int(known.max()) - int(known.min()) <= _FAR):
         return np.zeros(len(values), bool)
-    centre, fence = _centre_and_fence(_sample(known))
-    if max(float(known.max()) - centre, centre - float(known.min())) <= fence:
+    return _wild_beyond(values, *_centre_and_fence(_sample(known)))
+
+
+def _wild_beyond(values: Array, centre: float, fence: float) -> NDArray[np.bool_]:
+    known = _without_gaps(values)
+    if len(known) < 20 or max(float(known.max()) - centre, centre - float(known.min())) <= fence:
         return np.zeros(len(values), bool)
     distances = np.abs(values - centre)
     steps = np.append(distances[distances <= fence].max(), np.unique(distances[distances > fence]))
@@ -110,8 +115,8 @@ def _robust(name: str, values: Array) -> Number:
     if not len(known):
         return Number(name, 0.0, 0.0, 1.0, squashed=True, gaps=gaps)
     low, high = float(known.min()), float(known.max())
-    if ((known == known.min()) | (known == known.max())).all():
-        fill = float(known.mean(dtype=np.float64))
+    if (known.dtype.kind != "f" and high - low <= 1) or ((known == known.min()) | (known == known.max())).all():
+        fill = low + (high - low) * np.count_nonzero(known != known.min()) / len(known)
         return Number(
             name,
             fill,
@@ -125,15 +130,17 @@ def _robust(name: str, values: Array) -> Number:
     centre, fence = _centre_and_fence(sample)
     lower, upper = np.quantile(sample, (0.25, 0.75))
     scale = float(max(upper - lower, sample[np.abs(sample - centre) <= fence].std() / 2)) or high - low
-    tame = known[~wild_values(known)]
+    tame = known[~_wild_beyond(known, centre, fence)]
     extent = (float(tame.min()), float(tame.max()))
     return Number(name, centre, centre, scale, squashed=True, gaps=gaps, extent=extent)
 
 
 def _ramped(number: Number, values: Array, bins: int) -> Number:
+    if not number.squashed:
+        return number
     values = _sample(values)
     known = _without_gaps(values)
-    if not number.squashed or not len(known):
+    if not len(known):
         return number
     tame = known.clip(number.extent[0], number.extent[1]) if number.extent else known
     quantiles = np.unique(np.quantile(tame, np.linspace(0, 1, bins + 1)))

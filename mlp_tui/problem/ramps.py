@@ -19,17 +19,18 @@ def ramped(dataset: Dataset, bins: int) -> Dataset:
     encoding, cells, rows = dataset.encoding, dataset.train.cells, dataset.train.positions
     if encoding is None or cells is None or rows is None or dataset.inputs.extras or encoding.plane:
         return dataset
-    numbers = sum(isinstance(piece, Number) for piece in encoding.pieces)
+    robust = [
+        fit_number(cells[each.name], rows) if isinstance(each, Number) and not each.extent else each
+        for each in encoding.features
+    ]
+    pieces = replace(encoding, features=tuple(robust)).pieces
+    numbers = sum(isinstance(piece, Number) and piece.squashed for piece in pieces)
     room = MAX_INPUT_VALUES // 4 // len(cells) - len(encoding.plain_inputs)  # Ramps are not worth gigabytes.
     bins = max(1, min(bins, min(room, _MOST_RAMPS) // max(1, numbers)))
-    features: list[Feature] = []
-    for fitted in encoding.features:
-        feature, column = fitted, cells[fitted.name]
-        if isinstance(feature, Number) and not feature.extent:
-            feature = fit_number(column, rows)
-        if not isinstance(feature, Category):
-            feature = with_ramps(feature, [source[rows] for source in sources_of(feature, column)], bins)
-        features.append(feature)
+    features = [
+        each if isinstance(each, Category) else with_ramps(each, sources_of(each, cells[each.name]), rows, bins)
+        for each in robust
+    ]
     if tuple(features) == encoding.features:
         return dataset
     encoding = replace(encoding, features=tuple(features))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-MOST_PAIRS = 3_000  # Enough to judge by, so the cost does not grow with the table.
+MOST_PAIRS = 1_000  # Enough to judge by, so the cost does not grow with the table.
 _MOST_TRAITS = 60
 
 
@@ -29,7 +29,8 @@ def likeness(trait: Trait, rows: Array, near: Array, far: Array) -> float:
     if trait.coded:
         close, apart = (values[1:] != values[0]).mean(axis=1)
     else:
-        values = values.clip(*np.quantile(values[0], (0.02, 0.98)))
+        ordered, tail = np.sort(values[0]), values.shape[1] // 50
+        values = values.clip(ordered[tail], ordered[-1 - tail])
         close, apart = np.square(values[1:] - values[0]).mean(axis=1)
     return max(-1.0, 1 - float(close / apart)) if apart else np.nan
 
@@ -38,6 +39,11 @@ def likenesses(traits: list[Trait], rows: Array, near: Array, far: Array) -> Arr
     """The same for each trait that varies, or for a sample of them."""
     found = np.array([likeness(trait, rows, near, far) for trait in thinned(traits)])
     return np.asarray(found[~np.isnan(found)])
+
+
+def mean_likeness(traits: list[Trait], rows: Array, near: Array, far: Array) -> float:
+    found = likenesses(traits, rows, near, far)
+    return float(found.mean()) if len(found) else 0.0
 
 
 def thinned(traits: list[Trait]) -> list[Trait]:

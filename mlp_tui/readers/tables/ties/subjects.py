@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import pandas as pd
 from mlp_tui.cells.tidy import is_text
 from mlp_tui.problem.dataset import Column
 from mlp_tui.readers.tables.identifiers import is_named_id, is_named_place, is_named_subject
-from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, likenesses, some_of
+from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, mean_likeness, some_of
 
 _FEW_NAMED, _FEW_GROUPS = 5, 10  # With fewer, new rows are more likely to come from the same groups.
 _ENOUGH_ROWS = 20_000
@@ -24,6 +25,15 @@ class Subjects:
     column: str
     groups: Array
     lasting: bool  # Whether they are people, or each keeps its label: then new rows mean new subjects.
+
+
+class _Partners(NamedTuple):
+    """Rows that share their group, each with a row of that group, of the next group, and of any."""
+
+    own: Array
+    mate: Array
+    neighbour: Array
+    stranger: Array
 
 
 def find_subjects(
@@ -51,7 +61,7 @@ def group_numbers(column: pd.Series) -> Array:
 def _readings(cells: pd.Series, column: Column, rows: Array) -> Iterator[pd.Series]:
     """The column, and for ids such as S01_3 also the part before the number of the recording."""
     if not is_text(cells):
-        if not (cells.iloc[rows] % 1 > 0).any():
+        if cells.dtype.kind != "f" or not (cells.iloc[rows] % 1 > 0).any():
             yield cells
         return
     yield cells
@@ -64,42 +74,34 @@ def _readings(cells: pd.Series, column: Column, rows: Array) -> Iterator[pd.Seri
 
 def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], label: Trait) -> bool | None:
     """None unless the names are those of subjects. If they are, whether the subjects are `lasting`."""
-    sample = names.iloc[rows]
-    codes, values = pd.factorize(sample, sort=not is_text(names))
-    person = is_named_subject(column.name)
+    codes, values = pd.factorize(names.iloc[rows], sort=not is_text(names))
+    person, anonymous = is_named_subject(column.name), column.role == "dropped"
     classes = int(label.values.max()) + 1 if label.coded else 1
     if len(values) < max(_FEW_NAMED if person else _FEW_GROUPS, classes + 1):
         return None
-    rows, codes = rows[codes >= 0], codes[codes >= 0]
-    own, mate, neighbour, stranger = (rows[each] for each in _partners(codes))
-    repeated = names.duplicated(keep=False) if len(sample) < len(names) and column.role == "dropped" else None
-    share = (
-        (np.bincount(codes)[codes] > 1).sum() / len(sample)
-        if repeated is None
-        else repeated[names.notna()].sum() / len(names)
-    )
-    if share < 0.1:
+    # A sample breaks up small groups, so an id's repeats are counted over all rows.
+    counted = names if anonymous else names.iloc[rows]
+    repeated = (counted.duplicated(keep=False) & counted.notna()).mean()
+    if repeated < 0.1:
         return None
-    # A measurement also gathers like rows, but then the rows with the next value are just as like them.
-    measured = column.role == "number"
-    same_label = likeness(label, own, mate, neighbour if measured else stranger)
+    rows, codes = rows[codes >= 0], codes[codes >= 0]
+    partners = _Partners(*(rows[each] for each in _partners(codes)))
+    if column.role == "number":
+        return _judge_numbers(partners, len(values), traits, label) if repeated >= 0.5 else None
+
+    same_label = likeness(label, partners.own, partners.mate, partners.stranger)
     lasting = person or same_label >= 0.9
     named = is_named_id(column.name) and not is_named_place(column.name)
-    if person or (named and column.role == "dropped"):
+    if person or (named and anonymous):
         return lasting
-    if share < 0.5 and not (column.role == "dropped" and share >= 0.3 and lasting):
+    if repeated < (0.3 if anonymous and lasting else 0.5):
         return None
-    alike = likenesses(traits, own, mate, neighbour if measured else stranger)
-    same_features = float(alike.mean()) if len(alike) else 0.0
+    same_features = mean_likeness(traits, partners.own, partners.mate, partners.stranger)
     together = np.count_nonzero(np.diff(codes)) < 1.1 * len(values)
     coded = is_text(names) and all(_CODE.fullmatch(value) for value in values[:100])
-    if column.role == "dropped":
+    # Grouping by a column gives it up as a feature, so the more it looks like one, the more proof it takes.
+    if anonymous:
         subjects = max(same_features, same_label) >= 0.3 or (same_features >= 0.15 and together)
-    elif measured:
-        erratic = len(values) >= 20 and likeness(label, own, neighbour, stranger) < 0.3
-        smooth = len(alike) > 0 and np.nanmean([0, *likenesses(traits, own, neighbour, stranger)]) >= 0.3
-        distinctive = not smooth and same_features >= (0.25 if lasting else 0.6)
-        subjects = distinctive or (lasting and erratic)
     elif named or coded or together:
         subjects = same_features >= 0.5 or (lasting and len(values) >= 15)
     else:
@@ -108,8 +110,17 @@ def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], l
     return lasting if subjects else None
 
 
+def _judge_numbers(partners: _Partners, groups: int, traits: list[Trait], label: Trait) -> bool | None:
+    """A measurement also gathers like rows, but then the rows with the next value are like them too."""
+    own, mate, neighbour, stranger = partners
+    lasting = likeness(label, own, mate, neighbour) >= 0.9
+    if lasting and groups >= 20 and likeness(label, own, neighbour, stranger) < 0.3:
+        return True
+    distinctive = mean_likeness(traits, own, mate, neighbour) >= (0.25 if lasting else 0.6)
+    return lasting if distinctive and mean_likeness(traits, own, neighbour, stranger) < 0.4 else None
+
+
 def _partners(codes: Array) -> tuple[Array, Array, Array, Array]:
-    """Rows that share their group, each with a row of that group, of the next group, and of any."""
     generator = np.random.default_rng(0)
     order, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
     starts = sizes.cumsum() - sizes
