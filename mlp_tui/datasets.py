@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import TYPE_CHECKING, Any
 
 from mlp_tui.options import Options
@@ -26,8 +27,11 @@ def is_present(name: str) -> bool:
 
 
 def download(name: str, progress: named.Progress | None = None) -> None:
-    """Fetch and verify what is missing. `progress` gets a file's name, its bytes so far and its size."""
-    if not is_present(name):
+    """Fetch and verify what is missing or wrong.
+
+    `progress` gets a file's name, its bytes so far and its size.
+    """
+    if name.lower() != _MNIST:
         named.download(name, progress)
 
 
@@ -43,6 +47,8 @@ def load(name: str, balanced: bool = False) -> Dataset:
 def arrays(name: str, balanced: bool = False) -> tuple[NDArray[Any], ...]:
     """X_train, y_train, X_test, y_test: float32 rows ready for any classifier, and class numbers from 0."""
     dataset = load(name, balanced)
+    for warning in dataset.warnings:
+        warnings.warn(warning, stacklevel=2)
     train, test = dataset.train, dataset.test
     return _floats(train.inputs), train.labels, _floats(test.inputs), test.labels
 

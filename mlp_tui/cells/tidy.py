@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -85,11 +86,16 @@ def as_numbers(column: pd.Series) -> NDArray[Any]:
 def as_dates(column: pd.Series, day_first: bool) -> NDArray[np.float64]:
     """Days since 1970, with NaN for anything else. `day_first` holds unless the column proves otherwise."""
     codes, words = as_words(column)
+    return _days_of(tuple(words), day_first)[codes]
+
+
+@lru_cache(maxsize=4)  # A long column of times is slow to parse, and is asked for at each step of reading.
+def _days_of(words: tuple[str, ...], day_first: bool) -> NDArray[np.float64]:
     proven = proven_day_first(words)
     days = np.array([parse_date(word, day_first if proven is None else proven) for word in words] + [np.nan])
     for position in np.flatnonzero(np.isnan(days[:-1])):
         days[position] = date_from_number(parse_number(words[position]) or 0)
-    return days[codes]
+    return days
 
 
 def as_pairs(column: pd.Series) -> NDArray[np.float64]:

@@ -22,6 +22,8 @@ def list_datasets() -> None:
     rows = [("mnist", "shipped", "70,000 handwritten digits")]
     for name, source in NAMED.items():
         state = "present" if source.is_present() else f"get {source.megabytes:g} MB"
+        if source.unverified():
+            state = "bad checksum"
         rows.append((name, "shipped" if source.shipped else state, source.about))
     for name, state, about in rows:
         say(f"{name:<15}{state:<13}{about}")
@@ -38,7 +40,8 @@ def download(names: tuple[str, ...]) -> None:
     from mlp_tui.readers.named import NAMED, find_source
 
     wanted = list(NAMED) if "all" in map(str.lower, names) else names
-    absent = [find_source(name) for name in wanted if not library.is_present(name)]
+    sources = [find_source(name) for name in wanted if name.lower() != "mnist"]
+    absent = [source for source in sources if not source.is_present() or source.unverified()]
     bar, failures = ProgressBar(), []
 
     def show(file: str, done: int, size: int | None) -> None:

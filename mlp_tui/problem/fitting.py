@@ -115,7 +115,9 @@ def _robust(name: str, values: Array) -> Number:
     if not len(known):
         return Number(name, 0.0, 0.0, 1.0, squashed=True, gaps=gaps)
     low, high = float(known.min()), float(known.max())
-    if (known.dtype.kind != "f" and high - low <= 1) or ((known == known.min()) | (known == known.max())).all():
+    if (known.dtype.kind != "f" and high - low <= 1) or (
+        (known == known.min()) | (known == known.max())
+    ).all():
         fill = low + (high - low) * np.count_nonzero(known != known.min()) / len(known)
         return Number(
             name,

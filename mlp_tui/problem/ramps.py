@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.encoder import MAX_INPUT_VALUES, encode_cells, sources_of
-from mlp_tui.problem.features import Category, Feature, Number
+from mlp_tui.problem.features import Category, Number
 from mlp_tui.problem.fitting import fit_number, with_ramps
 from mlp_tui.problem.inputs import Columns
 
@@ -28,7 +28,9 @@ def ramped(dataset: Dataset, bins: int) -> Dataset:
     room = MAX_INPUT_VALUES // 4 // len(cells) - len(encoding.plain_inputs)  # Ramps are not worth gigabytes.
     bins = max(1, min(bins, min(room, _MOST_RAMPS) // max(1, numbers)))
     features = [
-        each if isinstance(each, Category) else with_ramps(each, sources_of(each, cells[each.name]), rows, bins)
+        each
+        if isinstance(each, Category)
+        else with_ramps(each, sources_of(each, cells[each.name]), rows, bins)
         for each in robust
     ]
     if tuple(features) == encoding.features:

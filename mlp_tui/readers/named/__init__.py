@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mlp_tui.options import Options
@@ -20,7 +21,14 @@ def load_named(name: str, options: Options) -> Dataset:
     """Never downloads: a missing file raises an error that names the command which gets it."""
     from mlp_tui.readers.named.readings import read_source
 
-    return read_source(find_source(name), options)
+    source = find_source(name)
+    dataset = read_source(source, options)
+    notes = [
+        f"{path} does not match the publisher's checksum, so it may be cut short or another file. "
+        f"`mlp-tui datasets download {source.name}` replaces it."
+        for path in source.unverified()
+    ]
+    return replace(dataset, warnings=(*dataset.warnings, *notes))
 
 
 def balanced(dataset: Dataset) -> Dataset:
@@ -33,7 +41,7 @@ def balanced(dataset: Dataset) -> Dataset:
 
 
 def download(name: str, progress: Progress | None = None) -> None:
-    """Fetch whichever of the dataset's files are not there yet."""
+    """Fetch whichever of the dataset's files are not there yet, or fail their checksum."""
     from mlp_tui.readers.named.fetching import fetch_source
 
     fetch_source(find_source(name), progress)

@@ -1,7 +1,6 @@
 """Downloading a named dataset. A file appears whole and verified, or not at all."""
 
 import tempfile
-import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import pooch
 
 from mlp_tui.errors import MlpError, explained
+from mlp_tui.files import write_numbered
 from mlp_tui.readers.named import Progress
 from mlp_tui.readers.named.sources import Source
 
@@ -16,7 +16,8 @@ _TIMEOUT_SECONDS = 30
 
 
 def fetch_source(source: Source, progress: Progress | None) -> None:
-    absent = [name for name in source.checksums if source.locate(name) is None]
+    doubtful = source.unverified()
+    absent = [name for name in source.checksums if source.locate(name) in (None, *doubtful)]
     if not absent:
         return
     pooch.get_logger().setLevel("ERROR")
@@ -25,7 +26,10 @@ def fetch_source(source: Source, progress: Progress | None) -> None:
         try:
             with tempfile.TemporaryDirectory(prefix=".download-", dir=source.folder) as draft:
                 for path in [_fetch(source, name, Path(draft), progress) for name in absent]:
-                    path.replace(source.folder / path.name)
+                    place = source.folder / path.name
+                    if place in doubtful:  # It may be all that somebody has of their own work.
+                        write_numbered(source.folder, f"{path.name}.replaced", "", place.read_bytes())
+                    path.replace(place)
         finally:
             with suppress(OSError):
                 source.folder.rmdir()  # Succeeds only if nothing arrived.
@@ -42,16 +46,9 @@ def _fetch(source: Source, name: str, folder: Path, progress: Progress | None) -
         status = getattr(getattr(error, "response", None), "status_code", None)
         reason = f"the server answered {status}" if status else error.strerror or "the connection failed"
         raise MlpError(f"Could not download {name}: {reason}. {by_hand}") from error
-    algorithm, expected = source.checksums[name].split(":")
-    if _digest(path, algorithm) != expected:
+    if not source.is_genuine(name, path):
         raise MlpError(f"The download of {name} does not match its checksum, so it was not kept. {by_hand}")
     return path
-
-
-def _digest(path: Path, algorithm: str) -> str:
-    if algorithm == "adler32":  # The only one that CERN publishes, and one that pooch lacks.
-        return f"{zlib.adler32(path.read_bytes()):08x}"
-    return str(pooch.file_hash(path, algorithm))
 
 
 @dataclass

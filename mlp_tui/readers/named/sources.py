@@ -1,11 +1,13 @@
 """Where each named dataset is published, and where its files are kept."""
 
+import hashlib
 import os
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from mlp_tui import paths
-from mlp_tui.errors import MlpError
+from mlp_tui.errors import MlpError, explained
 from mlp_tui.text import printable
 
 
@@ -17,6 +19,7 @@ class Source:
     base_url: str  # Empty for a dataset that is shipped.
     checksums: dict[str, str]  # The publisher's file name -> "algorithm:digest".
     megabytes: float = 0.0
+    unpacked_crc: int | None = None  # If known, it vouches for a copy that was unpacked, or packed anew.
 
     @property
     def shipped(self) -> bool:
@@ -33,6 +36,26 @@ class Source:
 
     def is_present(self) -> bool:
         return all(map(self.locate, self.checksums))
+
+    def unverified(self) -> list[Path]:
+        """The copies on this computer that cannot be shown to be the publisher's."""
+        copies = {} if self.shipped else {name: self.locate(name) for name in self.checksums}
+        return [path for name, path in copies.items() if path and not self.is_genuine(name, path)]
+
+    def is_genuine(self, file_name: str, path: Path) -> bool:
+        algorithm, expected = self.checksums[file_name].split(":")
+        with explained("read", path):
+            content = path.read_bytes()
+        if self.unpacked_crc is not None:
+            # A gzip file ends with the CRC of its contents, and unpacking checks that.
+            packed = content.startswith(b"\x1f\x8b")
+            if self.unpacked_crc == (
+                int.from_bytes(content[-8:-4], "little") if packed else zlib.crc32(content)
+            ):
+                return True
+        if algorithm == "adler32":  # The only one that CERN publishes.
+            return f"{zlib.adler32(content):08x}" == expected
+        return hashlib.new(algorithm, content, usedforsecurity=False).hexdigest() == expected
 
     def files(self) -> list[Path]:
         if not self.is_present():
@@ -93,6 +116,7 @@ _SOURCES = (
         _UCI + "covtype/",
         {"covtype.data.gz": "sha256:614360d0257557dd1792834a85a1cdebfadc3c4f30b011d56afee7ffb5b15771"},
         11,
+        unpacked_crc=0xE4613B2B,
     ),
     Source(
         "higgsml",

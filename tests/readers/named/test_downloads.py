@@ -1,5 +1,6 @@
 """Downloads, from a server on loopback. No test may ask a real host."""
 
+import gzip
 import hashlib
 import threading
 import zlib
@@ -104,3 +105,26 @@ def test_download_all_carries_on_past_a_failure():
     assert isinstance(result.exception, MlpError)
     assert "banknote is in" in result.stdout
     assert "banknote       present" in CliRunner().invoke(command, ["datasets", "list"]).stdout
+
+
+def test_a_copy_that_is_cut_short_is_named_and_replaced(server):
+    folder = publish({"whole": SHA256})
+    folder.mkdir(parents=True)
+    (folder / "whole").write_bytes(CONTENT[:5000])
+    with pytest.warns(UserWarning, match="does not match the publisher's checksum"):
+        datasets.arrays("banknote")
+    assert "bad checksum" in CliRunner().invoke(command, ["datasets", "list"]).stdout
+    assert "banknote is in" in CliRunner().invoke(command, ["datasets", "download", "banknote"]).stdout
+    assert [path.read_bytes() for path in sorted(folder.iterdir())] == [CONTENT, CONTENT[:5000]]
+    assert "checksum" not in " ".join(datasets.load("banknote").warnings)
+    assert "Already" in CliRunner().invoke(command, ["datasets", "download", "banknote"]).stdout
+
+
+@pytest.mark.parametrize(("name", "packed"), [("whole", bytes), ("whole.gz", gzip.compress)])
+def test_a_copy_that_was_unpacked_or_packed_anew_is_known_by_its_contents(name, packed):
+    source = replace(NAMED["banknote"], checksums={"whole.gz": "md5:00"}, unpacked_crc=zlib.crc32(CONTENT))
+    source.folder.mkdir(parents=True)
+    (source.folder / name).write_bytes(packed(CONTENT))
+    assert source.unverified() == []
+    (source.folder / name).write_bytes(packed(CONTENT[:-20]))
+    assert source.unverified() == [source.folder / name]
