@@ -4,6 +4,7 @@
 - A run that is still learning is kept as it goes, once its first moments are over.
 - A run that is left is kept too, unless it is left in those moments for another.
 - A diverged run is not, nor an untouched demonstration, nor the very same run twice in one launch.
+- Placed points and drawings are kept as they are made.
 - Nothing is deleted unasked.
 """
 
@@ -13,6 +14,7 @@ import hashlib
 import re
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import RLock
@@ -41,10 +43,21 @@ class Store:
         self._keepers: WeakSet[Keeper] = WeakSet()
         self._written: dict[Path, bytes] = {}  # What this launch put in each file, as a digest.
 
-    def follow(self, run: Run, output: Path | None = None, demonstration: bool = False) -> Keeper:
-        """With an `output`, that is where the run goes once it has ended."""
+    def follow(
+        self,
+        run: Run,
+        output: Path | None = None,
+        demonstration: bool = False,
+        instead_of: Keeper | None = None,
+    ) -> Keeper:
+        """With an `output`, that is where the run goes once it has ended.
+
+        A run `instead_of` another takes over its file, as when one more point has been placed.
+        """
         keeper = Keeper(self, run, output, demonstration)
         with self.lock:
+            if instead_of:
+                keeper.own_file, instead_of.superseded = instead_of.own_file, True
             self._keepers.add(keeper)
         return keeper
 
@@ -98,6 +111,7 @@ class Keeper:
         self.run, self.output, self.demonstration = run, output, demonstration
         self.path: Path | None = None  # Where it was last saved.
         self.own_file: Path | None = None  # Its file in the folder of runs, which later saves replace.
+        self.superseded = False
         self.warnings: list[str] = []
         self._store = store
         self._refuge: Path | None = None
@@ -136,7 +150,7 @@ class Keeper:
         if frame.status == "diverged" or (not touched and (self.demonstration or untrained)):
             return None
         with self._store.lock:
-            return None if self._is_saved(frame) else self._save(frame)
+            return None if self.superseded or self._is_saved(frame) else self._save(frame)
 
     def _is_saved(self, frame: Frame) -> bool:
         saved = self._saved
@@ -205,3 +219,22 @@ class Keeper:
                 self._refuge.unlink()
                 self._refuge.parent.rmdir()
         self._refuge, self.warnings = None, []
+
+
+class Handiwork:
+    """Something made by hand, such as placed points or a drawing. Its one file follows each change."""
+
+    def __init__(self, folder: Callable[[], Path], stem: str, suffix: str) -> None:
+        self._folder, self._stem, self._suffix = folder, stem, suffix
+        self._path: Path | None = None
+
+    def keep(self, content: bytes) -> Path:
+        if self._path:
+            write_atomically(self._path, content)
+        else:
+            self._path = write_numbered(self._folder(), self._stem, self._suffix, content)
+        return self._path
+
+    def another(self) -> Handiwork:
+        """A fresh start, which leaves this one's file as it is."""
+        return Handiwork(self._folder, self._stem, self._suffix)

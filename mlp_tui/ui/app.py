@@ -1,64 +1,72 @@
-"""The app: three screens, the keys that work everywhere, and the way out."""
+"""The app: three screens, the keys that work everywhere, and what passes from one screen to another."""
 
 from __future__ import annotations
 
-import asyncio
-import signal
-import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
 from textual.filter import LineFilter
-from textual.notifications import SeverityLevel
-from textual.screen import ModalScreen
 
 from mlp_tui.errors import MlpError
 from mlp_tui.lessons import Lesson, list_lessons
 from mlp_tui.options import Options
-from mlp_tui.signals import ENDING_SIGNALS
-from mlp_tui.text import printable
-from mlp_tui.ui.ascii import AsciiFilter
-from mlp_tui.ui.background import in_background
-from mlp_tui.ui.look import PALETTES, Look, theme_for
+from mlp_tui.text import shortened
+from mlp_tui.ui.commands import app_commands, screen_commands
+from mlp_tui.ui.dialogs.help import help_page
+from mlp_tui.ui.dialogs.palette import Command, provider_of
+from mlp_tui.ui.dialogs.simple import Choice
+from mlp_tui.ui.keys import declared, described, key
+from mlp_tui.ui.paint.ascii import AsciiFilter
+from mlp_tui.ui.paint.look import PALETTES, look_of, theme_for
 from mlp_tui.ui.preferences import remember_theme, remembered_theme
-from mlp_tui.ui.routing import screen_for
-from mlp_tui.ui.screens.base import MainScreen
-from mlp_tui.ui.screens.dialogs import Choice, Page, paragraphs
-from mlp_tui.ui.screens.gates.screen import GatesScreen
-from mlp_tui.ui.screens.help import help_page
-from mlp_tui.ui.screens.learning import LearningScreen
-from mlp_tui.ui.screens.train.screen import TrainScreen
-from mlp_tui.ui.start import Display, Start, suits_gates
-from mlp_tui.ui.widgets.chrome import SCREENS
+from mlp_tui.ui.screens.base import FilesGiven, MainScreen
+from mlp_tui.ui.screens.gates import GatesScreen
+from mlp_tui.ui.screens.learning import TestWanted
+from mlp_tui.ui.start import Display, Start
+from mlp_tui.ui.state.background import in_background, say
+from mlp_tui.ui.state.bench import Bench
+from mlp_tui.ui.state.pace import FLAT_OUT
+from mlp_tui.ui.state.playground import Playground
+from mlp_tui.ui.state.routing import screen_for, suits_gates
+from mlp_tui.ui.state.saver import Saver
+from mlp_tui.ui.state.workshop import Workshop
+from mlp_tui.ui.widgets.bars import SCREENS
 
 if TYPE_CHECKING:
-    from mlp_tui.problem.dataset import Dataset
-    from mlp_tui.runs.model import Model
-    from mlp_tui.ui.screens.testing.screen import TestScreen
+    from mlp_tui.ui.dialogs.runs import Wanted
+    from mlp_tui.ui.screens.exam import ExamScreen
+    from mlp_tui.ui.screens.train import TrainScreen
+
+_ASCII = AsciiFilter()
 
 
-class MlpApp(App[None]):
+class MlpApp(App[None], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     TITLE = "mlp-tui"
-    ENABLE_COMMAND_PALETTE = ALLOW_SELECT = False
+    ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "1",
-            "show('gates')",
-            "Gates, Train, Test. A run goes on while you look elsewhere",
-            key_display="1 2 3",
+        key("1", "show('gates')", "gates", "Gates: small problems, seen whole", footer=False),
+        key(
+            "2",
+            "show('train')",
+            "train",
+            "Train: images and tables. A run goes on behind other screens",
+            False,
         ),
-        Binding("2", "show('train')"),
-        Binding("3", "show('test')"),
-        Binding("L", "lessons", "Lessons"),
-        Binding("i", "read_lesson", "Read the open lesson"),
-        Binding("T", "swap_theme", "Light or dark, remembered for next time"),
-        Binding("question_mark", "help", "These keys", key_display="?"),
-        Binding("q", "quit", "Quit. An unsaved run is kept in models/", key_display="q Ctrl-C"),
+        key("3", "show('test')", "test", "Test: a network's answers and mistakes", footer=False),
+        key("W", "handwriting", "handwriting", "Write a digit, and have it read"),
+        key("L", "lessons", "lessons", "The lessons"),
+        key("H", "runs", "runs", "The history of runs: compare, test, continue, rename or delete them"),
+        key("T", "swap_theme", "theme", "Light or dark, remembered for next time", footer=False),
+        key("ctrl+p", "command_palette", "find", "Find any feature by its name"),
+        key("question_mark", "help", "help", "The keys that work here"),
+        key("q,ctrl+q", "quit", "quit", "Quit, as Ctrl-C does. All that you made is kept"),
         Binding("ctrl+c", "interrupt", priority=True),
     ]
 
@@ -67,151 +75,243 @@ class MlpApp(App[None]):
         self._ascii_only = display.ascii_only
         super().__init__()
         self._start = start or Start()
-        self.period = 1 / display.fps
-        self.lesson: Lesson | None = None
         self.refusal: MlpError | None = None  # Why what the command asked for could not start.
-        self.gates, self.train = GatesScreen(self), TrainScreen(self)
-        for mode in SCREENS:
-            self.add_mode(mode, partial(getattr, self, mode))
+        self.lesson: Lesson | None = None
+        self._lesson_under_test: Lesson | None = None
+        self._everywhere = list(described(self.BINDINGS))
+        self.saver = Saver(self)
+        self.playground = Playground(self, self.saver, 1 / display.fps)
+        self.workshop = Workshop(self, self.saver, 1 / display.fps)
+        self.playground.listener = partial(self._changed, "gates")
+        self.workshop.listener = partial(self._changed, "train")
+        self.workshop.on_picture = partial(self.call_later, self._hand_over)
+        for name in SCREENS:
+            self.add_mode(name, partial(getattr, self, name))
         for name in PALETTES:
             self.register_theme(theme_for(name))
-        self._wear(display.theme or remembered_theme())
+        self.theme = display.theme or remembered_theme()
 
     @cached_property
-    def test(self) -> TestScreen:
-        from mlp_tui.ui.screens.testing.screen import TestScreen
+    def gates(self) -> GatesScreen:
+        return GatesScreen(self.playground, self._everywhere)
 
-        return TestScreen(self)
+    @cached_property
+    def train(self) -> TrainScreen:
+        from mlp_tui.ui.screens.train import TrainScreen  # Not before the first frame.
+
+        return TrainScreen(self.workshop, self._everywhere)
+
+    @cached_property
+    def test(self) -> ExamScreen:
+        from mlp_tui.ui.screens.exam import ExamScreen
+        from mlp_tui.ui.state.exam import Exam
+
+        exam = Exam(self, self.saver)
+        exam.listener = partial(self._changed, "test")
+        return ExamScreen(exam, self._everywhere)
+
+    @property
+    def main(self) -> MainScreen[Any] | None:
+        """The screen in view, unless a dialog floats over it."""
+        return self.screen if self.screen_stack and isinstance(self.screen, MainScreen) else None
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *([_ASCII] if self._ascii_only else [])]
 
     async def on_mount(self) -> None:
-        if not self.is_headless and threading.current_thread() is threading.main_thread():
-            loop = asyncio.get_running_loop()
-            for kind in ENDING_SIGNALS:
-                signal.signal(
-                    kind, lambda number, _: loop.call_soon_threadsafe(self.exit, None, 128 + number)
-                )
         start = self._start
         if start.lesson:
             await self.open_lesson(start.lesson)
+        elif start.options and start.options["from"]:
+            await self.action_show("train")
+            watch = partial(self.watch_run, output=start.output, refusing=True)
+            in_background(self, partial(_going_on, start.options), watch, self._refuse)
         elif start.options:
-            screen = await self.watch_run(start.options, start.output)
-            screen.on_refusal = self._refuse
+            await self.watch_run(start.options, start.output, refusing=True)
         else:
             await self.action_show("gates")
 
-    async def action_show(self, name: str) -> None:
-        if not (self.screen_stack and isinstance(self.screen, ModalScreen)):
-            await self.switch_mode(name)
-
     async def watch_run(
-        self, options: Options, output: Path | None = None, screen: LearningScreen | None = None
-    ) -> LearningScreen:
-        """Train on the screen that suits the data."""
-        screen = screen or (self.gates if suits_gates(options.data) else self.train)
-        screen.begin(options, output, self.lesson if self.lesson and self.lesson.options is options else None)
-        await self.action_show("gates" if screen is self.gates else "train")
-        return screen
+        self,
+        options: Options,
+        output: Path | None = None,
+        lesson: Lesson | None = None,
+        refusing: bool = False,
+    ) -> None:
+        """Train on the screen that suits the data. With `refusing`, the app ends if that cannot start."""
+        screen = self.gates if suits_gates(options.data) else self.train
+        view, pace = (lesson.view, lesson.pace) if lesson else ("run", "normal")
+        screen.state.on_refusal = self._refuse if refusing else None
+        if view == "columns" and screen is not self.gates:
+            screen.state.choose(options)
+        else:
+            screen.state.begin(options, output, paused=pace == "paused" or view == "stepper")
+        if pace == "fast":
+            screen.state.set_pace(FLAT_OUT)
+        await self.action_show(screen.NAME)
+        screen.open_view(view)
 
-    def open_file(self, path: Path) -> None:
-        """A file was dropped or picked on Gates or Train. No run ends until it is clear what the file is."""
-        path, on_gates = path.absolute(), self.current_mode == "gates"
+    async def open_lesson(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        await self.watch_run(lesson.options, lesson=lesson)
+
+    def on_files_given(self, event: FilesGiven) -> None:
+        """No run ends until it is clear what the file is."""
+        files = list(event.paths)
+        with suppress(OSError):  # The working folder may have been deleted.
+            files = [file.absolute() for file in files]
 
         async def go(name: str) -> None:
             await self.action_show(name)
             if name == "test":
-                self.test.open_files([path])
+                self.test.open_files(files)
+            elif name == "gates":
+                self.playground.choose(Options(files[0]))
             else:
-                (self.gates if name == "gates" else self.train).choose(Options(str(path)))
+                self.workshop.choose(Options(files[0]))
+                self.train.open_view("options")
 
-        in_background(self, partial(screen_for, path, on_gates), go, self.complain)
+        if self.current_mode == "test":
+            self.test.open_files(files)
+        else:
+            in_background(
+                self, partial(screen_for, files[0], self.current_mode == "gates"), go, self._complain
+            )
 
-    async def open_lesson(self, lesson: Lesson) -> None:
-        self.lesson = lesson
-        (await self.watch_run(lesson.options)).rearrange()
-
-    async def test_model(self, model: Model, dataset: Dataset, label: str) -> None:
-        self.test.from_lesson = self.screen.lesson if isinstance(self.screen, MainScreen) else None
+    async def on_test_wanted(self, event: TestWanted) -> None:
+        self._lesson_under_test = self._lesson_on(self.current_mode)
+        self.test.state.test(event.snapshot)
+        self.test.switch_to(self.test.home)
         await self.action_show("test")
-        self.test.show_model(model, dataset, label)
-
-    def say(self, text: str, severity: SeverityLevel = "information") -> None:
-        self.notify(printable(text), severity=severity, markup=False, timeout=8 if severity == "error" else 4)
-
-    def complain(self, error: MlpError) -> None:
-        self.say(str(error), "error")
-
-    def news(self) -> str:
-        """A word on the runs that go on behind the screen in view."""
-        others = (
-            screen
-            for name, screen in (("train", self.train), ("gates", self.gates))
-            if name != self.current_mode
-        )
-        return next(filter(None, (screen.news() for screen in others)), "")
-
-    def refresh_news(self) -> None:
-        if self.screen_stack and isinstance(self.screen, MainScreen):
-            self.screen.top_bar.refresh()
 
     def farewell(self) -> list[str]:
         """Called once the terminal is restored: keeps what is unsaved, and says what happened."""
-        return [*self.gates.farewell(), *self.train.farewell()]
+        benches = self.playground, self.workshop
+        for bench in benches:
+            bench.leave()
+        self.saver.wait()
+        last = [bench.subject for bench in benches if bench.subject]
+        summed_up = {session.keeper.path for session in last if session.keeper}
+        others = [f"Kept {path}" for path in self.saver.kept if path not in summed_up and path.exists()]
+        faults = [f"Not saved: {fault}" for fault in self.saver.faults]
+        return [*others, *(line for session in last for line in session.summary()), *faults]
+
+    async def action_show(self, name: str) -> None:
+        if self.main or self.current_mode not in SCREENS:
+            await self.switch_mode(name)
+            self._changed(name, slow_too=True)
+
+    async def action_handwriting(self) -> None:
+        self.test.open_view("draw")
+        await self.action_show("test")
 
     def action_interrupt(self) -> None:
         self.exit(return_code=130)
 
     def action_help(self) -> None:
-        screen = self.screen
-        kinds = [
-            kind
-            for kind in type(screen).__mro__
-            if issubclass(kind, MainScreen) and "HELP_TITLE" in vars(kind)
+        if (screen := self.main) is None:
+            return
+        title, view = screen.NAME.title(), screen.view
+        sections = [(f"{title} › {view.NAME}", declared(type(view))), (title, declared(type(screen)))]
+        sections.append(("Everywhere", self._everywhere))
+        sections += [
+            (f"{title} › {other.NAME}", declared(other)) for other in screen.VIEWS if other is not type(view)
         ]
-        sections = [(kind.HELP_TITLE, kind.BINDINGS) for kind in kinds]
-        self.push_screen(help_page([*sections, ("Everywhere", self.BINDINGS)]))
+        self.push_screen(help_page(sections, look_of(self)))
+
+    def action_command_palette(self) -> None:
+        if (here := self.main) is None:
+            return
+        others = [screen for name in SCREENS if (screen := getattr(self, name)) is not here]
+        commands = [*screen_commands(here, self.action_show), *app_commands(self, self._everywhere)]
+        commands += [command for screen in others for command in screen_commands(screen, self.action_show)]
+        for lesson in list_lessons()[0]:
+            commands.append(Command(lesson.name, lesson.title, "Lesson", partial(self.open_lesson, lesson)))
+        self.push_screen(CommandPalette([provider_of(commands)], placeholder="Type the name of a feature"))
 
     def action_swap_theme(self) -> None:
-        self._wear("light" if self.look.theme == "dark" else "dark")
-        remember_theme(self.look.theme)
-        self._rearrange()
+        self.theme = "light" if self.theme == "dark" else "dark"
+        remember_theme(self.theme)
+        if self.main:
+            self.main.repaint()
 
     def action_lessons(self) -> None:
         lessons, faults = list_lessons()
         for fault in faults:
-            self.say(fault, "warning")
+            say(self, fault, "warning")
 
         async def chosen(index: int | None) -> None:
             if index == len(lessons):
                 self.lesson = None
-                self._rearrange()
+                self._changed(self.current_mode, slow_too=True)
             elif index is not None:
                 await self.open_lesson(lessons[index])
 
         items = [(lesson.name, lesson.title) for lesson in lessons]
-        self.push_screen(
-            Choice("Lessons", items + [("close", "Leave the lesson")] * bool(self.lesson)), chosen
-        )
+        if self.lesson:
+            items.append(("close", "Leave the lesson"))
+        self.push_screen(Choice("Lessons", items), chosen)
 
-    def action_read_lesson(self) -> None:
-        if lesson := self.lesson:
-            text = paragraphs([(lesson.text, "text")], [("Try: ", "bold warn"), (lesson.question, "bright")])
-            self.push_screen(Page(lesson.title, text))
+    def action_runs(self) -> None:
+        from mlp_tui.ui.dialogs.runs import RunsDialog
 
-    def _rearrange(self) -> None:
-        if isinstance(self.screen, MainScreen):
-            self.screen.rearrange()
+        async def chosen(wanted: Wanted | None) -> None:
+            if wanted and wanted.to_continue:
+                in_background(
+                    self, partial(_going_on, Options(from_=wanted.path)), self.watch_run, self._complain
+                )
+            elif wanted:
+                self.test.state.load(wanted.path)
+                self.test.switch_to(self.test.home)
+                await self.action_show("test")
 
-    def _wear(self, theme: str) -> None:
-        few_colours = self.console.color_system in ("standard", "windows")
-        self.look = Look(theme, grey=self.no_color, coarse=few_colours or self._ascii_only)
-        self.theme = theme
+        self.push_screen(RunsDialog(self.saver), chosen)
+
+    def _changed(self, name: str, slow_too: bool) -> None:
+        if (screen := self.main) is None:
+            return
+        if slow_too:
+            screen.show_lesson(self._lesson_on(screen.NAME))
+            screen.stage.top_bar.news = self._news(screen.NAME)
+        if name == screen.NAME:
+            screen.update(slow_too)
+
+    def _lesson_on(self, name: str) -> Lesson | None:
+        """The open lesson, while that screen shows what it is about."""
+        if name == "test":
+            return self.lesson if self.lesson is self._lesson_under_test else None
+        bench = self.playground if name == "gates" else self.workshop
+        return self.lesson if self.lesson and self.lesson.options.data == bench.options.data else None
+
+    def _news(self, in_view: str) -> tuple[str, str]:
+        benches: dict[str, Bench] = {"train": self.workshop, "gates": self.playground}
+        for name, bench in benches.items():
+            if name != in_view and bench.session and bench.session.moving and (snapshot := bench.snapshot):
+                return (
+                    name,
+                    f"learning {shortened(snapshot.dataset.name, 12)}, epoch {snapshot.frame.epoch + 1:,}",
+                )
+        return "", ""
+
+    async def _hand_over(self, options: Options, output: Path | None) -> None:
+        """A table with two numbers is better seen on a map."""
+        self.playground.begin(options, output)
+        await self.action_show("gates")
+        self.gates.open_view(self.lesson.view if self.lesson and self.lesson.options is options else "run")
+
+    def _complain(self, error: MlpError) -> None:
+        say(self, str(error), "error")
 
     def _refuse(self, error: MlpError) -> None:
         self.refusal = error
         self.exit(return_code=1)
 
 
-_ASCII = AsciiFilter()
+def _going_on(options: Options) -> Options:
+    """With the data and the options of the run that these go on from."""
+    from mlp_tui.runs.history import find_model
+    from mlp_tui.runs.meeting import going_on
+    from mlp_tui.runs.model import load
+
+    file = find_model(options["from"])
+    return going_on(load(file), options, file)

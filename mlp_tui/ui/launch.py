@@ -1,9 +1,15 @@
 """Starting the app, and leaving it with the terminal restored and nothing lost."""
 
+import asyncio
 import gc
+import select
+import signal
 import sys
+from contextlib import suppress
+from threading import Event, Thread
 from typing import NamedTuple
 
+from mlp_tui.signals import on_ending_signal
 from mlp_tui.ui.app import MlpApp
 from mlp_tui.ui.start import Display, Start
 
@@ -19,12 +25,32 @@ def launch(start: Start, display: Display) -> Farewell:
     start.check()
     sys.setswitchinterval(0.001)  # The worker waits for the GIL after every kernel call.
     gc.set_threshold(50_000, 20, 100)  # A frame makes thousands of short-lived objects, and no cycles.
-    app = MlpApp(start, display)
+    app, loop = MlpApp(start, display), asyncio.new_event_loop()
     gc.freeze()
-    try:
-        app.run()
-    finally:
-        lines = app.farewell()
+
+    def end(status: int) -> None:
+        with suppress(
+            RuntimeError
+        ):  # The loop has closed: the app is already saving, and must not be cut short.
+            loop.call_soon_threadsafe(app.exit, None, status)
+
+    if hasattr(select, "poll"):
+        Thread(target=lambda: end(_wait_for_hang_up()), daemon=True).start()
+    with on_ending_signal(end):
+        try:
+            with asyncio.Runner(loop_factory=lambda: loop) as runner:
+                runner.run(app.run_async())
+        finally:
+            lines = app.farewell()
     if app.refusal:
         raise app.refusal
     return Farewell(lines, app.return_code or 0)
+
+
+def _wait_for_hang_up() -> int:
+    """A terminal may close without sending SIGHUP. This gives the status that the signal would."""
+    watcher = select.poll()
+    watcher.register(sys.stdin.fileno(), select.POLLHUP)
+    while not watcher.poll()[0][1] & (select.POLLHUP | select.POLLERR):
+        Event().wait()  # macOS cannot poll a terminal, and says so at once.
+    return 128 + signal.SIGHUP

@@ -6,7 +6,7 @@ from contextlib import suppress
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.files import write_atomically
-from mlp_tui.ui.look import PALETTES
+from mlp_tui.ui.paint.look import PALETTES
 
 _FILE = "preferences.json"
 

@@ -14,14 +14,13 @@ PATIENCE = 90  # Seconds. Far more than anything needs, even with a compile on a
 @asynccontextmanager
 async def running(data=None, size=(80, 24), lesson=None, display=None, output=None, **options):
     """The app's pilot, as after `mlp-tui` or `mlp-tui watch DATA --OPTION ...`."""
-    start = Start(Options.parse(data, options) if data else None, output, lesson)
+    start = Start(Options(data, **options) if data else None, output, lesson)
     app = MlpApp(start, display or Display())
     try:
         async with app.run_test(size=size, notifications=True) as pilot:
             yield pilot
     finally:
-        for session in (*app.gates.sessions, *app.train.sessions):
-            session.worker.close()
+        app.said_on_leaving = app.farewell()
 
 
 def screen_text(pilot):

@@ -9,12 +9,11 @@ from textual import events
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.readers import named
-from mlp_tui.ui.screens.train import draft
 from tests.ui.driving import running, until
 
 EVENTS = int(os.environ.get("MLP_TUI_EVENTS", "400"))
 SEED = int(os.environ.get("MLP_TUI_SEED", "1"))
-LETTERS = "123123123abcdefghijklmnoprstuvwxyzLMRT.,+-=?[]0"
+LETTERS = "123123123abcdefghijklmnoprstuvwxyzHLMRTWZ.,+-=?[]0"
 NAMED_KEYS = ["left", "right", "up", "down"] * 5 + ["enter", "escape", "space"] * 4
 NAMED_KEYS += [
     "tab",
@@ -26,6 +25,7 @@ NAMED_KEYS += [
     "backspace",
     "shift+left",
     "shift+down",
+    "ctrl+p",
 ]
 SIZES = [(80, 24), (60, 20), (120, 40), (250, 70), (59, 19), (8, 3), (61, 70), (200, 20)]
 FILES = [
@@ -43,12 +43,12 @@ def offline(name, progress=None):
 
 async def test_random_input_neither_crashes_nor_hangs(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for module in (named, draft):
-        monkeypatch.setattr(module, "download", offline)
+    monkeypatch.setattr(named, "download", offline)
     chance = random.Random(SEED)
     files = [*FILES, *sorted((paths.ASSETS / "digits").iterdir())[:2]]
     async with running() as pilot:
         app = pilot.app
+        monkeypatch.setattr(app, "action_quit", lambda: None)  # The footer and the palette offer it.
         for _ in range(EVENTS):
             kind, spot = (
                 chance.random(),
@@ -58,7 +58,7 @@ async def test_random_input_neither_crashes_nor_hangs(monkeypatch, tmp_path):
                 await pilot.resize_terminal(*chance.choice(SIZES))
             elif kind < 0.03:
                 app.post_message(events.Paste(str(chance.choice(files))))
-            elif kind < 0.15 and spot[1] < app.size.height - 1:  # The bottom row holds "quit".
+            elif kind < 0.15:
                 for event in (events.MouseDown, events.MouseMove, events.MouseUp):
                     app.post_message(event(None, *spot, 0, 0, chance.choice([1, 1, 3]), False, False, False))
             else:
@@ -70,6 +70,6 @@ async def test_random_input_neither_crashes_nor_hangs(monkeypatch, tmp_path):
             await asyncio.sleep(chance.choice([0, 0, 0.01, 0.05]))
             assert app.is_running
         await pilot.resize_terminal(80, 24)
-        await pilot.press("escape", "escape", "escape", "1", "question_mark")
+        await pilot.press(*["escape"] * 4, "1", "escape", "escape", "question_mark")
         await until(pilot, "Choose the problem")
     assert not app.return_code

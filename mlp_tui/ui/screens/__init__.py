@@ -1,1 +1,1 @@
-"""The three screens, and what opens over them."""
+"""The three screens. Each holds its state and a list of views."""

@@ -1,107 +1,229 @@
-"""What the three screens share: the bars, the lesson's banner, and a board of panels between them."""
+"""What the three screens share: the bars, the lesson's banner, and one open view between them."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any, ClassVar, Generic
 
 from textual import events
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.geometry import Region
+from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 
 from mlp_tui.lessons import Lesson
+from mlp_tui.ui.dialogs.simple import Page
 from mlp_tui.ui.dropping import dropped_paths
-from mlp_tui.ui.lines import Line, message, wrapped
+from mlp_tui.ui.keys import allowed, declared, key
+from mlp_tui.ui.paint.lines import message
+from mlp_tui.ui.views.base import OpenView, Shown, View, opens_view
+from mlp_tui.ui.widgets.banner import LessonBanner
+from mlp_tui.ui.widgets.bars import KeyBar, Offer, TopBar
 from mlp_tui.ui.widgets.board import Board, Places, rows
 from mlp_tui.ui.widgets.canvas import Canvas, Label
-from mlp_tui.ui.widgets.chrome import Hint, KeyBar, TopBar
-
-if TYPE_CHECKING:
-    from mlp_tui.ui.app import MlpApp
 
 LEAST_WIDTH, LEAST_HEIGHT = 60, 20
-LEAST_BOARD = 16  # Rows that a lesson's banner must leave to the panels.
+LEAST_VIEW = 15  # Rows that a lesson's banner must leave to the view.
+TALL = 34  # From this height the views have a row of their own in the footer.
+_TOO_SMALL = f"Please make the terminal at least {LEAST_WIDTH}×{LEAST_HEIGHT}, or press q to quit."
+_DOORS = ("handwriting", "lessons", "runs")  # The app's actions that the top bar offers.
 
 
-class MainScreen(Screen[None]):
-    """Subclasses give their `panels`, `place` them, and list `hints`. Bindings describe themselves."""
+class FilesGiven(Message):
+    """Dropped on the terminal, or picked."""
 
-    AUTO_FOCUS = ""
-    HELP_TITLE: ClassVar[str]
-
-    def __init__(self, shell: MlpApp) -> None:
+    def __init__(self, paths: Sequence[Path]) -> None:
         super().__init__()
-        self.shell = shell  # Unlike `app`, this holds on other threads and after the app has closed.
-        self.top_bar, self.key_bar = TopBar(), KeyBar(self.hints)
-        self._banner = Label(self._lesson_lines)
-        self._too_small = Label(lambda width, height: message(_TOO_SMALL, width, height, "warn"))
-        self._board: Board | None = None
+        self.paths = paths
 
-    @property
-    def lesson(self) -> Lesson | None:
-        """The open lesson, while this screen shows what it is about."""
-        raise NotImplementedError
 
-    def panels(self) -> Iterable[Widget]:
-        raise NotImplementedError
+class Stage(Board):
+    def __init__(self, screen: str, doors: Sequence[Binding]) -> None:
+        self.top_bar, self.banner, self.key_bar = TopBar(screen, doors), LessonBanner(), KeyBar()
+        self.too_small = Label(lambda width, height: message(_TOO_SMALL, width, height, "warn"))
+        super().__init__(self.top_bar, self.banner, self.key_bar, self.too_small)
+        self.view: View[Any] | None = None
+
+    def lesson_fits(self, area: Region) -> bool:
+        return len(self.banner.whole(area.width)) <= area.height - 2 - LEAST_VIEW
 
     def place(self, area: Region) -> Places:
-        """Where each panel goes. Those left out are hidden, and cost nothing."""
-        raise NotImplementedError
+        if area.width < LEAST_WIDTH or area.height < LEAST_HEIGHT:
+            return {self.too_small: area}
+        lesson = len(self.banner.whole(area.width))
+        if self.banner.folded or not self.lesson_fits(area) or (self.view and self.view.zoomed is not None):
+            lesson = min(lesson, 1)
+        top, banner, middle, bottom = rows(area, 1, lesson, 1.0, 2 if area.height >= TALL else 1)
+        places: Places = {self.top_bar: top, self.banner: banner, self.key_bar: bottom}
+        return places if self.view is None else places | {self.view: middle}
 
-    def hints(self) -> Sequence[Hint]:
-        """The keys for the bottom bar, the most useful first."""
-        raise NotImplementedError
 
-    def open_files(self, paths: list[Path]) -> None:
-        """Files were dropped on the terminal."""
-        raise NotImplementedError
+class MainScreen(Screen[None], Generic[Shown], inherit_bindings=False):
+    """Subclasses list their `VIEWS`, the plain one first, and put `view_keys(VIEWS)` in their `BINDINGS`."""
+
+    AUTO_FOCUS = ""
+    NAME: ClassVar[str]
+    VIEWS: ClassVar[Sequence[type[View[Any]]]]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("escape", "back", "back", "Leave a zoomed panel, or go back to the plain view"),
+        key(
+            "Z", "zoom", "zoom", "Zoom: each panel in turn fills the terminal. A click on its title does too"
+        ),
+        key("i", "fold_lesson", "lesson", "Fold the open lesson's text, or show it", footer=False),
+    ]
+
+    def __init__(self, state: Shown, everywhere: Sequence[Binding]) -> None:
+        super().__init__()
+        self.state = state
+        self.stage = Stage(self.NAME, [binding for binding in everywhere if binding.action in _DOORS])
+        self._always = [binding for binding in everywhere if binding.show and binding.action not in _DOORS]
+        self._made: dict[type[View[Any]], View[Any]] = {}
+        self._came_from: type[View[Any]] | None = None
+        self.view = self._view_of(self.VIEWS[0])
+
+    @property
+    def home(self) -> type[View[Any]]:
+        """The plain view, which Esc leads to."""
+        return self.VIEWS[0]
 
     def compose(self) -> ComposeResult:
-        self._board = Board(
-            self._plan, [self.top_bar, self.key_bar, self._banner, self._too_small, *self.panels()]
-        )
-        yield self._board
+        yield self.stage
 
-    def rearrange(self) -> None:
-        """Call when a mode changes: places the panels again and redraws them all."""
-        if self._board:
-            self._board.rearrange()
-            for canvas in self._board.query(Canvas):
-                canvas.refresh()
+    def on_mount(self) -> None:
+        self._present()
 
     def on_screen_resume(self) -> None:
-        self.rearrange()
+        self.repaint()
+
+    def on_open_view(self, event: OpenView) -> None:
+        self.open_view(event.name)
+
+    def on_title_clicked(self) -> None:
+        self.update(slow_too=True)
 
     def on_paste(self, event: events.Paste) -> None:
         if paths := dropped_paths(event.text):
-            self.open_files(paths)
+            self.post_message(FilesGiven(paths))
         elif event.text.strip():
-            self.shell.say("That is not the path of a file here.", "warning")
+            self.state.say("That is not the path of a file here.", "warning")
 
-    def _plan(self, area: Region) -> Places:
-        if area.width < LEAST_WIDTH or area.height < LEAST_HEIGHT:
-            return {self._too_small: area}
-        lesson = len(self._lesson_lines(area.width, area.height - 2 - LEAST_BOARD))
-        top, banner, middle, bottom = rows(area, 1, lesson, 1.0, 1)
-        return {self.top_bar: top, self._banner: banner, **self.place(middle), self.key_bar: bottom}
+    def set_focus(self, widget: Widget | None, *details: Any, **named: Any) -> None:
+        """The keys always go to the open view, wherever a click falls."""
+        super().set_focus(self.view if self.view.is_attached else None, scroll_visible=False)
 
-    def _lesson_lines(self, width: int, room: int) -> list[Line]:
-        if (lesson := self.lesson) is None:
-            return []
-        text = wrapped([(f"{lesson.title}. ", "bold warn"), (lesson.text, "text")], width - 2)
-        question = (
-            wrapped([("Try: ", "bold warn"), (lesson.question, "bright")], width - 2)
-            if lesson.question
-            else []
-        )
-        lines = text + question
-        if len(lines) > room:
-            lines = [[(f"{lesson.title}. ", "bold warn"), ("Press i to read the lesson.", "text")]]
-        return [[("▎", "warn"), *line] for line in lines]
+    def view_named(self, name: str) -> type[View[Any]] | None:
+        return next((view for view in self.VIEWS if name == view.NAME), None)
+
+    def open_view(self, name: str) -> bool:
+        """Says why not, if it cannot be opened. A name that this screen lacks opens the plain view."""
+        kind = self.view_named(name) or self.home
+        if reason := kind.objection(self.state):
+            self.state.say(reason, "warning")
+            return False
+        self.switch_to(kind)
+        return True
+
+    def switch_to(self, kind: type[View[Any]]) -> None:
+        if kind is not type(self.view):
+            earlier, self.view = self.view, self._view_of(kind)
+            self._came_from = self._came_from if earlier.RETURNS else type(earlier)
+            earlier.zoomed = None
+            if self.stage.view is not None:
+                earlier.closed()
+                self._present()
+
+    def show_lesson(self, lesson: Lesson | None) -> None:
+        if lesson is not self.stage.banner.lesson:
+            self.stage.banner.lesson, self.stage.banner.folded = lesson, False
+            self.stage.redraw()
+
+    def update(self, slow_too: bool) -> None:
+        if self.stage.view is None:
+            return
+        if slow_too and self.view.objection(self.state):
+            self.switch_to(self.home)
+        self.view.update(slow_too)
+        if slow_too:
+            self.stage.rearrange()
+            self.stage.key_bar.offer = self._offer()
+
+    def repaint(self) -> None:
+        """All of it, as after a change of theme."""
+        self.update(slow_too=True)
+        for canvas in self.query(Canvas):
+            canvas.refresh()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return allowed(self, action)
+
+    def action_toggle_view(self, name: str) -> None:
+        if name == self.view.NAME:
+            self._close_view()
+        else:
+            self.open_view(name)
+
+    def may_back(self) -> bool:
+        return self.view.zoomed is not None or type(self.view) is not self.home
+
+    def action_back(self) -> None:
+        if self.view.zoomed is None:
+            self._close_view()
+        else:
+            self.view.zoom(None)
+            self.update(slow_too=True)
+
+    def action_zoom(self) -> None:
+        turns = [None, *self.view.zoomable]
+        now = turns.index(self.view.zoomed) if self.view.zoomed in turns else 0
+        self.view.zoom(turns[(now + 1) % len(turns)])
+        self.update(slow_too=True)
+
+    def may_fold_lesson(self) -> bool:
+        return self.stage.banner.lesson is not None
+
+    def action_fold_lesson(self) -> None:
+        banner = self.stage.banner
+        if banner.lesson and (self.view.zoomed is not None or not self.stage.lesson_fits(self.size.region)):
+            self.app.push_screen(Page(banner.lesson.title, [banner.lesson.text, banner.lesson.question]))
+        else:
+            banner.folded = not banner.folded
+            self.stage.redraw()
+
+    def _close_view(self) -> None:
+        before = self._came_from if self.view.RETURNS else None
+        self.switch_to(before if before and not before.objection(self.state) else self.home)
+
+    def _view_of(self, kind: type[View[Any]]) -> View[Any]:
+        if kind not in self._made:
+            self._made[kind] = kind(self.state)
+        return self._made[kind]
+
+    def _present(self) -> None:
+        self.stage.view = self.view
+        if self.view not in self.stage.children:
+            self.stage.mount(self.view)
+        self.set_focus(self.view)
+        self.view.opened()
+        self.update(slow_too=True)
+
+    def _offer(self) -> Offer:
+        usable = {view.NAME for view in self.VIEWS if view.KEY and not view.objection(self.state)}
+        of_view = _working(self.view, taken=())
+        of_screen = _working(self, taken=[name for binding in of_view for name in binding.key.split(",")])
+        views = [binding for binding in of_screen if binding.description in usable and opens_view(binding)]
+        back = [binding for binding in of_screen if binding.action == "back"]
+        rest = [each for each in of_screen if each not in back and not opens_view(each)]
+        keys = [binding for binding in (*of_view[:2], *back, *of_view[2:], *rest) if binding.show]
+        # In a narrow footer, the plain view advertises the others, and those their own keys.
+        leading = len(back) + len(of_view) + 1 if back else 2
+        return Offer(keys[:leading], views, keys[leading:], self._always, self.view.NAME)
 
 
-_TOO_SMALL = f"Please make the terminal at least {LEAST_WIDTH}×{LEAST_HEIGHT}, or press q to quit."
+def _working(node: Widget, taken: Sequence[str]) -> list[Binding]:
+    """The node's keys that do something just now. Of two for one key, the first wins."""
+    found: dict[str, Binding] = {}
+    for binding in declared(type(node)):
+        if binding.key.split(",")[0] not in taken and allowed(node, binding.action.partition("(")[0]):
+            found.setdefault(binding.key, binding)
+    return list(found.values())

@@ -1,6 +1,6 @@
 """Laying panels out from the room there is, since a picture's size comes in whole steps."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
@@ -10,19 +10,49 @@ Places = dict[Widget, Region]
 
 
 class Board(Widget):
-    """Shows the children that `plan` gives a place, the later ones on top."""
+    """Shows the children that `place` gives a place, the later ones on top. The rest cost nothing."""
 
-    def __init__(self, plan: Callable[[Region], Places], children: Iterable[Widget]) -> None:
+    def __init__(self, *children: Widget) -> None:
         super().__init__(*children)
-        self._planned = _Planned(plan)
+        self.placed: Places = {}
+        self._planned = _Planned(self._remember_places)
 
     @property
     def layout(self) -> Layout:
         return self._planned
 
+    def place(self, area: Region) -> Places:
+        raise NotImplementedError
+
+    def plan(self, area: Region) -> Places:
+        """The places that count, should a base class want to overrule `place`."""
+        return self.place(area)
+
     def rearrange(self) -> None:
-        self._clear_arrangement_cache()  # Textual keeps it until the size or the children change.
-        self.refresh(layout=True)
+        """Ask for the places again, and lay the children out anew if they have changed."""
+        if self._visible(self.plan(self.outer_size.region)) != self.placed:
+            self._clear_arrangement_cache()  # Textual keeps it until the size or the children change.
+            self.refresh(layout=True)
+
+    def redraw(self) -> None:
+        """Bring the places and all that is in them up to date."""
+        self.rearrange()
+        for child in self.placed:
+            if isinstance(child, Board):
+                child.redraw()
+            else:
+                child.refresh()
+
+    def _remember_places(self, area: Region) -> Places:
+        self.placed = self._visible(self.plan(area))
+        return self.placed
+
+    def _visible(self, places: Places) -> Places:
+        return {
+            widget: region
+            for widget, region in places.items()
+            if region.width > 0 and region.height > 0 and widget in self.children
+        }
 
 
 class _Planned(Layout):
@@ -32,11 +62,9 @@ class _Planned(Layout):
     def arrange(
         self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
     ) -> ArrangeResult:
-        places = self._plan(size.region).items()
         return [
             WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, widget, order)
-            for order, (widget, region) in enumerate(places)
-            if region.width > 0 and region.height > 0 and widget in children
+            for order, (widget, region) in enumerate(self._plan(size.region).items())
         ]
 
 

@@ -1,42 +1,44 @@
 """The base of everything we draw: lines that are made once for each change, and then only handed out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, Self
 
 from rich.segment import Segment
+from textual import events
 from textual.geometry import Offset, Region, Size
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
 from mlp_tui.text import printable
-from mlp_tui.ui.lines import Line, Span, fitted, width_of
-from mlp_tui.ui.look import Look
+from mlp_tui.ui.paint.lines import Line, Link, cut, link_at, width_of
+from mlp_tui.ui.paint.look import Look, look_of
 
-if TYPE_CHECKING:
-    from mlp_tui.ui.app import MlpApp
+
+class TitleClicked(Message):
+    def __init__(self, panel: Widget) -> None:
+        super().__init__()
+        self.panel = panel
 
 
 class Canvas(Widget):
-    """Subclasses `draw` from their reactive attributes. A `title` adds a frame, with `note` in it.
+    """Subclasses `draw`. A `title` adds a frame, with `note` in its top edge and `legend` in the bottom one.
 
-    Drawing happens only while the widget is on view, and `draw` may set `title` and `note`.
+    Drawing happens only while the widget is on view, and `draw` may set all three.
     """
 
     ALLOW_SELECT = False
+    look: Look  # Set before each `draw`.
 
     def __init__(self, title: str | None = None) -> None:
+        self._lines: list[Line] = []
         self._strips: list[Strip] = []
         self._drawn_at: Size | None = None
         super().__init__()
         self.title = title
         self.note: Line = []
+        self.legend: Line = []
         self.frame_role = "line"
-
-    @property
-    def look(self) -> Look:
-        return cast("MlpApp", self.app).look
 
     @property
     def margin(self) -> Offset:
@@ -58,39 +60,45 @@ class Canvas(Widget):
         rows += [self._strip([], size.width)] * (crop.height - len(rows))
         return rows if crop.width == size.width else [row.crop(crop.x, crop.right) for row in rows]
 
-    @property
-    def text(self) -> str:
-        """What is on view, without its colours."""
-        return "\n".join(strip.text for strip in self.render_lines(self.outer_size.region))
+    def on_click(self, event: events.Click) -> None:
+        column, row = event.offset - self.margin
+        if row < 0:
+            self.post_message(TitleClicked(self))
+        elif row < len(self._lines) and (link := link_at(self._lines[row], column)):
+            link.action()
 
     def _paint(self, width: int, height: int) -> list[Strip]:
+        self.look = look_of(self.app)
         inner, rows = width - 2 * self.margin.x, height - 2 * self.margin.y
-        lines = self.draw(inner, rows)[:rows] if inner > 0 and rows > 0 else []
+        lines = self._lines = self.draw(inner, rows)[:rows] if inner > 0 and rows > 0 else []
         strips = [self._strip(line, max(0, inner)) for line in lines + [[]] * (rows - len(lines))]
         if self.title is not None:
-            edge = Segment("│", self.look.style(self.frame_role))
-            strips = [Strip([edge, *strip, edge], inner + 2) for strip in strips]
-            foot: Line = [(f"╰{'─' * inner}╯", self.frame_role)]
-            strips = [self._strip(self._head(inner), width), *strips, self._strip(foot, width)]
-        if self.look.grey or self.look.coarse:
+            side = Segment("│", self.look.style(self.frame_role))
+            title: Line = [(cut(self.title, inner - 3), "bold text")] if self.title else []
+            strips = [
+                self._strip(self._edge("╭╮", title, self.note, inner), width),
+                *(Strip([side, *strip, side], inner + 2) for strip in strips),
+                self._strip(self._edge("╰╯", [], self.legend, inner), width),
+            ]
+        if self.look.hueless:
             for line_filter in self.app.get_line_filters():
                 strips = [strip.apply_filter(line_filter, self.look.colours["paper"]) for strip in strips]
         return strips
 
-    def _head(self, inner: int) -> Line:
-        title: Line = [(f" {fitted(self.title, inner - 3).rstrip()} ", "bold text")] if self.title else []
-        note: Line = [(" ", "text"), *self.note, (" ", "text")] if self.note else []
-        if width_of(title + note) > inner - 1:
-            note = []
-        rule: Span = ("─" * (inner - 1 - width_of(title + note)), self.frame_role)
-        return [("╭─", self.frame_role), *title, rule, *note, ("╮", self.frame_role)]
+    def _edge(self, corners: str, left: Line, right: Line, inner: int) -> Line:
+        space: Line = [(" ", "text")]
+        left, right = (space + words + space if words else [] for words in (left, right))
+        if width_of(left + right) > inner - 1:
+            right = []
+        rule, role = "─" * (inner - 1 - width_of(left + right)), self.frame_role
+        return [(f"{corners[0]}─", role), *left, (rule, role), *right, (corners[1], role)]
 
     def _strip(self, line: Line, width: int) -> Strip:
         style = self.look.style
         segments = [
             Segment(printable(text), style(role)) if isinstance(role, str) else Segment(text, role)
             for text, role in line
-            if text
+            if text and not isinstance(role, Link)
         ]
         return Strip(segments).adjust_cell_length(width, style("text"))
 
@@ -100,7 +108,7 @@ class Label(Canvas):
 
     def __init__(self, lines: Callable[[int, int], list[Line]], title: str | None = None) -> None:
         super().__init__(title)
-        self._lines = lines
+        self._make_lines = lines
 
     def draw(self, width: int, height: int) -> list[Line]:
-        return self._lines(width, height)
+        return self._make_lines(width, height)

@@ -1,90 +1,109 @@
 """A run's error or accuracy, epoch by epoch."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.reactive import reactive
 
-from mlp_engine.frames import Frame, Score
-from mlp_tui.ui.lines import Line, message, spread, width_of
-from mlp_tui.ui.plotting import Axis, Series, chart, round_up
+from mlp_tui.problem.targets import Quantity
+from mlp_tui.ui.paint.axes import round_up
+from mlp_tui.ui.paint.curves import Points, ScaleKind, Series, curves, legend
+from mlp_tui.ui.paint.lines import Line, cut, message, spread
+from mlp_tui.ui.state.worker import Snapshot
 from mlp_tui.ui.widgets.canvas import Canvas
 
+if TYPE_CHECKING:
+    from mlp_engine.frames import Frame, Score
+
 FEW_EPOCHS = 100  # Up to here the axis spans the whole run from the start.
+_REMARKS = {"log": ", log scale", "count": ", while its line moves"}
+
+
+class Measure(NamedTuple):
+    """What an axis shows. Curves share one only if their measures have the same name."""
+
+    name: str
+    kind: ScaleKind
+    of: Callable[[Score], float]
+
+
+def accuracy_of(snapshot: Snapshot) -> Measure:
+    return Measure("Accuracy", "percent", lambda score: score.accuracy or 0)
+
+
+def error_of(snapshot: Snapshot) -> Measure:
+    frame, target = snapshot.frame, snapshot.dataset.target
+    if isinstance(target, Quantity):
+        return Measure(f"RMSE of {target.name}", "linear", lambda score: target.rmse(score.loss))
+    if frame.settings.head == "step":  # Counted while the line moves, so it can exceed the mistakes left.
+        return Measure(
+            "Corrections per epoch", "count", lambda score: (1 - (score.accuracy or 0)) * frame.epoch_size
+        )
+    if frame.settings.loss == "cross-entropy":
+        # On a log scale, a training loss that plunges would hide the slow rise of a held-out one.
+        return Measure("Cross-entropy error", "linear", lambda score: score.loss)
+    return Measure("Squared error", "log", lambda score: score.loss)
 
 
 class Curves(Canvas):
-    frame: reactive[Frame | None] = reactive(None)
-    ghost: reactive[Frame | None] = reactive(None)  # The run before this one.
+    snapshot: reactive[Snapshot | None] = reactive(None)
+    ghost: reactive[Snapshot | None] = reactive(None)  # The run before this one.
 
-    def __init__(self, title: str | None = None, accuracy: bool = False) -> None:
-        super().__init__(title)
-        self._accuracy = accuracy
-        self.with_test = True  # A gate has no examples but those it learns from.
+    def __init__(self, measure: Callable[[Snapshot], Measure] = error_of, framed: bool = True) -> None:
+        super().__init__("Curves" if framed else None)
+        self._measure = measure
 
     def draw(self, width: int, height: int) -> list[Line]:
-        frame = self.frame
-        series = self._series(frame) if frame else []
-        self.note = _legend(series, width - len(self.title or "error") - 5)
+        if (snapshot := self.snapshot) is None:
+            return []
+        measure, settings = self._measure(snapshot), snapshot.frame.settings
+        series = self._series(snapshot, measure)
+        name = measure.name + (_REMARKS.get(measure.kind, "") if width > 50 else "")
+        heading: list[Line] = []
+        if self.title is None:
+            name = cut(f"↑ {name.lower() if name[1].islower() else name}", width)
+            heading = [spread([(name, "text")], legend(series, width - len(name) - 2), width)]
+        else:
+            self.title, self.legend = name, legend(series, width - 3)
         reached = max((each.points[-1][0] for each in series if each.points), default=0)
-        if not frame or not reached:
+        if not reached:
             return message("The curve starts with the first examples.", width, height)
-        planned = frame.settings.epochs
-        x_end = (
-            planned
-            if planned <= FEW_EPOCHS and frame.settings.patience is None
-            else round_up(max(10, reached))
-        )
-        # On a log scale, a training loss that plunges would hide the slow rise of a held-out one.
-        losses: Axis = "linear" if frame.settings.loss == "cross-entropy" else "log"
-        heading = [spread([(" error", "dim")], self.note, width - 1)] * (self.title is None and height > 8)
-        height -= len(heading)
-        return heading + chart(
-            series, width, height, min(x_end, max(planned, reached)), "percent" if self._accuracy else losses
-        )
+        whole_run = settings.epochs <= FEW_EPOCHS and settings.patience is None
+        x_end = min(settings.epochs if whole_run else round_up(max(10, reached)), settings.epochs)
+        return heading + curves(series, measure.kind, max(x_end, reached), width - 1, height - len(heading))
 
-    def _series(self, frame: Frame) -> list[Series]:
-        series = (
-            [Series("before", "dim", self._held_out(self.ghost) or self._train(self.ghost))]
-            if self.ghost
-            else []
-        )
-        series.append(Series("train", "blue", self._train(frame)))
+    def _series(self, snapshot: Snapshot, measure: Measure) -> list[Series]:
+        frame, series = snapshot.frame, []
+        if (ghost := self.ghost) and (its := self._measure(ghost)).name == measure.name:
+            series.append(
+                Series("before", "dim", _held_out(ghost, its) or _train(ghost.frame, its), thin=True)
+            )
+        for member in frame.members:
+            points = _held_out(replace(snapshot, frame=member), measure) or _train(member, measure)
+            series.append(
+                Series("members" if member is frame.members[0] else "", "violet", points, thin=True)
+            )
+        series.append(Series("train", "blue", _train(frame, measure)))
         held = "validation" if frame.kept.validation else "test"
         series.append(
-            Series(
-                held,
-                "orange",
-                self._held_out(frame),
-                "*" if self.look.grey or self.look.coarse else "braille",
-            )
+            Series(held, "orange", _held_out(snapshot, measure), mark="*" if self.look.hueless else "")
         )
         if frame.best and frame.best.validation:
             series.append(
-                Series("best", "good", [(frame.best.number, self._value(frame.best.validation))], "◆")
+                Series("best", "good", [(frame.best.number, measure.of(frame.best.validation))], mark="◆")
             )
         return series
 
-    def _value(self, score: Score) -> float:
-        return score.accuracy if self._accuracy else score.loss
 
-    def _train(self, frame: Frame) -> Sequence[tuple[float, float]]:
-        return [(point.epoch, self._value(point.score)) for point in frame.curve]
-
-    def _held_out(self, frame: Frame) -> Sequence[tuple[float, float]]:
-        scores = [(epoch.number, epoch.validation or epoch.test) for epoch in frame.history if self.with_test]
-        # Epoch 0 is a blind guess, which would flatten everything after it.
-        return [(number, self._value(score)) for number, score in scores if score and number]
+def _train(frame: Frame, measure: Measure) -> Points:
+    return [(point.epoch, measure.of(point.score)) for point in frame.curve]
 
 
-def _legend(series: Sequence[Series], room: int) -> Line:
-    """As many keys as fit, the two main curves first."""
-    legend: Line = []
-    for each in sorted(
-        (each for each in series if each.points), key=lambda each: each.name in ("before", "best")
-    ):
-        key = f"{' ' * bool(legend)}{'─' if each.marker == 'braille' else each.marker} {each.name}"
-        key = key.replace("validation", "valid.") if room < 30 else key
-        if width_of(legend) + len(key) > room:
-            break
-        legend.append((key, each.role))
-    return legend
+def _held_out(snapshot: Snapshot, measure: Measure) -> Points:
+    has_test = snapshot.dataset.test is not snapshot.dataset.train
+    scores = ((e.number, e.validation or (e.test if has_test else None)) for e in snapshot.frame.history)
+    # Epoch 0 is a blind guess, which would flatten everything after it.
+    return [(number, measure.of(score)) for number, score in scores if score and number]

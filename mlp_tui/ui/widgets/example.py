@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 from textual.reactive import reactive
 
-from mlp_tui.ui.lines import Line, bar, centred, distinctive, fitted, message
-from mlp_tui.ui.pictures import picture, scaled_to_fit, to_levels
+from mlp_tui.ui.paint.lines import Line, bar, centred, distinctive, figure, fitted, message
+from mlp_tui.ui.paint.pictures import picture, scaled_to_fit, to_levels
+from mlp_tui.ui.state.answers import Answer, Choice, Estimate
 from mlp_tui.ui.widgets.canvas import Canvas
 
 
@@ -19,15 +20,7 @@ class Image:
     ramp: str = "ink"
 
 
-@dataclass(frozen=True, eq=False)
-class Answer:
-    classes: Sequence[str]
-    scores: Sequence[float]  # One for each class.
-    guess: int
-    truth: int | None = None
-
-
-class ImageView(Canvas):
+class ImagePanel(Canvas):
     image: reactive[Image | None] = reactive(None)
     placeholder = ""
 
@@ -38,31 +31,31 @@ class ImageView(Canvas):
         return centred(picture(self.look, levels, self.image.ramp), width, height)
 
 
-class Bars(Canvas):
-    """A bar for each class, or for the strongest few, and the verdict below them."""
+class AnswerPanel(Canvas):
+    """A bar for each class, or for the strongest few. For a quantity, a bar each for answer and truth."""
 
     answer: reactive[Answer | None] = reactive(None)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if (answer := self.answer) is None:
+        self.legend = []
+        if self.answer is None:
             return []
-        count = len(answer.classes)
-        with_verdict = height > min(count, 10)
-        ranked = sorted(range(count), key=lambda index: (index != answer.truth, -answer.scores[index]))
-        shown = sorted(ranked[: height - with_verdict])
-        names = distinctive(answer.classes)
-        name_width = min(max(cell_len(names[index]) for index in shown), max(3, min(width - 11, width // 2)))
-        airy = height >= 2 * len(shown) + 2
-        lines: list[Line] = []
-        for index in shown:
-            lines += [_bar_line(answer, index, names[index], name_width, width), *([[]] if airy else [])]
-        if with_verdict:
-            gap = not airy and height > len(lines) + 1
-            lines += [*([[]] if gap else []), *centred([verdict(answer)], width)]
-        return centred(lines, 0, height)
+        if isinstance(self.answer, Estimate):
+            bars = _estimate_bars(self.answer, width)
+        else:
+            bars = _class_bars(self.answer, width, height)
+        if height < len(bars) + 2:
+            self.legend = verdict(self.answer)
+            return centred(bars, 0, height)
+        return centred(
+            [*_thickened(bars, height - 2), [], *centred([verdict(self.answer)], width)], 0, height
+        )
 
 
 def verdict(answer: Answer) -> Line:
+    if isinstance(answer, Estimate):
+        miss = answer.value - answer.truth
+        return [("off by ", "dim"), (f"{'+' if miss > 0 else ''}{figure(miss, 3)}", "bold warn")]
     said = answer.classes[answer.guess]
     if answer.truth is None:
         return [("says ", "dim"), (said, "bold accent")]
@@ -71,18 +64,45 @@ def verdict(answer: Answer) -> Line:
     return [(f"✗ {said}", "bold bad"), (", not ", "dim"), (answer.classes[answer.truth], "bold text")]
 
 
-def _bar_line(answer: Answer, index: int, name: str, name_width: int, width: int) -> Line:
+def _thickened(bars: Sequence[Line], height: int) -> list[Line]:
+    """Each line is a name, a bar, its track and a figure. With room, the bars grow thick and part."""
+    each = min(4, (height + 1) // len(bars))
+    lines: list[Line] = []
+    for line in bars:
+        bare: Line = [(" " * cell_len(line[0][0]), "text"), line[1]]
+        lines += [*[bare] * (each > 3), line, *[bare] * (each > 2), []] if each > 1 else [line]
+    return lines[:-1] if each > 1 else lines
+
+
+def _estimate_bars(answer: Estimate, width: int) -> list[Line]:
+    values = {"says": (answer.value, "accent"), "true": (answer.truth, "good")}
+    side = max(len(figure(value)) for value, _ in values.values())
+    return [
+        [
+            (f" {name} ", f"bold {role}"),
+            *bar((value - answer.low) / (answer.high - answer.low or 1), width - side - 8, role),
+            (f" {figure(value):>{side}}", role),
+        ]
+        for name, (value, role) in values.items()
+    ]
+
+
+def _class_bars(answer: Choice, width: int, height: int) -> list[Line]:
+    ranked = sorted(range(len(answer.classes)), key=lambda i: (i != answer.truth, -answer.scores[i]))
+    shown, names = sorted(ranked[:height]), distinctive(answer.classes)
+    side = min(max(cell_len(names[index]) for index in shown), max(3, min(width - 11, width // 2)))
+    return [_class_bar(answer, index, fitted(names[index], side, right=True), width) for index in shown]
+
+
+def _class_bar(answer: Choice, index: int, name: str, width: int) -> Line:
     score, role, mark = float(answer.scores[index]), "dim", " "
     if index == answer.truth:
         role, mark = ("good", "✓") if index == answer.guess else ("warn", "←")
     elif index == answer.guess:
         role, mark = ("accent", "←") if answer.truth is None else ("bad", "✗")
-    figure = f" {score:4.2f}"[:5] if width >= name_width + 16 else ""
+    number = f" {score:4.2f}"[:5] if width >= cell_len(name) + 13 else ""
     return [
-        (
-            f" {fitted(name, name_width, right=True)} ",
-            role if role == "dim" else f"bold {role}",
-        ),
-        *bar(score, width - name_width - len(figure) - 4, "blue" if role == "dim" else role),
-        (f"{figure} {mark}", role),
+        (f" {name} ", role if role == "dim" else f"bold {role}"),
+        *bar(score, width - cell_len(name) - len(number) - 4, "blue" if role == "dim" else role),
+        (f"{number} {mark}", role),
     ]

@@ -1,0 +1,39 @@
+"""What Textual's command palette finds: any command whose name or sentence holds the words typed."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from textual.command import DiscoveryHit, Hit, Hits, Provider
+
+from mlp_tui.ui.paint.look import look_of
+
+
+class Command(NamedTuple):
+    name: str
+    about: str
+    where: str  # The screen, and the key.
+    run: Callable[[], object]
+
+
+def provider_of(commands: list[Command]) -> type[Provider]:
+    class Commands(Provider):
+        async def discover(self) -> Hits:
+            async for hit in self.search(""):
+                yield DiscoveryHit(hit.prompt, hit.command, hit.text, hit.help)
+
+        async def search(self, query: str) -> Hits:
+            look, words = look_of(self.app), query.casefold().split()
+            for place, command in enumerate(commands):
+                name = command.name.casefold()
+                if all(word in f"{name} {command.about} {command.where}".casefold() for word in words):
+                    # The name counts most. Among equals the nearest wins, and those are listed first.
+                    match = (name == " ".join(words)) + all(word in name for word in words)
+                    score = (match + 1 - place / len(commands)) / 3
+                    shown = look.text(
+                        (command.name, "bold text"),
+                        (f"  {command.where}  ", "accent"),
+                        (command.about, "dim"),
+                    )
+                    yield Hit(score, shown, command.run, command.name)
+
+    return Commands

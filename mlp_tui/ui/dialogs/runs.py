@@ -1,0 +1,212 @@
+"""The history of runs: a table to choose from, and the curves of those that are ticked."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.coordinate import Coordinate
+from textual.widgets import DataTable
+
+from mlp_tui.runs.history import PastRun, list_runs
+from mlp_tui.text import counted, shortened, sparkline
+from mlp_tui.ui.dialogs.simple import Choice, Dialog, Prompt
+from mlp_tui.ui.keys import declared, key
+from mlp_tui.ui.paint.curves import ScaleKind, Series, curves, legend
+from mlp_tui.ui.paint.lines import Line, message, prose, spread
+from mlp_tui.ui.paint.look import RUN_ROLES, look_of
+from mlp_tui.ui.state.background import Latest, say
+from mlp_tui.ui.state.saver import Saver
+from mlp_tui.ui.widgets.bars import KeyBar, Offer
+from mlp_tui.ui.widgets.canvas import Label
+from mlp_tui.ui.widgets.status import spelled_changes
+
+_NONE_YET = "No runs yet. Each one that you train is kept, and listed here with its curve."
+
+
+class Wanted(NamedTuple):
+    path: Path
+    to_continue: bool  # Else to test.
+
+
+class Axis(NamedTuple):
+    """Curves are laid over each other only if theirs are equal."""
+
+    name: str
+    key: str
+    kind: ScaleKind
+    data: str = ""  # Where the unit is the data's own.
+
+
+def axes_of(run: PastRun) -> list[Axis]:
+    """What its curves can be drawn against, the error first."""
+    record = run.record
+    if not record.curve("test_accuracy") and record.history:
+        target = record.options.target if record.options else None
+        return [Axis("test RMSE", "test_rmse", "linear", f"{record.data} {target}")]
+    outputs = f"{record.settings.get('head') == 'step'} {run.layers[-1]}"  # A squared error is their mean.
+    error = Axis(f"test {record.loss} error", "test_loss", "log", outputs if record.loss == "squared" else "")
+    return [error, Axis("test accuracy", "test_accuracy", "percent")] if record.history else []
+
+
+class RunsDialog(Dialog):
+    """Gives what is `Wanted` of a run, or None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("space", "tick", "tick", "Tick a run, to lay its curve over the others"),
+        replace(key("enter", "test", "test", "Test the run's network"), priority=True),
+        key("c", "go_on", "continue", "Go on training from its weights"),
+        key("r", "rename", "rename", "Rename it"),
+        key("d,delete", "delete", "delete", "Delete it"),
+        key("a", "swap_axis", "axis", "Error or accuracy"),
+        key("H", "close", "close", "Close the runs", footer=False),
+    ]
+
+    def __init__(self, saver: Saver) -> None:
+        super().__init__()
+        self._saver = saver
+        self._runs: Sequence[PastRun] | None = None  # None while they are being read.
+        self._ticked: list[Path] = []
+        self._accuracy_first = False
+        self.table: DataTable[Text] = DataTable(cursor_type="row", cursor_foreground_priority="renderable")
+        self._chart, self._keys = Label(self._chart_lines), KeyBar()
+
+    @property
+    def chosen(self) -> PastRun | None:
+        return next(iter((self._runs or ())[self.table.cursor_row :]), None)
+
+    def compose(self) -> ComposeResult:
+        self._keys.offer = Offer([binding for binding in declared(RunsDialog) if binding.show])
+        yield self.sheet("Runs", "", self.table, self._chart, self._keys)
+
+    def on_mount(self) -> None:
+        self._queue = Latest(self, lambda error: say(self.app, str(error), "error"))
+        self._after(lambda: None)
+
+    def on_data_table_row_highlighted(self) -> None:
+        self._chart.refresh()
+
+    def on_data_table_row_selected(self) -> None:
+        """A second click on a row."""
+        self.action_tick()
+
+    def action_tick(self) -> None:
+        if run := self.chosen:
+            self._ticked = (
+                [path for path in self._ticked if path != run.path]
+                if run.path in self._ticked
+                else [*self._ticked, run.path]
+            )
+            for row, each in enumerate(self._runs or ()):
+                self.table.update_cell_at(Coordinate(row, 0), self._tick(each))
+            self._chart.refresh()
+
+    def action_swap_axis(self) -> None:
+        self._accuracy_first = not self._accuracy_first
+        self._chart.refresh()
+
+    def action_test(self) -> None:
+        if run := self.chosen:
+            self.action_close(Wanted(run.path, to_continue=False))
+
+    def action_go_on(self) -> None:
+        if run := self.chosen:
+            self.action_close(Wanted(run.path, to_continue=True))
+
+    def action_rename(self) -> None:
+        def named(name: str | None) -> None:
+            if run and name:
+                self._after(partial(self._saver.store.rename, run.path.name, name))
+
+        if run := self.chosen:
+            self.app.push_screen(Prompt("Rename", run.name), named)
+
+    def action_delete(self) -> None:
+        def answered(index: int | None) -> None:
+            if run and index == 1:
+                self._after(partial(self._saver.store.delete, run.path.name))
+
+        if run := self.chosen:
+            self.app.push_screen(
+                Choice(f"Delete {run.name}?", [("Keep it", ""), ("Delete it", "for good")]), answered
+            )
+
+    def _after(self, change: Callable[[], object]) -> None:
+        """List the runs, once this change and all saves so far are done."""
+
+        def work() -> tuple[list[PastRun], list[str]]:
+            self._saver.wait()
+            change()
+            return list_runs()
+
+        self._queue.ask(work, self._list)
+
+    def _list(self, found: tuple[list[PastRun], list[str]]) -> None:
+        (self._runs, faults), row, look = found, self.table.cursor_row, look_of(self.app)
+        self._ticked = [path for path in self._ticked if path in {run.path for run in self._runs}]
+        for fault in faults[:1]:
+            say(self.app, fault, "warning")
+        wide = self.app.size.width >= 110
+        self.table.clear(columns=True)
+        self.table.add_columns(
+            " ", "run", "date", *(["data"] if wide else []), "layers", "score", "error", "changed"
+        )
+        for run in self._runs:
+            record = run.record
+            errors = [value for _, value in record.curve("train_loss")]
+            unfinished = record.status if record.status in ("interrupted", "gave up") else ""
+            cells = [
+                (shortened(run.name, 24 if wide else 14), "text"),
+                (f"{run.date:%b %d %H:%M}", "dim"),
+                *([(shortened(record.data, 16), "text")] if wide else []),
+                (shortened(run.shape, 20 if wide else 12), "accent"),
+                (run.score, "bold orange"),
+                (sparkline(errors, 12 if wide else 6), "blue"),
+                (", ".join(filter(None, [_changes(run), unfinished])), "warn"),
+            ]
+            self.table.add_row(self._tick(run), *map(look.text, cells))
+        self.table.move_cursor(row=row)
+        self._chart.refresh()
+
+    def _role(self, run: PastRun) -> str:
+        return (
+            RUN_ROLES[self._ticked.index(run.path) % len(RUN_ROLES)] if run.path in self._ticked else "blue"
+        )
+
+    def _tick(self, run: PastRun) -> Text:
+        return look_of(self.app).text(("■", self._role(run)) if run.path in self._ticked else ("·", "dim"))
+
+    def _chart_lines(self, width: int, height: int) -> list[Line]:
+        if (chosen := self.chosen) is None:
+            return message("Reading…" if self._runs is None else _NONE_YET, width, height)
+        runs = [run for run in self._runs or () if run.path in self._ticked] or [chosen]
+        axes = [axis for run in runs for axis in axes_of(run)[:: -1 if self._accuracy_first else 1]]
+        if not axes:
+            return message("This file holds no curves.", width, height)
+        axis = max(axes, key=axes.count)  # The one that most of them share.
+        series = [
+            Series(f"{run.name} {_changes(run)}".strip(), self._role(run), _after_start(run, axis))
+            for run in runs
+            if axis in axes_of(run)
+        ]
+        apart = len(runs) - len(series)
+        note: Line = [(f"{counted(apart, 'run')} left out: another measure ", "warn")] if apart else []
+        keys = prose([legend(series, 3 * width)], width)
+        heading = [[], spread([(f"↑ {axis.name}", "text")], note, width), *keys]
+        x_end = max((each.points[-1][0] for each in series if each.points), default=1)
+        return heading + curves(series, axis.kind, x_end, width, height - len(heading))
+
+
+def _after_start(run: PastRun, axis: Axis) -> list[tuple[float, float]]:
+    """Epoch 0 is a blind guess, which would flatten everything after it."""
+    points = run.record.curve(axis.key)
+    return points[1:] if len(points) > 2 else points
+
+
+def _changes(run: PastRun) -> str:
+    recipe = run.record.options.recipe if run.record.options else None
+    return ", ".join(filter(None, [recipe, spelled_changes(dict(run.record.changes))]))

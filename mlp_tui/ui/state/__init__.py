@@ -1,0 +1,1 @@
+"""What the views show and change. It outlives them, and knows no widget."""

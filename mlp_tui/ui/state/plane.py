@@ -1,0 +1,101 @@
+"""The part of the input space that a picture shows: a plane, or a line for a curve."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlp_tui.problem.dataset import Dataset, Part
+from mlp_tui.problem.extras import expand
+from mlp_tui.problem.inputs import Columns, Inputs, Numbers
+
+SHAPE_REACH = 2.8
+MOST_SLICED_ROWS = 4096
+
+
+def has_picture(inputs: Inputs) -> bool:
+    """Whether a map or a curve can show all that a network does with such inputs."""
+    if isinstance(inputs, Columns):
+        return inputs.encoding.plane is not None
+    return isinstance(inputs, Numbers) and inputs.count <= 2
+
+
+def fits_a_picture(dataset: Dataset) -> bool:
+    """A gate with more inputs is shown a slice at a time."""
+    return dataset.kind == "gate" or has_picture(dataset.inputs)
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """`low` and `high` are corners, in the network's inputs. A gate's `further` inputs are held still."""
+
+    inputs: Inputs
+    low: NDArray[Any]
+    high: NDArray[Any]
+    further: NDArray[Any]
+    square: bool = False  # Whether both axes have one unit, so that a circle should look round.
+
+    @classmethod
+    def for_shapes(cls, inputs: Inputs) -> Self:
+        return cls(inputs, np.full(2, -SHAPE_REACH), np.full(2, SHAPE_REACH), np.empty(0), square=True)
+
+    @classmethod
+    def around(cls, inputs: Inputs, part: Part, flips: int = 0) -> Self:
+        plain = part.inputs[:, :2] if inputs.extras else part.inputs
+        points = _two_columns(plain).astype(float)
+        low, high = points.min(axis=0), points.max(axis=0)
+        is_gate = np.isin(points, (0, 1)).all()
+        margin = np.where(high > low, high - low, 1) * (0.25 if is_gate else 0.06)
+        slices = (
+            np.unique(plain[:MOST_SLICED_ROWS, 2:], axis=0)[::-1] if plain.shape[1] > 2 else np.empty((1, 0))
+        )
+        return cls(inputs, low - margin, high + margin, slices[flips % len(slices)])
+
+    @classmethod
+    def of(cls, dataset: Dataset, flips: int = 0) -> Self:
+        if dataset.kind == "points":
+            return cls.for_shapes(dataset.inputs)
+        return cls.around(dataset.inputs, dataset.train, flips)
+
+    @cached_property
+    def names(self) -> tuple[str, str]:
+        across, up, *_ = (*self.inputs.names, "")
+        return across, up
+
+    def stretched(self, aspect: float) -> Self:
+        """For a picture so many times as wide as high. It shows more, and does not distort."""
+        if not self.square:
+            return self
+        growth = np.array([max(1, aspect), max(1, 1 / aspect)])
+        return replace(self, low=self.low * growth, high=self.high * growth)
+
+    def span(self, axis: int) -> tuple[float, float]:
+        """In the user's own units."""
+        ends = np.array([self.low[axis], self.high[axis]])
+        if isinstance(self.inputs, Columns) and (numbers := self.inputs.encoding.plane):
+            ends = numbers[axis].raw(ends)
+        return float(ends[0]), float(ends[1])
+
+    def grid(self, columns: int, rows: int) -> NDArray[Any]:
+        """The network's inputs at each pixel's centre, row by row from the top."""
+        across, up = np.meshgrid((np.arange(columns) + 0.5) / columns, 1 - (np.arange(rows) + 0.5) / rows)
+        points = self.point_at(np.stack([across.ravel(), up.ravel()], axis=1))[:, : self.inputs.width]
+        points = np.hstack([points, np.tile(self.further, (len(points), 1))]).astype(np.float32)
+        return expand(points, self.inputs.extras)
+
+    def point_at(self, shares: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(self.low + shares * (self.high - self.low))
+
+    def shares(self, inputs: NDArray[Any]) -> NDArray[Any]:
+        """Where each row lies, from 0 to 1 across and up."""
+        return np.asarray((_two_columns(inputs) - self.low) / (self.high - self.low))
+
+    def holds(self, inputs: NDArray[Any]) -> NDArray[np.bool_]:
+        """Which rows lie in this slice."""
+        return np.asarray((inputs[:, 2 : 2 + len(self.further)] == self.further).all(axis=1))
+
+
+def _two_columns(points: NDArray[Any]) -> NDArray[Any]:
+    return points[:, :2] if points.shape[1] > 1 else np.pad(points, ((0, 0), (0, 1)))

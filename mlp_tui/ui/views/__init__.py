@@ -1,0 +1,1 @@
+"""What a screen can show between its bars, one at a time."""

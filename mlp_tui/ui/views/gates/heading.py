@@ -1,0 +1,85 @@
+"""Above the learners: the problems to choose from, and a sentence on what is shown."""
+
+from functools import partial
+from pathlib import Path
+
+from mlp_tui.readers.names import CURVES, SHIPPED_GATES
+from mlp_tui.ui.paint.lines import Line, cut, linked, spread, width_of, window
+from mlp_tui.ui.state.plane import Plane
+from mlp_tui.ui.state.playground import OWN_POINTS, Playground
+from mlp_tui.ui.widgets.canvas import Canvas
+from mlp_tui.ui.widgets.status import recipe_and_changes
+
+_RIVALS = (
+    "A perceptron is one neuron, and can only draw a straight line. A hidden layer lets the network bend it."
+)
+_RIVALS_ON_A_CURVE = "One neuron can only draw a straight line. Each neuron of a hidden layer adds a bend."
+
+
+class Heading(Canvas):
+    def __init__(self, playground: Playground) -> None:
+        super().__init__()
+        self._playground = playground
+        self.sentence = ""  # The view's own, in place of the usual one.
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        playground, snapshot = self._playground, self._playground.snapshot
+        is_curve = playground.problem in CURVES or bool(playground.dataset and not playground.dataset.classes)
+        recipe = recipe_and_changes(snapshot) if snapshot else []
+        sentence: Line = [(f" {self.sentence or self._usual_sentence(is_curve)}", "text")]
+        if height > 2:
+            more: Line = [] if self.sentence else [(f" {_RIVALS_ON_A_CURVE if is_curve else _RIVALS}", "dim")]
+            recipe += [(" ", "text")]
+            return [
+                self._problems(width),
+                spread(sentence, recipe, width),
+                more if width_of(more) < width else [],
+            ]
+        differs = snapshot and (snapshot.run.changes or snapshot.run.changed_by_hand)
+        return [
+            self._problems(width),
+            [(" ", "text"), *recipe] if differs and not self.sentence else sentence,
+        ]
+
+    def _usual_sentence(self, is_curve: bool) -> str:
+        playground = self._playground
+        name = "your points" if playground.problem == OWN_POINTS else _label(playground.problem)
+        if is_curve:
+            return f"Learning {name}: the orange curve is bent, step by step, towards the examples."
+        is_gate = (
+            playground.dataset.kind == "gate" if playground.dataset else playground.problem in SHIPPED_GATES
+        )
+        mark = "digit" if is_gate else "dot"
+        return f"Learning {name}: colour shows the answer given, each {mark} the answer wanted."
+
+    def _problems(self, width: int) -> Line:
+        playground = self._playground
+        names, aside = list(playground.problems), self._aside()
+        at = names.index(playground.problem)
+        for room in range(len(names), 0, -1):
+            shown = window(len(names), room, at)
+            line: Line = [("‹" if shown.start else " ", "accent")]
+            for name in (names[index] for index in shown):
+                role = "bold paper on warn" if name == playground.problem else "dim"
+                line += linked(
+                    [(f" {_label(name)} ", role)], partial(playground.choose, playground.problems[name])
+                )
+            line.append(("›" if shown.stop < len(names) else "", "accent"))
+            if width_of(line + aside) < width:
+                break
+        return spread(line, aside, width)
+
+    def _aside(self) -> Line:
+        playground, dataset = self._playground, self._playground.dataset
+        pace: Line = [(f"pace {playground.pace.label} ", "dim")]
+        if dataset and len(further := Plane.of(dataset, playground.flips).further):
+            shown = " ".join(f"x{number}={value:g}" for number, value in enumerate(further[:3], 3))
+        elif dataset and dataset.test is not dataset.train:
+            shown = "held-out" if playground.flips % 2 else "training"
+        else:
+            return pace
+        return linked([("z ", "bold accent"), (f"{shown} · ", "dim")], playground.flip) + pace
+
+
+def _label(problem: str) -> str:
+    return problem.upper() if problem in SHIPPED_GATES else cut(Path(problem).stem, 16)

@@ -1,0 +1,148 @@
+"""One learner: its map, its answers, its error curve and its state."""
+
+import numpy as np
+from textual.geometry import Region
+
+from mlp_tui.problem.dataset import Part
+from mlp_tui.text import counted, shortened
+from mlp_tui.ui.paint.lines import Line, airy, centred, prose, spread
+from mlp_tui.ui.paint.look import class_role, look_of
+from mlp_tui.ui.state.answers import mean_outputs
+from mlp_tui.ui.state.base import STARTING
+from mlp_tui.ui.state.session import Session
+from mlp_tui.ui.state.worker import Snapshot
+from mlp_tui.ui.widgets.board import Places, columns, rows
+from mlp_tui.ui.widgets.canvas import Label
+from mlp_tui.ui.widgets.curves import Curves
+from mlp_tui.ui.widgets.map import Map, Scene, colour_key
+from mlp_tui.ui.widgets.panel import Panel
+from mlp_tui.ui.widgets.status import badge, trouble
+
+MOST_SCORED = 5000  # Examples. Of more, a sample is scored for each frame.
+_NO_POINTS = "Put down points of both colours: a for blue, d for orange, or click."
+
+
+class Learner(Panel):
+    def __init__(self, name: str) -> None:
+        self.map, self.curve = Map(), Curves(framed=False)
+        self._table, self._status = Label(self._truth_table), Label(self._status_lines)
+        super().__init__(name, self.map, self._table, self.curve, self._status)
+        self.with_curve = True  # Unless the view shows it elsewhere.
+        self._learner = name
+        self._session: Session | None = None
+        self._snapshot: Snapshot | None = None
+
+    def show(self, session: Session | None, flips: int, slow_too: bool) -> None:
+        """The last run stays on view until the next has a frame, so that a restart does not flicker."""
+        self._session, snapshot = session, session and session.snapshot
+        if session is None or snapshot or session.error:
+            if snapshot is not self._snapshot or slow_too:
+                self._snapshot = snapshot
+                self.map.scene = snapshot and Scene.of(snapshot, flips)
+                self._table.refresh()
+                self._status.refresh()
+            if slow_too:
+                self.curve.snapshot, self.curve.ghost = snapshot, session and session.ghost
+        if slow_too:
+            key = colour_key(self.map.scene, look_of(self.app), self.outer_size.width - 6)
+            self.label(self._title(), badge(session) if session else [], key)
+            self._status.refresh()
+            self.rearrange()
+
+    def redraw(self) -> None:
+        """`show` knows what has changed, and the rest would cost a frame's time."""
+
+    def on_resize(self) -> None:
+        if self.map.scene:
+            self.label(
+                self._title(),
+                self.frame.note,
+                colour_key(self.map.scene, look_of(self.app), self.outer_size.width - 6),
+            )
+
+    def place_inside(self, area: Region) -> Places:
+        is_gate = self._snapshot is None or self._snapshot.dataset.kind == "gate"
+        troubled = bool(self._session and trouble(self._session)) or self._snapshot is None
+        body, status = rows(area, 1.0, 3 if troubled and area.width < 50 else 2)
+        picture, curve = body, Region()
+        if self.with_curve and body.width >= 4 * body.height + 10:
+            picture, curve = columns(body, 3.0, 2.0)
+        elif self.with_curve and body.height >= (14 if is_gate else 23):
+            picture, curve = rows(body, 1.0, max(5, body.height // 3))
+        table_width = (17 if picture.width < 64 else 25) if is_gate and self._snapshot else 1
+        plane, table = columns(picture, 1.0, table_width)
+        return {self.map: plane, self._table: table, self.curve: curve, self._status: status}
+
+    def _title(self) -> str:
+        if (snapshot := self._snapshot) is None:
+            return self._learner
+        is_line = self._learner == "Perceptron" and not snapshot.dataset.classes
+        return f"{'Straight line' if is_line else self._learner} {snapshot.run.shape}"
+
+    def _status_lines(self, width: int, height: int) -> list[Line]:
+        session, snapshot = self._session, self._snapshot
+        if session is None:
+            return prose([[(_NO_POINTS, "dim")]], width)
+        if words := trouble(session):
+            lines = prose([words], width + 1)
+            return [_scores(snapshot, width), *lines] if snapshot and len(lines) < height else lines
+        if snapshot is None:
+            return prose([[(STARTING, "dim")]], width)
+        return [_scores(snapshot, width), _progress(snapshot, width)]
+
+    def _truth_table(self, width: int, height: int) -> list[Line]:
+        if (snapshot := self._snapshot) is None or (scene := self.map.scene) is None or width < 10:
+            return []
+        dataset = snapshot.dataset
+        in_slice = scene.plane.holds(dataset.train.inputs)
+        shown = np.arange(len(in_slice)) if len(in_slice) < height else np.flatnonzero(in_slice)[: height - 1]
+        part = dataset.train.take(shown)
+        inputs = part.inputs[:, :2] if dataset.inputs.extras else part.inputs
+        between = "" if inputs.shape[1] > 3 and np.isin(inputs, (0, 1)).all() else " "
+        given = [shortened(between.join(f"{value:g}" for value in row), width - 12) for row in inputs]
+        outputs = mean_outputs(scene.networks, part.inputs)
+        guesses, side = dataset.target.guesses(outputs), max([2, *map(len, given)])
+        gap = "   " if width - side > 18 else " "
+        lines: list[Line] = [[(f"{'in':^{side}}{gap}want{gap} got", "dim")]]
+        for text, label, guess, values, here in zip(
+            given, part.labels, guesses, outputs, in_slice[shown], strict=True
+        ):
+            got = f"{values[-1]:4.2f}"[:4] if len(dataset.classes) == 2 else dataset.classes[guess]
+            lines.append(
+                [
+                    (f"{text:^{side}}{gap}", "text" if here else "dim"),
+                    (f"{dataset.classes[label]:^4}{gap}", f"bold {class_role(label)}"),
+                    (f"{got:>4} ", "bright"),
+                    ("✓", "bold good") if guess == label else ("✗", "bold bad"),
+                ]
+            )
+        return centred(airy(lines, height), width, height)
+
+
+def _scores(snapshot: Snapshot, width: int) -> Line:
+    dataset = snapshot.dataset
+    train: Line = [(f" {_score(snapshot, dataset.train)}", "bold bright")]
+    train.append((" right" if dataset.classes else " RMSE", "dim"))
+    if dataset.test is dataset.train:
+        return train
+    return spread(train, [("held out ", "dim"), (f"{_score(snapshot, dataset.test)} ", "bold orange")], width)
+
+
+def _score(snapshot: Snapshot, whole: Part) -> str:
+    dataset, part = snapshot.dataset, whole.take(slice(None, None, len(whole) // MOST_SCORED + 1))
+    guesses = dataset.target.guesses(mean_outputs(snapshot.frame.networks, part.inputs))
+    about = "≈" if len(part) < len(whole) else ""
+    if not dataset.classes:
+        return about + dataset.target.spell(np.hypot.reduce(guesses - part.labels) / np.sqrt(len(part)))
+    right = np.count_nonzero(guesses == part.labels)
+    return f"{right} of {len(part)}" if len(whole) <= 32 else f"{about}{right / len(part):.1%}"
+
+
+def _progress(snapshot: Snapshot, width: int) -> Line:
+    frame = snapshot.frame
+    if frame.kept.number != frame.epoch:
+        return [(f" Showing epoch {frame.kept.number:,}, the best.", "good")]
+    if frame.status == "learned":
+        return [(f" Learned in {counted(frame.epoch, 'epoch')}.", "good")]
+    settings: Line = [(f"rate {frame.settings.rate:g} · seed {frame.settings.seed} ", "dim")]
+    return spread([(" epoch ", "dim"), (f"{frame.epoch:,}", "bold text")], settings, width)

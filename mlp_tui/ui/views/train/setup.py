@@ -1,0 +1,94 @@
+"""Before a run: the form, and a look at the data."""
+
+from pathlib import Path
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from mlp_tui.options import Options
+from mlp_tui.problem.dataset import Dataset
+from mlp_tui.problem.inputs import Pixels
+from mlp_tui.text import counted
+from mlp_tui.ui.paint.lines import Line, centred, fitted, linked, message, prose, tiled
+from mlp_tui.ui.paint.pictures import picture, scaled_to_fit, to_levels
+from mlp_tui.ui.state.dials import Dial, onward, option_dials
+from mlp_tui.ui.state.workshop import Workshop
+from mlp_tui.ui.views.base import OpenView
+from mlp_tui.ui.views.form import FormView
+from mlp_tui.ui.views.train.columns import data_notes, role_style, sizes_note
+from mlp_tui.ui.widgets.board import Places, columns
+from mlp_tui.ui.widgets.canvas import Canvas
+from mlp_tui.ui.widgets.form import Form
+
+
+class Preview(Canvas):
+    def __init__(self, workshop: Workshop) -> None:
+        super().__init__("Data")
+        self._workshop = workshop
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        workshop, dataset = self._workshop, self._workshop.dataset
+        self.title, self.note = dataset.name if dataset else "Data", sizes_note(dataset)
+        self.legend = [("enter", "bold accent"), (" starts learning", "text")] if dataset else []
+        if workshop.columns:
+            return self._columns(width, height)
+        if workshop.loaded is None:
+            return message(workshop.progress or "Reading…", width, height)
+        if dataset is None:
+            return message(workshop.loaded.fault, width, height, "bad")
+        if isinstance(dataset.inputs, Pixels):
+            return self._images(dataset, dataset.inputs.shape, width, height)
+        return message(f"From {dataset.inputs.describe()}; {dataset.target.describe()}.", width, height)
+
+    def _images(self, dataset: Dataset, shape: tuple[int, int], width: int, height: int) -> list[Line]:
+        side = 28 if width >= 86 and height >= 30 else 14
+        across, down = max(1, width // (side + 1)), max(1, height // (side // 2 + 1))
+        first = dataset.train.take(slice(across * down))
+        tiles: list[list[Line]] = [
+            [
+                *picture(self.look, to_levels(scaled_to_fit(pixels.reshape(shape), side, side // 2) / 255)),
+                [(fitted(dataset.target.spell(label).center(side), side), "dim")],
+            ]
+            for pixels, label in zip(first.inputs, first.labels, strict=True)
+        ]
+        return centred(tiled(tiles, side + 1, across), width + 1, height)
+
+    def _columns(self, width: int, height: int) -> list[Line]:
+        table, notes = self._workshop.columns, prose(data_notes(self._workshop), width)[: height // 2]
+        room = height - len(notes) - 1
+        shown = table if len(table) <= room else table[: room - 1]
+        side = min(max(cell_len(column.name) for column in table), width // 3)
+        lines: list[Line] = [
+            [
+                (f" {fitted(column.name, side)}  ", "dim" if column.role == "dropped" else "text"),
+                (f"{column.role:<10}", role_style(column.role)),
+                (fitted(column.why if column.role == "dropped" else column.sample, width - side - 14), "dim"),
+            ]
+            for column in shown
+        ]
+        if len(shown) < len(table):
+            lines.append([(f" and {counted(len(table) - len(shown), 'more column')}; c shows all", "dim")])
+        opening = [linked(line, lambda: self.post_message(OpenView("columns"))) for line in lines]
+        return [*opening, [], *notes]
+
+
+class Setup(FormView[Workshop]):
+    NAME, KEY, ABOUT = "options", "o", "Options for the next run: data, recipe, layers, rate and the rest"
+
+    def __init__(self, workshop: Workshop) -> None:
+        self.form, self.preview = Form("New run", self._dials, workshop.complain), Preview(workshop)
+        super().__init__(workshop, self.form, self.preview)
+
+    def place(self, area: Region) -> Places:
+        form, preview = columns(area, min(52, max(34, area.width * 2 // 5)), 1.0)
+        return {self.form: form, self.preview: preview}
+
+    def _dials(self) -> list[Dial]:
+        workshop, source = self.state, self.state.options.data
+
+        def turn(step: int) -> None:
+            for other in onward(source, workshop.sources, step, ordered=False)[:1]:
+                workshop.choose(Options(other))
+
+        about = "Press f for more datasets or a file of your own, or drop one here."
+        return [Dial("Data", Path(source).name or source, about, turn), *option_dials(workshop)]

@@ -1,0 +1,184 @@
+"""What a network answers all over the plane or, with one input and a quantity, along its curve."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from textual import events
+from textual.message import Message
+from textual.reactive import reactive
+
+from mlp_tui.problem.dataset import Part
+from mlp_tui.problem.inputs import Numbers
+from mlp_tui.problem.targets import Classes, Quantity, Target
+from mlp_tui.ui.paint.axes import Axes, Chart, Scale
+from mlp_tui.ui.paint.lines import Line, cut, distinctive, width_of
+from mlp_tui.ui.paint.look import CLASS_ROLES, LEVELS, Look, class_mark, class_role
+from mlp_tui.ui.paint.pictures import picture, to_levels
+from mlp_tui.ui.state.answers import mean_outputs
+from mlp_tui.ui.state.plane import Plane
+from mlp_tui.ui.state.worker import Snapshot
+from mlp_tui.ui.widgets.canvas import Canvas
+
+if TYPE_CHECKING:
+    from mlp_engine.network import Network
+
+MOST_POINTS = 600
+FEW_POINTS = 80
+Marks = dict[tuple[int, int], tuple[str, str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    networks: Sequence[Network]
+    target: Target
+    plane: Plane
+    marked: Part  # The examples on it.
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, flips: int = 0) -> Scene:
+        dataset = snapshot.dataset
+        marked = dataset.test if flips % 2 else dataset.train
+        return cls(snapshot.frame.networks, dataset.target, Plane.of(dataset, flips), marked)
+
+    @property
+    def is_curve(self) -> bool:
+        return isinstance(self.target, Quantity) and self.plane.inputs.width == 1
+
+
+class MapClicked(Message):
+    def __init__(self, point: NDArray[Any], other_button: bool) -> None:
+        super().__init__()
+        self.point, self.other_button = point, other_button
+
+
+class Map(Canvas):
+    scene: reactive[Scene | None] = reactive(None)
+    cursor: reactive[tuple[float, ...] | None] = reactive(None)  # A point of the plane.
+
+    def __init__(self, title: str | None = None) -> None:
+        super().__init__(title)
+        self._shown: tuple[Axes, Plane] | None = None
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self._shown and (shares := self._shown[0].shares_at(*(event.offset - self.margin))):
+            point = self._shown[1].point_at(np.array(shares))
+            self.post_message(MapClicked(point, event.button != 1 or event.ctrl or event.shift))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        scene = self.scene
+        self.legend = colour_key(scene, self.look, width - 3)
+        if scene and scene.is_curve:
+            return self._curve(scene, width, height)
+        plane = scene.plane if scene else Plane.for_shapes(Numbers(2))
+        axes = _axes(plane, width, height)
+        plane = plane.stretched(axes.columns / (2 * axes.rows))
+        axes = _axes(plane, width, height)
+        self._shown = axes, plane
+        columns, rows = axes.columns, axes.rows
+        marks: Marks = {}
+        if scene is None:
+            levels, ramp = to_levels(np.full((2 * rows, columns), 0.5)), "map"
+        else:
+            levels, ramp = _answers(scene, mean_outputs(scene.networks, plane.grid(columns, 2 * rows)))
+            levels = levels.reshape(2 * rows, columns)
+            marks = self._examples(scene, plane, levels, ramp)
+        if self.cursor:
+            across, up = plane.shares(np.array([(*self.cursor, 0)]))[0].clip(0, 0.999)
+            marks[int(across * columns), int((0.999 - up) * rows)] = "+", "bold paper on bright"
+        return axes.around(picture(self.look, levels, ramp, marks))
+
+    def _examples(self, scene: Scene, plane: Plane, levels: NDArray[np.intp], ramp: str) -> Marks:
+        """A gate's are labelled. Others are bright pixels in `levels`, or marks if hues are few."""
+        part, (height, width) = scene.marked, levels.shape
+        rows = np.flatnonzero(plane.holds(part.inputs))
+        rows = rows[:: len(rows) // MOST_POINTS + 1 | 1]
+        shares = plane.shares(part.inputs[rows])
+        inside = ((shares >= 0) & (shares < 1)).all(axis=1)
+        xs, ys = (
+            (shares[inside, 0] * width).astype(int),
+            height - 1 - (shares[inside, 1] * height).astype(int),
+        )
+        examples = list(zip(xs.tolist(), ys.tolist(), part.labels[rows][inside].tolist(), strict=True))
+        if not isinstance(scene.target, Classes):
+            middle = (part.labels.min() + part.labels.max()) / 2
+            return {(x, y // 2): ("•", f"bold {class_role(value > middle)}") for x, y, value in examples}
+        if scene.target.bits or (len(rows) <= 8 and not plane.square):
+            return {
+                (x + offset, y // 2): (character, f"bold paper on {class_role(label)}")
+                for x, y, label in examples
+                for offset, character in enumerate(f" {cut(scene.target.names[label], 4)} ", -1)
+            }
+        if self.look.hueless:
+            return {(x, y // 2): (class_mark(label), f"bold {class_role(label)}") for x, y, label in examples}
+        side = 2 if len(examples) * 40 < levels.size else 1
+        for x, y, label in examples:
+            levels[y : y + side, x : x + side] = self.look.ramp(ramp).point(label)
+        return {}
+
+    def _curve(self, scene: Scene, width: int, height: int) -> list[Line]:
+        assert isinstance(scene.target, Quantity)
+        part, plane = scene.marked, scene.plane
+        y = Scale.around(part.labels, scene.target.name, margin=0.2)
+        chart = Chart(Scale(*plane.span(0), plane.names[0]), y, width, height)
+        self._shown = chart, plane
+        grid = plane.grid(2 * chart.columns, 1)
+        shown = slice(None, None, len(part) // MOST_POINTS + 1)
+        across, up = plane.shares(part.inputs[shown])[:, 0], y.shares(part.labels[shown])
+        if len(part) > FEW_POINTS or chart.rows < 12:  # So many characters would bury the curve.
+            chart.dots.points(across, up, "blue", 2)
+        else:
+            chart.dots.mark(across, up, "●", "blue")
+        answers = scene.target.guesses(mean_outputs(scene.networks, grid))
+        chart.dots.line(plane.shares(grid)[:, 0], y.shares(answers), "orange", chart.thickness)
+        if self.cursor:
+            chart.dots.mark(
+                plane.shares(np.array([self.cursor[:1]]))[:, 0],
+                y.shares(self.cursor[1:]),
+                "+",
+                "bold paper on bright",
+            )
+        return chart.lines()
+
+
+def colour_key(scene: Scene | None, look: Look, room: int) -> Line:
+    if scene is None:
+        return []
+    if scene.is_curve:
+        return [("● examples  ", "blue"), ("━ its answer", "orange")]
+    target, labels = scene.target, scene.marked.labels
+    if len(target.names) > 2:
+        line: Line = []
+        for label, name in enumerate(distinctive(target.names)):
+            entry: Line = [(f"{' ' if line else ''}{class_mark(label)} {cut(name, 10)}", class_role(label))]
+            line += entry if width_of(line + entry) <= room else []
+        return line
+    low, high = target.names or (target.spell(labels.min()), target.spell(labels.max()))
+    side = (room - 14) // 2
+    return [
+        (f"says {cut(low, side)} ", "bold blue"),
+        *picture(look, to_levels(np.linspace(0, 1, 7)[None]), "map")[0],
+        (f" {cut(high, side)}", "bold orange"),
+    ]
+
+
+def _axes(plane: Plane, width: int, height: int) -> Axes:
+    is_gate = (plane.high - plane.low == 1.5).all()
+    across, up = (Scale(*plane.span(axis), plane.names[axis], least_step=int(is_gate)) for axis in (0, 1))
+    return Axes(across, up, width, height)
+
+
+def _answers(scene: Scene, outputs: NDArray[Any]) -> tuple[NDArray[np.intp], str]:
+    """A level for each row of outputs, and the ramp that it is in."""
+    target = scene.target
+    if not isinstance(target, Classes):
+        return to_levels(Scale.around(scene.marked.labels, margin=0).shares(target.guesses(outputs))), "map"
+    chances = target.probabilities(outputs)
+    if len(target.names) == 2:
+        return to_levels(chances[:, 1]), "map"
+    bands = chances.argmax(axis=1) % len(CLASS_ROLES) * (LEVELS + 1)
+    return bands + to_levels(2 * chances.max(axis=1) - 1), "classes"
