@@ -12,7 +12,8 @@ from mlp_engine.examples import unlabelled
 from mlp_engine.layout import Floats, Indices, Results, Source, padded
 from mlp_engine.network import Network
 from mlp_engine.runner import THREAD_SWEEP
-from mlp_engine.sweep import judge
+from mlp_engine.simd.layers import layer_at
+from mlp_engine.stages import judge
 from mlp_engine.tally import mean_score
 
 MOST_CELLS = 2**22  # Of the members' outputs that are held at once.
@@ -81,11 +82,12 @@ def _judge_mean(
     classes: bool,
 ) -> tuple[float, float]:
     members, rows, outputs = answers.shape
+    head = layer_at(layers, len(layers) - 1)
     for row in range(rows):
         for output in range(outputs):
             whole = 0.0
             for member in range(members):
                 whole += answers[member, row, output]
             mean[0, output] = whole / members
-        judge(layers[len(layers) - 1], mean, source, results, cross_entropy, row)
+        judge(head, mean, source, results, cross_entropy, row)
     return mean_score(source, results, 0, rows if len(source.labels) else 0, classes)

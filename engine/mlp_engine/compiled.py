@@ -1,5 +1,6 @@
 """How functions are compiled, and how the result is kept between launches."""
 
+import gc
 import hashlib
 import os
 import pickle
@@ -12,7 +13,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, compiler, serialize, types
+from llvmlite import ir
+from numba.core import caching, codegen, compiler, serialize, types
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import lower_builtin
@@ -39,14 +41,25 @@ def entry_point(function: Function, variant: object, *examples: Any) -> Function
     It trusts its caller to pass no others: working out the types takes longer than a small network does.
     """
     if (function, variant) not in _entry_points:
-        _entry_points[function, variant] = cast(Any, function).compile(tuple(map(numba.typeof, examples)))
+        _entry_points[function, variant] = _compile(function, tuple(map(numba.typeof, examples))).entry_point
     return cast(Function, _entry_points[function, variant])
 
 
-def address_of(function: Callable[..., Any], *examples: Any) -> int:
-    """Where the machine code of an entry point lies, for `call_at`."""
-    result = cast(Any, function).overloads[tuple(map(numba.typeof, examples))]
+def address_of(function: Callable[..., Any], *kinds: Any) -> int:
+    """Where a kernel's machine code for those types lies."""
+    result = _compile(function, kinds)
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _compile(dispatcher: Any, kinds: tuple[Any, ...]) -> Any:
+    collecting = gc.isenabled()
+    gc.disable()  # The collector would spend a tenth of the time searching the compiler's objects.
+    try:
+        dispatcher.compile(kinds)
+    finally:
+        if collecting:
+            gc.enable()
+    return dispatcher.overloads[kinds]
 
 
 def routine(function: Function) -> Function:
@@ -63,22 +76,57 @@ def _callable(function: Function, inline: bool) -> Function:
     @cache
     def translated(*kinds: Any) -> Any:
         contexts = cpu_target.typing_context, cpu_target.target_context
-        library = cpu_target.target_context.codegen().create_library(function.__name__)
-        # numba would optimise and assemble it here, and again inside every caller. Once is enough.
-        library._optimize_functions = library._optimize_final_module = lambda *_: None
-        library._finalize_final_module = lambda: setattr(library, "_finalized", True)
         flags = compiler.Flags()
-        cpu_target.options.parse_as_flags(flags, _OPTIONS | {"no_cpython_wrapper": True})
+        cpu_target.options.parse_as_flags(flags, _OPTIONS | {"no_cpython_wrapper": True, "nopython": True})
         flags.no_compile, flags.forceinline = True, inline
+        library = _Unfinished(cpu_target.target_context.codegen(), function.__name__)
         return compiler.compile_extra(*contexts, function, kinds, None, flags, {}, library)
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         result = translated(*signature.args)
-        context.add_linking_libs([result.library])
+        context.add_linking_libs([result.library, *result.library.needs])
         return context.call_internal(builder, result.fndesc, result.signature, values)
 
     declare(function, lambda *kinds: translated(*kinds).signature.return_type, call)
     return function
+
+
+class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A routine's code, left as it was translated.
+
+    numba would link, optimise and assemble it, and do so again inside every caller, which more than
+    doubles the wait on the first launch. Once, in the kernel, is enough.
+    """
+
+    def __init__(self, generator: Any, name: str) -> None:
+        super().__init__(generator, name)
+        self.needs: dict[Any, None] = {}  # The libraries of all that it calls, in order.
+
+    def add_linking_library(self, library: Any) -> None:
+        self.needs[library] = None
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            passed = set()
+            for block in function.blocks:
+                passed.add(block)
+                jump = block.terminator
+                if isinstance(jump, ir.Branch) and jump.operands[0] in passed:  # The end of a loop.
+                    jump.set_metadata("llvm.loop", _never_unroll(module))
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        pass
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+
+def _never_unroll(module: Any) -> Any:
+    """Our loops are wide already. Unrolled, they compile slowly and end in a mispredicted branch."""
+    loop = ir.MDValue(module, [], str(len(module.metadata)))
+    loop.operands = (loop, module.add_metadata(["llvm.loop.unroll.disable"]))
+    return loop
 
 
 def declare(name: Any, returns: Callable[..., Any], lower: Callable[..., Any], *accepts: Any) -> None:
@@ -97,23 +145,6 @@ def declare(name: Any, returns: Callable[..., Any], lower: Callable[..., Any], *
         lower_builtin(name, *pattern)(lower)
 
 
-def call_at(address: int, *arguments: Any) -> bool:
-    """In compiled code, call the kernel at `address`. Calling it by name would compile it a second time."""
-    raise NotImplementedError
-
-
-def _lower_call_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    convention, kinds = context.call_conv, signature.args[1:]
-    callee = builder.inttoptr(values[0], convention.get_function_type(types.boolean, kinds).as_pointer())
-    status, result = convention.call_function(builder, callee, types.boolean, kinds, values[1:])
-    with builder.if_then(status.is_error, likely=False):
-        convention.return_status_propagate(builder, status)
-    return result
-
-
-declare(call_at, lambda *_: types.boolean, _lower_call_at)
-
-
 @cache
 def _source_digest() -> str:
     files = sorted(Path(__file__).parent.rglob("*.py"))
@@ -127,8 +158,8 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     damaged, and shares an index between processes.
     """
 
-    def _file(self, signature: Any, codegen: Any) -> Path:
-        target = signature, codegen.magic_tuple(), sys.version, numba.__version__, numba.config.BOUNDSCHECK
+    def _file(self, signature: Any, generator: Any) -> Path:
+        target = signature, generator.magic_tuple(), sys.version, numba.__version__, numba.config.BOUNDSCHECK
         key = hashlib.sha256(f"{_source_digest()} {target}".encode()).hexdigest()
         return Path(self.cache_path) / f"{self._py_func.__name__}-{key[:20]}.nbc"
 

@@ -10,14 +10,15 @@ from typing import NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from mlp_engine.compiled import call_at, kernel, routine
+from mlp_engine.compiled import kernel, routine
 from mlp_engine.frames import Status
 from mlp_engine.history import HISTORY_COLUMNS, NUMBER, RATE, TEST, TRAIN, VALIDATION
-from mlp_engine.layout import Floats, Indices, Numbers, Record, Results, Rule, Scratch, Source, Workspace
+from mlp_engine.layout import Floats, Indices, Kit, Numbers, Record, Results, Rule, Source, Span
 from mlp_engine.optimizers import EXAMPLES, tick
 from mlp_engine.random import shuffle
 from mlp_engine.schedule import observe, rate_at
-from mlp_engine.sweep import Net, Span
+from mlp_engine.simd.calls import Reference, call_at, follow, refer_to
+from mlp_engine.simd.views import replacing
 from mlp_engine.tally import draw_curve, mean_score
 
 LARGEST_WEIGHT = 1e9
@@ -25,6 +26,8 @@ NEVER = 2**62
 STATUSES: tuple[Status, ...] = get_args(Status)
 LEARNING, FINISHED, LEARNED, GAVE_UP, STOPPED_EARLY, STOPPED, DIVERGED = range(len(STATUSES))
 LEARN, VALIDATE, EXAMINE, CHECK_GOAL = range(4)  # The stages of an epoch.
+
+_with_order, _with_outputs = replacing(Source, "order"), replacing(Results, "outputs")
 
 RUN = np.dtype(
     [
@@ -85,66 +88,52 @@ class Books(NamedTuple):
     test_outputs: Floats  # A stack of the latest epochs' answers, used in turn. They may be empty.
     clock: Numbers  # The optimiser's.
     steps: Numbers  # Room for those of one sweep.
-
-
-class Gear(NamedTuple):
-    """The sweep, and what it needs to learn and to score."""
-
-    address: int
-    net: Net
-    scratch: Scratch
-    counters: NDArray[np.int64]
-    rule: Rule
-    learning: Workspace
-    scoring: Workspace
-    results: Results
+    results: Results  # Of the latest sweeps.
 
 
 @kernel
-def pursue(books: Books, gear: Gear, train: Source, held_back: Indices, test: Source, until: int) -> bool:
+def pursue(
+    books: Books, learner: Kit, scorer: Kit, train: Source, held_back: Indices, test: Source, until: int
+) -> bool:
     """Go on until that many examples have been seen, or the run ends.
 
     Returns True to have the caller make a long sweep, with threads or distorted images, and call again.
     """
-    run = books.runs[0]
+    run, results, parameters = books.runs[0], books.results, learner.net.parameters
+    kits = refer_to(scorer), refer_to(learner)
+    train_at = refer_to(train)
+    sources = train_at, refer_to(_with_order(train, held_back)), refer_to(test), train_at  # For each stage.
     while run.status == LEARNING:
-        learning = run.stage == LEARN
-        source = test if run.stage == EXAMINE else train
-        if run.stage == VALIDATE:
-            source = Source(train[0], train[1], held_back, train[3], train[4], train[5], train[6])
+        learning, source = run.stage == LEARN, follow(sources[run.stage])
         if not run.swept:
             if not learning:
                 run.start, run.stop = 0, len(source.order) if _is_due(run) else 0
-            elif not _plan_lesson(run, books.clock, books.steps, gear.rule, until):
+            elif not _plan_lesson(run, books.clock, books.steps, learner.rule, until):
                 break
             if run.stop - run.start >= (run.long_lesson if learning else run.long_scoring):
                 run.swept = True
                 return True
             if run.stop > run.start:
-                _sweep(run, books, gear, source)
+                _sweep(run, books, learner.address, kits[int(learning)], sources[run.stage])
         run.swept = False
         if learning:
-            _note_lesson(run, books, gear, source)
+            _note_lesson(run, books.history, books.curve, train, results, parameters)
         else:
-            _note_score(run, books.history, source, gear.results)
+            _note_score(run, books.history, source, results)
         if run.stage > CHECK_GOAL:
-            _close_epoch(run, books.history, gear.net.parameters, books.best_parameters, train.order)
-        if run.status == LEARNING and run.stage == LEARN and not _allowance(run, gear.rule.batch_size):
+            _close_epoch(run, books.history, parameters, books.best_parameters, train.order)
+        if run.status == LEARNING and run.stage == LEARN and not _allowance(run, learner.rule.batch_size):
             run.status = STOPPED
     return False
 
 
 @routine
-def _sweep(run: Record, books: Books, gear: Gear, source: Source) -> None:
-    learning, rule, results = run.stage == LEARN, gear.rule, gear.results
-    work = gear.learning if learning else gear.scoring
-    rule = Rule(rule[0], len(work.sums), rule[2], rule[3], rule[4], rule[5], rule[6], rule[7], rule[8])
+def _sweep(run: Record, books: Books, address: int, kit: Reference, source: Reference) -> None:
+    results = books.results
     if run.stage == EXAMINE:
-        results = Results(
-            results.guesses, results.losses, books.test_outputs[run.epoch % len(books.test_outputs)]
-        )
-    span = Span(run.start, run.stop, books.steps[: len(books.steps) if learning else 0], run.number)
-    call_at(gear.address, gear.net, work, gear.scratch, rule, gear.counters, source, results, span)
+        results = _with_outputs(results, books.test_outputs[run.epoch % len(books.test_outputs)])
+    steps = books.steps[: len(books.steps) if run.stage == LEARN else 0]
+    call_at(address, kit, source, results, Span(run.start, run.stop, steps, run.number))
 
 
 @routine
@@ -184,15 +173,16 @@ def _plan_lesson(run: Record, clock: Numbers, steps: Numbers, rule: Rule, until:
 
 
 @routine
-def _note_lesson(run: Record, books: Books, gear: Gear, train: Source) -> None:
-    results, parameters = gear.results, gear.net.parameters
+def _note_lesson(
+    run: Record, history: Numbers, curve: Numbers, train: Source, results: Results, parameters: Floats
+) -> None:
     run.position = run.stop
     run.last_row, run.last_guess = train.order[run.stop - 1], results.guesses[run.stop - 1]
     wild = False
     for visit in range(run.start, run.stop):
         wild |= not results.losses[visit] < math.inf
     if not wild:
-        draw_curve(run, books.curve, train, results)
+        draw_curve(run, curve, train, results)
     if run.position == run.size:
         for index in range(len(parameters)):
             wild |= not abs(parameters[index]) < np.float32(LARGEST_WEIGHT)
@@ -200,7 +190,7 @@ def _note_lesson(run: Record, books: Books, gear: Gear, train: Source) -> None:
         run.status = DIVERGED
     elif run.position == run.size:
         run.epoch, run.position, run.stage = run.epoch + 1, 0, VALIDATE
-        row = books.history[run.epoch]
+        row = history[run.epoch]
         for column in range(HISTORY_COLUMNS):
             row[column] = math.nan
         row[NUMBER], row[RATE] = run.epoch, run.last_rate

@@ -13,6 +13,7 @@ from mlp_engine.layout import SOFTMAX, Floats, Indices, Numbers, Shape, Source
 LARGEST_QUANTITY = 1e18  # Its square still fits a float32.
 
 _NO_PIXELS, _NO_LABELS, _NO_WEIGHTS = np.empty((0, 0), np.uint8), np.empty(0, np.int32), np.empty(0)
+_FIRST_ROW = np.zeros(1, np.int32)
 _NO_FLOATS: dict[np.dtype[Any], Floats] = {np.dtype(kind): np.empty((0, 0), kind) for kind in ("f4", "f8")}
 
 
@@ -91,7 +92,8 @@ def unlabelled(inputs: ArrayLike, shape: Shape, dtype: np.dtype[Any], classes: i
     """Rows to be answered."""
     rows, outputs = as_rows(inputs, shape.sizes[0], dtype), shape.sizes[-1]
     bits = outputs == 1 if classes is None else _spelt_in_bits(classes, outputs)
-    nothing, order = _NO_FLOATS[dtype], np.arange(len(rows), dtype=np.int32)
+    nothing = _NO_FLOATS[dtype]
+    order = _FIRST_ROW if len(rows) == 1 else np.arange(len(rows), dtype=np.int32)
     if rows.itemsize == 1:
         return Source(rows, nothing, order, _NO_LABELS, nothing, _NO_WEIGHTS, bits)
     return Source(_NO_PIXELS, rows, order, _NO_LABELS, nothing, _NO_WEIGHTS, bits)

@@ -23,14 +23,15 @@ from mlp_engine.layout import (
     TANH,
     Floats,
     Indices,
-    Record,
+    Layout,
     Rule,
     Scratch,
 )
 from mlp_engine.optimizers import Step, adam, descend, is_plain, shrink
 from mlp_engine.random import mixed
 from mlp_engine.simd.blocks import Block
-from mlp_engine.simd.products import add_outer, multiply, multiply_transposed, sum_outer
+from mlp_engine.simd.layers import by_activation
+from mlp_engine.simd.products import Owed, multiply, multiply_online, multiply_transposed, sum_outer
 from mlp_engine.simd.vectors import (
     Vector,
     draws,
@@ -40,6 +41,7 @@ from mlp_engine.simd.vectors import (
     load,
     load_some,
     magnitude,
+    multiply_add,
     store,
     total,
     where,
@@ -49,7 +51,7 @@ LEAST_PROBABILITY = 1e-12  # Keeps the logarithm finite.
 
 
 @routine
-def activate(layer: Record, z: Vector) -> Vector:
+def activate(layer: Layout, z: Vector) -> Vector:
     """a = f(z)"""
     z = layer.steepness * z
     if layer.activation == RELU:
@@ -66,7 +68,7 @@ def activate(layer: Record, z: Vector) -> Vector:
 
 
 @routine
-def through_slope(layer: Record, z: Vector, a: Vector, blame: Vector) -> Vector:
+def through_slope(layer: Layout, z: Vector, a: Vector, blame: Vector) -> Vector:
     """δ = ∂E/∂a · f'(z), with f' written in terms of a. A step's slope is taken as 1."""
     blame = layer.steepness * blame
     if layer.activation == RELU:
@@ -83,21 +85,32 @@ def through_slope(layer: Record, z: Vector, a: Vector, blame: Vector) -> Vector:
 
 
 @routine
-def forward(layer: Record, before: Floats, weights: Floats, z: Floats, a: Floats, picks: Indices) -> None:
-    """z = a_before · W, then a = f(z)."""
+def forward(
+    layer: Layout, before: Floats, weights: Floats, z: Floats, a: Floats, picks: Indices, owed: Owed | None
+) -> None:
+    """z = a_before · W, then a = f(z). Online, the last example's update is made on the way through W."""
     for example in range(z.shape[0]):
         before[example, layer.inputs] = 1
-    multiply(z, before, weights, picks)
-    for example in range(z.shape[0]):
-        for j in range(0, layer.width, LANES):
-            output = activate(layer, load(z, example, j))
-            store(a, example, j, where(first_lanes(layer.size - j), output, 0))
-        if layer.activation == SOFTMAX:
+    if owed is None:
+        multiply(z, before, weights, picks)
+    else:
+        multiply_online(z, before, weights, owed, picks, layer.sparse)
+    by_activation(activate_all, layer, (z, a))
+    if layer.activation == SOFTMAX:
+        for example in range(z.shape[0]):
             softmax(layer, a, example)
 
 
 @routine
-def softmax(layer: Record, a: Floats, example: int) -> None:
+def activate_all(layer: Layout, z: Floats, a: Floats) -> None:
+    for example in range(z.shape[0]):
+        for j in range(0, layer.width, LANES):
+            output = activate(layer, load(z, example, j))
+            store(a, example, j, where(first_lanes(layer.size - j), output, 0))
+
+
+@routine
+def softmax(layer: Layout, a: Floats, example: int) -> None:
     """a = e^z / Σ e^z. Taking the largest z from each first changes nothing, and cannot overflow."""
     peak = a[example, 0]
     for j in range(0, layer.width, LANES):
@@ -112,7 +125,7 @@ def softmax(layer: Record, a: Floats, example: int) -> None:
 
 
 @subroutine
-def drop(layer: Record, values: Floats, first: int, share: float, seed: int) -> None:
+def drop(layer: Layout, values: Floats, first: int, share: float, seed: int) -> None:
     """Dropout: zero a share of the neurons, and raise the others so that the mean stays.
 
     Which ones depends only on the seed and the example's number, counted from `first`. So the
@@ -132,7 +145,7 @@ def surprise(chance: float) -> float:
 
 
 @routine
-def loss(layer: Record, a: Floats, example: int, y: Floats, label: int, cross_entropy: bool) -> float:
+def loss(layer: Layout, a: Floats, example: int, y: Floats, label: int, cross_entropy: bool) -> float:
     """Cross-entropy is −log of the chance given to the truth. Squared error is the mean of (a − y)²."""
     if cross_entropy and layer.activation == SOFTMAX:
         return surprise(a[example, label])
@@ -144,12 +157,12 @@ def loss(layer: Record, a: Floats, example: int, y: Floats, label: int, cross_en
     for j in range(0, layer.width, LANES):
         miss = load(a, example, j) - load_some(y, 0, j, a)
         error += total(miss * miss)
-    return error / layer.size  # type: ignore[no-any-return]
+    return error / layer.size
 
 
 @routine
 def output_deltas(
-    layer: Record, z: Floats, a: Floats, delta: Floats, example: int, y: Floats, weight: float, rule: Rule
+    layer: Layout, z: Floats, a: Floats, delta: Floats, example: int, y: Floats, weight: float, rule: Rule
 ) -> None:
     """δ = (a − y) · f'(z) for E = ½ Σ (a − y)². With cross-entropy the slope cancels: δ = a − y.
 
@@ -173,7 +186,7 @@ def output_deltas(
 
 @routine
 def backward(
-    layer: Record,
+    layer: Layout,
     z: Floats,
     a: Floats,
     delta: Floats,
@@ -185,9 +198,14 @@ def backward(
 ) -> None:
     """δ = (δ_after · W_afterᵀ) · f'(z): blame flows back along the weights that carried the signal."""
     multiply_transposed(delta, delta_after, weights_after, rule.batch_size == 1, scratch.weights, picks)
+    by_activation(through_all_slopes, layer, (z, a, delta, rule.dropout))
+
+
+@routine
+def through_all_slopes(layer: Layout, z: Floats, a: Floats, delta: Floats, dropout: float) -> None:
     for example in range(a.shape[0]):
         for j in range(0, layer.width, LANES):
-            output = (1 - rule.dropout) * load(a, example, j)  # As it was before `drop` raised it.
+            output = (1 - dropout) * load(a, example, j)  # As it was before `drop` raised it.
             blame = through_slope(layer, load(z, example, j), output, load(delta, example, j))
             store(delta, example, j, where(first_lanes(layer.size - j), blame, 0))
 
@@ -209,6 +227,10 @@ def update(block: Block, delta: Floats, step: Step, rule: Rule, scratch: Scratch
 
 
 @routine
-def update_online(weights: Floats, before: Floats, delta: Floats, rate: float, picks: Indices) -> None:
+def update_online(weights: Floats, owed: Owed) -> None:
     """W −= rate · a_beforeᵀ · δ for one example. Only the weights of inputs that are not 0 move."""
-    add_outer(weights, before, delta, -rate, picks)
+    for i in range(owed.before.shape[1]):
+        if owed.before[0, i]:
+            for j in range(0, weights.shape[1], LANES):
+                step = -owed.rate * load(owed.delta, 0, j)
+                store(weights, i, j, multiply_add(owed.before[0, i], step, load(weights, i, j)))

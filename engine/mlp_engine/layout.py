@@ -22,26 +22,30 @@ BLOCK = 48  # Rows of weights that are updated together, few enough to stay in t
 PANEL = 192  # Rows of weights that are turned over together for the backward pass.
 STEP, SIGMOID, TANH, LINEAR, RELU, SILU, SOFTMAX = range(len(HEADS))
 
-LAYER = np.dtype(
-    [
-        ("inputs", "i8"),
-        ("size", "i8"),
-        ("rows", "i8"),  # The inputs and the bias, padded.
-        ("width", "i8"),  # The size, padded.
-        ("stride", "i8"),  # From one row of weights to the next.
-        ("weights_at", "i8"),  # In the flat parameters.
-        ("inputs_at", "i8"),  # This and the next are columns of the Workspace.
-        ("outputs_at", "i8"),
-        ("activation", "i8"),
-        ("steepness", "f8"),
-    ]
-)
+
+class Layout(NamedTuple):
+    """A layer, as compiled code sees it."""
+
+    inputs: int
+    size: int
+    rows: int  # The inputs and the bias, padded.
+    width: int  # The size, padded.
+    stride: int  # From one row of weights to the next.
+    weights_at: int  # In the flat parameters.
+    inputs_at: int  # This and the next are columns of the Workspace.
+    outputs_at: int
+    sparse: bool  # Whether enough of its inputs may be 0 to be worth looking for.
+    steepness: float
+    activation: int
+
+
+LAYOUT = np.dtype(list(Layout.__annotations__.items()), align=True)
 
 
 class Shape(NamedTuple):
     """What the networks with the same layers have in common."""
 
-    table: NDArray[np.void]  # A LAYER for each.
+    table: NDArray[np.void]  # A LAYOUT for each.
     sizes: tuple[int, ...]  # The inputs, then the layers.
     length: int  # Of the padded parameters.
     weight_count: int  # How many of those are real.
@@ -118,6 +122,32 @@ class Rule(NamedTuple):
             float(settings.dropout),
             int(settings.seed) % 2**63,
         )
+
+
+class Net(NamedTuple):
+    layers: NDArray[np.void]
+    parameters: Floats
+    state: Floats  # The optimiser's: rows that are laid out like the parameters.
+
+
+class Kit(NamedTuple):
+    """All that a sweep works with, apart from the examples."""
+
+    address: int  # Of the compiled sweep.
+    net: Net
+    rule: Rule
+    work: Workspace
+    scratch: Scratch
+    counters: NDArray[np.int64]
+
+
+class Span(NamedTuple):
+    """Which visits of a source's order to make."""
+
+    start: int
+    stop: int
+    steps: Numbers  # A row with the fields of a Step for each batch. Empty to leave the weights alone.
+    number: int  # Of the first of these examples, among all that were learned.
 
 
 def padded(count: int) -> int:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from mlp_engine.errors import MlpError
 from mlp_engine.examples import unlabelled
-from mlp_engine.layout import LANES, LAYER, Floats, Indices, Shape, Source, aligned_zeros, padded, stride_for
+from mlp_engine.layout import LANES, LAYOUT, Floats, Indices, Shape, Source, aligned_zeros, padded, stride_for
 from mlp_engine.random import Random
 from mlp_engine.runner import SCORING_BATCH, Runner
 from mlp_engine.settings import ACTIVATIONS, HEADS, MAX_LAYER_SIZE, MAX_LAYERS, MAX_PARAMETERS, Settings
@@ -95,9 +95,9 @@ class Network:
         # Setting up takes longer than a small answer, so the last runner is kept. No two threads get it.
         batch = min(len(source.order), SCORING_BATCH)
         runner = self._idle_runner.pop(batch, None) or Runner(self.shape, self.parameters, batch)
-        results = runner.score(source, keep_outputs=True)
+        answers = runner.answer(source)
         self._idle_runner = {batch: runner}
-        return results.guesses, results.outputs
+        return answers
 
     def __getstate__(self) -> dict[str, Any]:
         matrices = [self.matrix(index).copy() for index in range(len(self.layers))]
@@ -147,8 +147,11 @@ def _lay_out(inputs: int, layers: tuple[Layer, ...]) -> Shape:
         rows, stride = padded(sizes[index] + 1), stride_for(layer.size)
         following = column + rows + LANES  # A list of non-zero entries overruns by up to a vector.
         shape = sizes[index], layer.size, rows, padded(layer.size), stride
-        records.append((*shape, length, column, following, HEADS.index(layer.activation), layer.steepness))
+        sparse = sizes[index] > LANES and (index == 0 or layers[index - 1].activation in ("relu", "step"))
+        records.append(
+            (*shape, length, column, following, sparse, layer.steepness, HEADS.index(layer.activation))
+        )
         length, real, column = length + rows * stride, real + (sizes[index] + 1) * layer.size, following
     if real > MAX_PARAMETERS:
         raise MlpError(f"That network has {real:,} weights; the limit is {MAX_PARAMETERS:,}.")
-    return Shape(np.array(records, LAYER), sizes, length, real, stride_for(column + sizes[-1] + LANES))
+    return Shape(np.array(records, LAYOUT), sizes, length, real, stride_for(column + sizes[-1] + LANES))

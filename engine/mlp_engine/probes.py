@@ -6,12 +6,11 @@ import numpy as np
 
 from mlp_engine.errors import MlpError
 from mlp_engine.examples import Examples
-from mlp_engine.layout import Floats, Rule, Source
+from mlp_engine.layout import Floats, Rule, Source, Span
 from mlp_engine.network import Network
 from mlp_engine.optimizers import EXAMPLES, Optimizer
 from mlp_engine.runner import NO_STEPS, SCORING_CELLS, Runner
 from mlp_engine.settings import Settings
-from mlp_engine.sweep import Span
 
 SAMPLE_ROWS = 256
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from numba import typeof
 
 from mlp_engine import threads
 from mlp_engine.compiled import address_of, entry_point
@@ -13,21 +14,26 @@ from mlp_engine.examples import check_finite, unlabelled
 from mlp_engine.layout import (
     BLOCK,
     LANES,
-    LAYER,
+    LAYOUT,
     PANEL,
     Floats,
+    Indices,
+    Kit,
+    Net,
     Results,
     Rule,
     Scratch,
     Shape,
     Source,
+    Span,
     Workspace,
     aligned_zeros,
     padded,
     stride_for,
 )
 from mlp_engine.optimizers import EXAMPLES, Optimizer, Step, tick
-from mlp_engine.sweep import COUNTERS, NOT_FINITE, PARTS, PATIENCE, Net, Span, sweep
+from mlp_engine.simd.calls import reference_type
+from mlp_engine.sweep import COUNTERS, NOT_FINITE, PARTS, PATIENCE, launch, sweep
 
 SCORING_BATCH = 192
 MAX_BATCH_CELLS = 2**27
@@ -36,7 +42,7 @@ SCORING_CELLS = 2**22  # A very wide network is scored in smaller batches.
 THREAD_SWEEP, THREAD_BATCH, THREAD_EXAMPLES = 15_000_000, 750_000, 8
 
 NO_STEPS = np.empty((0, len(Step._fields)))
-_ANSWERING = Rule()
+_ANSWERING, _ONE_VISIT, _NO_LOSSES = Rule(), Span(0, 1, NO_STEPS, 0), np.empty(0)
 
 
 class Runner:
@@ -56,19 +62,39 @@ class Runner:
             raise MlpError(
                 f"A batch of {batch:,} is too large here. Use {MAX_BATCH_CELLS // shape.columns:,} or less."
             )
-        self.shape, self.rule, self._optimizer = shape, rule._replace(batch_size=batch), optimizer
-        self.compiled = _compiled_for(dtype)
-        self.net = Net(shape.table, parameters, optimizer.state if optimizer else self.compiled.no_floats)
-        sums, outputs, deltas = aligned_zeros((3, batch, shape.columns), dtype)
-        self.work = Workspace(sums, outputs, deltas, np.empty((batch, shape.columns), np.int32))
-        self.scratch = self._scratch_for(1) if optimizer else self.compiled.no_scratch
-        self.counters = np.zeros(COUNTERS, np.int64)
+        self.shape, self._outputs, self._dtype, self._optimizer = shape, shape.sizes[-1], dtype, optimizer
+        self._launch, empty = _compiled_for(dtype)
+        self._no_floats = empty.net.state
+        rows = max(2, batch) if optimizer else batch  # Online learning keeps the example before, too.
+        sums, outputs, deltas = aligned_zeros((3, rows, shape.columns), dtype)
+        self.work = Workspace(sums, outputs, deltas, np.empty((rows, shape.columns), np.int32))
+        self.kit = Kit(
+            empty.address,
+            Net(shape.table, parameters, optimizer.state if optimizer else self._no_floats),
+            rule._replace(batch_size=batch),
+            self.work,
+            self._scratch_for(1, batch) if optimizer else empty.scratch,
+            np.zeros(COUNTERS, np.int64),
+        )
 
-    def score(self, source: Source, keep_outputs: bool = False) -> Results:
-        """Answer the source's rows, and judge the answers if it has labels."""
-        results = self.room_for(len(source.order), keep_outputs)
-        self.run(source, results, Span(0, len(source.order), NO_STEPS, 0))
-        return results
+    @property
+    def rule(self) -> Rule:
+        return self.kit.rule
+
+    def follow(self, rule: Rule) -> None:
+        """Learn by another rule, in batches of the same size."""
+        self.kit = self.kit._replace(rule=rule._replace(batch_size=self.rule.batch_size))
+
+    def answer(self, source: Source) -> tuple[Indices, Floats]:
+        """The class chosen for each of the source's rows, and the outputs."""
+        visits = len(source.order)
+        guesses, outputs = np.empty(visits, np.int32), np.empty((visits, self._outputs), self._dtype)
+        results = Results(guesses, np.empty(visits) if len(source.labels) else _NO_LOSSES, outputs)
+        if visits == 1:  # A small network takes less time than the lines that this leaves out.
+            self.run_alone(source, results, _ONE_VISIT)
+        else:
+            self.run(source, results, Span(0, visits, NO_STEPS, 0))
+        return guesses, outputs
 
     def learn_batch(self, source: Source, rate: float) -> Results:
         """One update from all of the source's rows, which must fit a batch."""
@@ -79,10 +105,9 @@ class Runner:
         clock[EXAMPLES] += len(source.order)
         return results
 
-    def room_for(self, visits: int, outputs: bool = False) -> Results:
-        nothing = self.compiled.no_floats
-        kept = np.empty((visits, self.shape.sizes[-1]), nothing.dtype) if outputs else nothing
-        return Results(np.empty(visits, np.int32), np.empty(visits), kept)
+    def room_for(self, visits: int) -> Results:
+        """Results without the outputs."""
+        return Results(np.empty(visits, np.int32), np.empty(visits), self._no_floats)
 
     def by_layer(self, buffer: Floats) -> list[Floats]:
         """Each layer's columns of a buffer of the workspace."""
@@ -101,8 +126,8 @@ class Runner:
             self._share_rows(source, results, span, min(parts, threads.available()))
 
     def run_alone(self, source: Source, results: Results, span: Span) -> None:
-        counters = self.counters
-        self.compiled.sweep(self.net, self.work, self.scratch, self.rule, counters, source, results, span)
+        self._launch(self.kit, source, results, span)
+        counters = self.kit.counters
         if counters[NOT_FINITE]:
             counters[NOT_FINITE] = 0
             check_finite(source.values)
@@ -113,7 +138,7 @@ class Runner:
 
         def score_part(part: int) -> None:
             runner = (
-                Runner(self.shape, self.net.parameters, self.rule.batch_size, self.rule) if part else self
+                Runner(self.shape, self.kit.net.parameters, self.rule.batch_size, self.rule) if part else self
             )
             start, stop = span.start + visits * part // parts, span.start + visits * (part + 1) // parts
             runner.run_alone(source, results, Span(start, stop, NO_STEPS, 0))
@@ -127,15 +152,14 @@ class Runner:
         if parts < 2:
             self.run_alone(source, results, span)
             return
-        if len(self.scratch.inputs) < parts:
-            self.scratch = self._scratch_for(parts)
-        counters = np.zeros(COUNTERS, np.int64)
-        counters[PARTS], counters[PATIENCE] = parts, _patience(multiplications)
-        arguments = self.net, self.work, self.scratch, self.rule, counters, source, results, span
-        threads.until_done(lambda: self.compiled.sweep(*arguments), parts)
+        if len(self.kit.scratch.inputs) < parts:
+            self.kit = self.kit._replace(scratch=self._scratch_for(parts, self.rule.batch_size))
+        kit = self.kit._replace(counters=np.zeros(COUNTERS, np.int64))
+        kit.counters[PARTS], kit.counters[PATIENCE] = parts, _patience(multiplications)
+        threads.until_done(lambda: self._launch(kit, source, results, span), parts)
 
-    def _scratch_for(self, parts: int) -> Scratch:
-        sizes, batch, dtype = self.shape.sizes, self.rule.batch_size, self.net.parameters.dtype
+    def _scratch_for(self, parts: int, batch: int) -> Scratch:
+        sizes, dtype = self.shape.sizes, self._dtype
         widest, turned = max(sizes[1:]), padded(max(sizes[2:], default=0)) if batch > 1 else 0
         return Scratch(
             aligned_zeros((parts, turned, stride_for(min(PANEL, widest))), dtype),
@@ -150,29 +174,13 @@ def _patience(multiplications: int) -> int:
     return 100_000 + multiplications // 100
 
 
-class Compiled(NamedTuple):
-    """The sweep for one kind of float, with empty stand-ins for what a call does not need."""
-
-    sweep: Callable[..., bool]
-    address: int
-    no_floats: Floats
-    no_scratch: Scratch
-
-
 @cache
-def _compiled_for(dtype: np.dtype[Any]) -> Compiled:
-    stack = np.empty((1, 0, 0), dtype)
+def _compiled_for(dtype: np.dtype[Any]) -> tuple[Callable[[Kit, Source, Results, Span], bool], Kit]:
+    """The sweep for this kind of float, and a kit of empty stand-ins for what a call does not need."""
+    stack, shape = np.empty((1, 0, 0), dtype), Shape(np.empty(0, LAYOUT), (0, 0), 0, 0, 0)
     matrix, scratch = stack[0], Scratch(stack, stack, stack.astype(np.int32), stack)
-    shape = Shape(np.empty(0, LAYER), (0, 0), 0, 0, 0)
-    source = unlabelled(matrix, shape, dtype)
-    examples = (
-        Net(shape.table, matrix.ravel(), matrix),
-        Workspace(matrix, matrix, matrix, scratch.picks[0]),
-        scratch,
-        Rule(),
-        np.empty(0, np.int64),
-        source,
-        Results(source.order, source.weights, matrix),
-        Span(0, 0, NO_STEPS, 0),
-    )
-    return Compiled(entry_point(sweep, dtype, *examples), address_of(sweep, *examples), matrix, scratch)
+    net, work = Net(shape.table, matrix.ravel(), matrix), Workspace(matrix, matrix, matrix, scratch.picks[0])
+    kit, source = Kit(0, net, Rule(), work, scratch, np.empty(0, np.int64)), unlabelled(matrix, shape, dtype)
+    rest = Results(source.order, _NO_LOSSES, matrix), _ONE_VISIT
+    address = address_of(sweep, reference_type(kit), reference_type(source), *map(typeof, rest))
+    return entry_point(launch, dtype, kit, source, *rest), kit._replace(address=address)

@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlp_engine.examples import Examples, unlabelled
-from mlp_engine.layout import Floats, Rule, Source
+from mlp_engine.layout import Floats, Rule, Source, Span
 from mlp_engine.network import Layer, Network
 from mlp_engine.optimizers import BETA1_POWER, BETA2_POWER, EPSILON, EXAMPLES, UPDATES, Optimizer
 from mlp_engine.probes import gradients
 from mlp_engine.runner import NO_STEPS, Runner
 from mlp_engine.settings import Settings
-from mlp_engine.sweep import Span
 
 NUDGE = 1e-6
 

@@ -8,21 +8,20 @@ from numpy.typing import ArrayLike
 
 from mlp_engine import runner, tally, threads
 from mlp_engine.compiled import entry_point
-from mlp_engine.course import EXAMINE, LEARN, NEVER, RUN, STATUSES, VALIDATE, Books, Gear, pursue
+from mlp_engine.course import EXAMINE, LEARN, NEVER, RUN, STATUSES, VALIDATE, Books, pursue
 from mlp_engine.driving import Training
 from mlp_engine.errors import MlpError
 from mlp_engine.examples import Examples
 from mlp_engine.folds import folds, split
 from mlp_engine.frames import Epoch, Frame, Glimpse
 from mlp_engine.history import CURVE_COLUMNS, HISTORY_COLUMNS, NUMBER, RATE, Curve, History
-from mlp_engine.layout import Floats, Indices, Results, Rule, Source
+from mlp_engine.layout import Floats, Indices, Kit, Results, Rule, Source, Span
 from mlp_engine.network import Network
 from mlp_engine.optimizers import Optimizer, Step
 from mlp_engine.random import Random
 from mlp_engine.runner import NO_STEPS, Runner
 from mlp_engine.schedule import rate_at
 from mlp_engine.settings import SCHEDULES, Settings
-from mlp_engine.sweep import Span
 from mlp_engine.trace import Trace, trace
 
 MOST_STEPS = 8192  # Batches in one sweep.
@@ -83,7 +82,6 @@ class Trainer(Training):
         self._results = self._scorer.room_for(max(scored, len(self.order)))
         self._books = self._open_books(test_every, test_outputs)
         self._run = self._books.runs.view(np.recarray)[0]
-        self._gear = self._gather_gear()
         self._pursue = entry_point(pursue, parameters.dtype, *self._arguments(0))
         self.learn_until(0)  # Scores epoch 0.
         self.seconds = 0.0
@@ -121,8 +119,7 @@ class Trainer(Training):
     def adjust(self, **changes: float) -> None:
         super().adjust(**changes)
         self._run["rate"] = self.settings.rate
-        self._learner.rule = Rule.of(self.settings)._replace(batch_size=self._learner.rule.batch_size)
-        self._gear = self._gather_gear()
+        self._learner.follow(Rule.of(self.settings))
 
     def trace(self) -> Trace:
         batch = self._learner.rule.batch_size
@@ -183,15 +180,12 @@ class Trainer(Training):
             self._results.outputs[None] if test_outputs is None else test_outputs,
             self.optimizer.clock,
             np.empty((min(batches, MOST_STEPS), len(Step._fields))),
+            self._results,
         )
 
-    def _gather_gear(self) -> Gear:
-        learner = self._learner
-        parts = learner.net, learner.scratch, learner.counters, learner.rule, learner.work
-        return Gear(learner.compiled.address, *parts, self._scorer.work, self._results)
-
-    def _arguments(self, seen: int) -> tuple[Books, Gear, Source, Indices, Source, int]:
-        return self._books, self._gear, self._train, self.validation_rows, self._test, seen
+    def _arguments(self, seen: int) -> tuple[Books, Kit, Kit, Source, Indices, Source, int]:
+        kits = self._learner.kit, self._scorer.kit
+        return self._books, *kits, self._train, self.validation_rows, self._test, seen
 
     def _learn(self, span: Span) -> None:
         if not self.settings.augment:

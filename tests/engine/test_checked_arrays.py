@@ -201,7 +201,7 @@ def test_bounds_checking_reaches_vector_loads():
 def test_bounds_checking_catches_overruns_in_the_real_sweep(network):
     with pytest.raises(IndexError):
         source = unlabelled(ROWS, network.shape, ROWS.dtype)._replace(order=np.array([40], np.int32))
-        Runner(network.shape, network.parameters, 1).score(source)
+        Runner(network.shape, network.parameters, 1).answer(source)
     network.parameters = network.parameters[:-1]
     with pytest.raises(IndexError):
         network.predict(ROWS)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mlp_engine.compiled import routine
-from mlp_engine.layout import BLOCK, Floats, Record
+from mlp_engine.layout import BLOCK, Floats, Layout
 from mlp_engine.simd.views import columns, weights_in, window
 
 
@@ -21,13 +21,13 @@ class Block(NamedTuple):
 
 
 @routine
-def block_count(layer: Record) -> int:
-    return layer.inputs // BLOCK + 1  # type: ignore[no-any-return]
+def block_count(layer: Layout) -> int:
+    return layer.inputs // BLOCK + 1
 
 
 @routine
 def block_of(
-    layer: Record, number: int, parameters: Floats, state: Floats, outputs: Floats, spare: Floats
+    layer: Layout, number: int, parameters: Floats, state: Floats, outputs: Floats, spare: Floats
 ) -> Block:
     top = number * BLOCK
     rows, width = min(BLOCK, layer.inputs + 1 - top), layer.width

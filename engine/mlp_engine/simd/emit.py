@@ -95,15 +95,9 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
         yield index
         for phi, value in zip(phis, (self.plus(index, step), *carried), strict=True):
             phi.add_incoming(value, self.block)
-        self.branch(head).set_metadata("llvm.loop", self._never_unroll())
+        self.branch(head)
         self.position_at_end(after)
         carried[:] = states
-
-    def _never_unroll(self) -> Value:
-        """Our loops are wide already. Unrolled, they compile slowly and end in a mispredicted branch."""
-        loop = ir.MDValue(self.module, [], str(len(self.module.metadata)))
-        loop.operands = (loop, self.module.add_metadata(["llvm.loop.unroll.disable"]))
-        return loop
 
     def cases(self, count: Value, most: int) -> Iterator[int]:
         """Emit the caller's loop body for each count from 1 to `most`, and jump to the right one."""

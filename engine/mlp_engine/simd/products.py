@@ -1,14 +1,17 @@
 """Matrix products, cut into tiles."""
 
+from typing import NamedTuple
+
 from mlp_engine.compiled import routine, subroutine
 from mlp_engine.layout import LANES, PANEL, Floats, Indices, Scratch
 from mlp_engine.simd.tiles import (
+    ONLINE_VECTORS,
     STRIP_VECTORS,
     TILE_ROWS,
     TILE_VECTORS,
     dense_tile,
     list_nonzero,
-    outer_strip,
+    online_strip,
     row_dots,
     sparse_strip,
     transpose_tile,
@@ -19,18 +22,37 @@ from mlp_engine.simd.views import columns, window
 SLAB_VECTORS = 768  # About as much of b as stays in the first-level cache while the rows of a pass over it.
 
 
+class Owed(NamedTuple):
+    """An online update that is yet to be made: W −= rate · beforeᵀ · δ."""
+
+    before: Floats
+    delta: Floats
+    rate: float
+
+
 @routine
 def multiply(c: Floats, a: Floats, b: Floats, picks: Indices) -> None:
     """c = a·b"""
-    if a.shape[0] > 1:
-        _multiply_rows(c, a, b, 1.0, False, picks)
-        return
-    list_nonzero(a, 0, picks)
+    _multiply_rows(c, a, b, 1.0, False, picks)
+
+
+@routine
+def multiply_online(c: Floats, a: Floats, b: Floats, owed: Owed, picks: Indices, sparse: bool) -> None:
+    """Make the update that b is owed, then c = a·b. Unless a is `sparse`, `picks` must list all of it."""
+    if sparse:
+        list_nonzero(a, owed.before, 0, picks)
     left, vectors = 0, c.shape[1] // LANES
     while vectors:
-        width = _even_share(vectors, STRIP_VECTORS)
-        sparse_strip(c, a, b, picks, 0, left, width, 1.0, False, False)
+        width = _even_share(vectors, ONLINE_VECTORS)
+        online_strip(c, a, b, picks, owed.before, owed.delta, -owed.rate, left, width)
         left, vectors = left + width * LANES, vectors - width
+
+
+@routine
+def pick_all(picks: Indices, count: int) -> None:
+    picks[0, 0] = count
+    for place in range(count):
+        picks[0, place + 1] = place
 
 
 @subroutine
@@ -96,16 +118,6 @@ def transpose(c: Floats, a: Floats) -> None:
 
 
 @routine
-def add_outer(c: Floats, a: Floats, b: Floats, scale: float, picks: Indices) -> None:
-    """c += scale·aᵀ·b for single rows a and b. `picks` is as `multiply` left it for a."""
-    left, vectors = 0, c.shape[1] // LANES
-    while vectors:
-        width = _even_share(vectors, STRIP_VECTORS)
-        outer_strip(c, a, b, picks, left, width, scale)
-        left, vectors = left + width * LANES, vectors - width
-
-
-@routine
 def _even_share(vectors: int, most: int) -> int:
     """Nine go as five and four: a strip of one would wait on its own sums."""
     return vectors if vectors <= most else most if vectors >= 2 * most else (vectors + 1) // 2
@@ -122,5 +134,5 @@ def _pick(a: Floats, picks: Indices, vectors: int) -> bool:
     for row in range(rows):
         if rows > 1 and row <= TILE_ROWS and (spent + fixed) * rows > dense * (row + 1):
             return False
-        spent += fixed + listed * list_nonzero(a, row, picks)
+        spent += fixed + listed * list_nonzero(a, a, row, picks)
     return True

@@ -17,7 +17,7 @@ if _features is None:
     _features = llvmlite.binding.get_host_cpu_features().flatten()
 # AVX-512 has registers for 32 of our vectors; AVX2 and NEON have them for 8.
 AVX512 = "+avx512f" in _features
-TILE_ROWS, TILE_VECTORS, STRIP_VECTORS = (8, 3, 8) if AVX512 else (6, 1, 7)
+TILE_ROWS, TILE_VECTORS, STRIP_VECTORS, ONLINE_VECTORS = (8, 3, 8, 8) if AVX512 else (6, 1, 7, 3)
 
 
 def _columns(code: Code, first: Value, vectors: int) -> list[Value]:
@@ -104,20 +104,34 @@ def sparse_strip(
 
 
 @primitive()
-def outer_strip(
-    code: Code, c: Array, a: Array, b: Array, picks: Array, left: Value, vectors: Value, scale: Value
+def online_strip(
+    code: Code,
+    c: Array,
+    a: Array,
+    b: Array,
+    picks: Array,
+    x: Array,
+    y: Array,
+    scale: Value,
+    left: Value,
+    vectors: Value,
 ) -> None:
-    """c[k] += scale·a[0, k]·b[0] for each listed k, last first, since those are still in the cache."""
+    """b += scale·xᵀ·y, then c = a·b, for single rows, in one pass over the rows of b that `picks` lists."""
     zero = I64(0)
     count = code.zext(picks.item(zero, zero), I64)
-    for width in code.cases(vectors, STRIP_VECTORS):
+    for width in code.cases(vectors, ONLINE_VECTORS):
         columns = _columns(code, left, width)
-        strip = [code.fmul(b.load(zero, column), code.spread(scale, c.vector)) for column in columns]
-        with code.repeat(count, []) as turn:
-            k = code.zext(picks.item(zero, code.sub(count, turn)), I64)
-            factor = code.spread(a.item(zero, k), c.vector)
-            for column, vector in zip(columns, strip, strict=True):
-                c.store(k, column, code.multiply_add(factor, vector, c.load(k, column)))
+        strip = [code.fmul(y.load(zero, column), code.spread(scale, c.vector)) for column in columns]
+        sums = [c.vector(None)] * width
+        with code.repeat(count, sums) as turn:
+            k = code.zext(picks.item(zero, code.plus(turn, 1)), I64)
+            earlier, factor = (code.spread(row.item(zero, k), c.vector) for row in (x, a))
+            for j, column in enumerate(columns):
+                moved = code.multiply_add(earlier, strip[j], b.load(k, column))
+                b.store(k, column, moved)
+                sums[j] = code.multiply_add(factor, moved, sums[j])
+        for column, sum_ in zip(columns, sums, strict=True):
+            c.store(zero, column, sum_)
 
 
 @primitive(lambda b, *_: VectorType(b.dtype))
@@ -174,13 +188,15 @@ def _append_flagged(code: Code, picks: Array, row: Value, count: Value, flags: V
 
 
 @primitive(lambda *_: types.int64)
-def list_nonzero(code: Code, a: Array, row: Value, picks: Array) -> Value:
-    """Write to picks[row] how many of a[row] are not zero, then where they are. Returns how many."""
+def list_nonzero(code: Code, a: Array, b: Array, row: Value, picks: Array) -> Value:
+    """Write to picks[row] in how many places a[row] or b[row] is not zero, then where. Returns how many."""
     end = code.spread(code.trunc(a.shape[1], I32), picks.vector)
+    words = ir.VectorType(ir.IntType(a.kind.dtype.bitwidth), LANES)
     state = [I64(0), picks.vector(list(range(LANES)))]
     with code.repeat(a.shape[1], state, LANES) as column:
         count, places = state
-        flags = code.fcmp_unordered("!=", a.load(row, column), a.vector(None))
+        either = code.or_(*(code.bitcast(each.load(row, column), words) for each in (a, b)))
+        flags = code.fcmp_unordered("!=", code.bitcast(either, a.vector), a.vector(None))
         flags = code.and_(flags, code.icmp_signed("<", places, end))
         state[0] = _append_flagged(code, picks, row, count, flags, places)
         state[1] = code.add(places, code.spread(LANES, picks.vector))

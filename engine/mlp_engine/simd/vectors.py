@@ -108,6 +108,12 @@ def largest(code: Code, vector: Value) -> Value:
     return _fold(code, vector, lambda a, b: code.select(code.fcmp_ordered(">", a, b), a, b))
 
 
+@primitive(_first_vector)
+def multiply_add(code: Code, a: Value, b: Value, c: Value) -> Value:
+    """a·b + c, rounded as the products round it."""
+    return code.multiply_add(code.spread(a, c.type), code.spread(b, c.type), c)
+
+
 @primitive(lambda vector: vector)
 def sqrt(code: Code, x: Value) -> Value:
     return code.intrinsic(f"llvm.sqrt.v{LANES}{x.type.element.intrinsic_name}", x.type, x)

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from numba.core import cgutils, types
+from numba.core import types
 
-from mlp_engine.layout import LAYER
+from mlp_engine.layout import Layout
 from mlp_engine.simd.emit import I64, Array, Code, Value, primitive
-
-_FIELDS: Any = LAYER.fields
 
 
 def _matrix_type(array: Any, *_: Any) -> Any:
@@ -43,9 +41,20 @@ def columns(code: Code, matrix: Array, column: Value, width: Value) -> Value:
 def weights_in(code: Code, flat: Array, layer: Value) -> Value:
     """A layer's padded matrix within the flat parameters, or within an optimiser's state."""
     start, rows, width, stride = (
-        code.load(cgutils.get_record_member(code, layer, _FIELDS[name][1], I64), align=1)
+        code.extract_value(layer, Layout._fields.index(name))
         for name in ("weights_at", "rows", "width", "stride")
     )
     flat.check(code.plus(code.add(start, code.mul(rows, stride)), -1))
-    item = flat.fields.itemsize
+    item = flat.strides[-1]
     return _view(code, flat, flat.address(start), [rows, width], [code.mul(stride, item), item])
+
+
+def replacing(kind: Any, field: str) -> Any:
+    """A function for compiled code that does a named tuple's `_replace`, for that one field."""
+
+    @primitive(lambda whole, part: whole)
+    def replace(code: Code, whole: Value, part: Value) -> Value:
+        value = part.fields._getvalue() if isinstance(part, Array) else part
+        return code.insert_value(whole, value, kind._fields.index(field))
+
+    return replace
