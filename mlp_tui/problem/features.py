@@ -49,6 +49,11 @@ class Number:
         """Whether values up to this one look like 0.55 in a column that was learned as 55%."""
         return self.sign == "%" and 0 < largest <= 1 and self.centre > 5
 
+    def encoded(self, raw: Any) -> Any:
+        """The first input for a value, or for an array of values."""
+        value = (raw - self.centre) / self.scale
+        return value / (1 + (value / SQUASH_LIMIT) ** 2) ** 0.5 if self.squashed else value
+
     def raw(self, encoded: Any) -> Any:
         """The first input's value, or array of values, in the column's own units."""
         if self.squashed:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+import mlp_tui
 from mlp_tui.options import Options
 from mlp_tui.ui.app import MlpApp
 from mlp_tui.ui.start import Display, Start
@@ -37,3 +38,21 @@ async def until(pilot, condition):
         )
         await asyncio.sleep(0.03)
     return result
+
+
+async def choose_dial(pilot, label):
+    """Go down the open form to the dial with this label."""
+    await until(pilot, "‹")
+    form = pilot.app.screen.view.form
+    await until(pilot, lambda: form.move(1) or form.dial.label.strip() == label)
+
+
+async def click_on(pilot, text, offset=0):
+    """Click where the screen shows this text."""
+    await until(pilot, text)
+    row, line = next((row, line) for row, line in enumerate(screen_text(pilot).splitlines()) if text in line)
+    await pilot.click(offset=(line.index(text) + offset, row))
+
+
+def kept_networks(home):
+    return [mlp_tui.load(file) for file in sorted((home / "models").glob("*.mlp"))]

@@ -78,11 +78,12 @@ class Terminal:
         self._set_size(columns, rows)
         self.process.send_signal(signal.SIGWINCH)
 
-    def hang_up(self):
+    def hang_up(self, with_sighup=True):
         """As when the window is closed or an SSH link drops."""
         os.close(self.master)
         self.master = None
-        self.process.send_signal(signal.SIGHUP)
+        if with_sighup:
+            self.process.send_signal(signal.SIGHUP)
 
     def finish(self):
         """Wait for the program to end, and return its status."""

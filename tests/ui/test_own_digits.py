@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -14,20 +16,20 @@ def sample(digit):
 
 async def own_digits(pilot):
     await pilot.press("3", "d")
-    shelf = pilot.app.test.shelf
+    shelf = pilot.app.test.state.shelf
     await until(pilot, lambda: shelf.items and all(item.reading for item in shelf.items))
     return shelf
 
 
 def mouse(pilot, kind, column, row, button=1):
-    x, y = pilot.app.test.drawing.view.region.offset + (column + 1, row + 1)  # noqa: RUF005
+    x, y = pilot.app.screen.view.paper.region.offset + (column + 1, row + 1)  # noqa: RUF005
     pilot.app.post_message(kind(None, x, y, 0, 0, button, False, False, False))
 
 
 async def answer(pilot):
     await pilot.pause()
-    drawing = pilot.app.test.drawing
-    await until(pilot, lambda: not drawing._reader.busy)
+    drawing = pilot.app.test.state.drawing
+    await until(pilot, lambda: not drawing._queue.busy)
     return drawing.reading.text
 
 
@@ -55,7 +57,7 @@ async def test_a_file_being_copied_shows_its_reason_and_is_read_once_whole(home)
         file, whole = home / "digits" / "slow.pgm", sample(6).read_bytes()
         file.write_bytes(whole[:5000])
         await until(pilot, "slow.pgm  cannot be read")
-        assert pilot.app.test.shelf.chosen.fault.split()[-1] in screen_text(pilot)
+        assert pilot.app.test.state.shelf.chosen.fault.split()[-1] in screen_text(pilot)
         file.write_bytes(whole)
         await until(pilot, "slow.pgm  6")
 
@@ -79,14 +81,14 @@ async def test_a_dragged_picture_with_several_digits_gets_a_box_for_each(tmp_pat
 async def test_shifting_and_switching_the_preparation_off_change_what_the_network_sees():
     async with running() as pilot:
         await own_digits(pilot)
-        sight = pilot.app.test.sight
-        centred = sight.seen.image.shares
+        view = pilot.app.screen.view
+        centred = view.seen.image.shares
         await pilot.press("]", "shift+right")
-        assert np.array_equal(sight.seen.image.shares[:, 2:], centred[:, :-2])
+        assert np.array_equal(view.seen.image.shares[:, 2:], centred[:, :-2])
         await pilot.press(*"]]]]]")
-        assert sight.bars.answer.scores[0] < 0.5
+        assert view.answer.answer.scores[0] < 0.5
         await pilot.press("0", "p")
-        await until(pilot, lambda: not np.array_equal(sight.seen.image.shares, centred))
+        await until(pilot, lambda: not np.array_equal(view.seen.image.shares, centred))
 
 
 async def test_ten_digits_drawn_with_whole_cell_mouse_events_are_all_read():
@@ -111,13 +113,53 @@ async def test_the_pad_works_by_keys_alone_and_saves_among_the_users_digits(home
     async with running() as pilot:
         await pilot.press("3", "e", *["left"] * 3, "space", *["right"] * 6, *["end", "down"] * 4, "space")
         assert await answer(pilot) == "7"
-        pad = pilot.app.test.drawing.view.pad
+        pad = pilot.app.test.state.drawing.pad
         seven = pad.pixels
         await pilot.press("x", "space", "up", "up", "space")
         assert pad.pixels.sum() < seven.sum()
-        await pilot.press("u", "s", "s", "c")
+        await pilot.press("u", "s", "c")
         assert not pad.pixels.any()
-        assert sorted(file.name for file in (home / "digits").iterdir()) == ["drawing-1.pgm", "drawing-2.pgm"]
+        await until(pilot, "Saved to")
+        assert [file.name for file in (home / "digits").iterdir()] == ["drawing-1.pgm"]
         assert np.array_equal(np.array(Image.open(home / "digits" / "drawing-1.pgm")), ~seven)
         await pilot.press("d")
         await until(pilot, "says 7")
+
+
+async def test_inside_explains_the_digit_in_view_and_not_a_test_image():
+    async with running(size=(120, 40)) as pilot:
+        await own_digits(pilot)
+        await pilot.press("right", "right", "]")
+        seen = pilot.app.screen.view.seen.image.shares
+        await pilot.press("n")
+        await until(pilot, "Why 2?")
+        assert np.array_equal(pilot.app.screen.view.image.image.shares, seen)
+        await pilot.press("escape", "e", "space", *["down"] * 9)
+        assert await answer(pilot) == "1"
+        await pilot.press("n")
+        await until(pilot, "your drawing")
+
+
+async def test_a_dropped_folder_gives_its_pictures_or_a_message(tmp_path):
+    (tmp_path / "scans").mkdir()
+    async with running() as pilot:
+        await pilot.press("3")
+        await until(pilot, "#0 of")
+        pilot.app.post_message(events.Paste(str(tmp_path / "scans")))
+        await until(pilot, "There is no picture in")
+        (tmp_path / "scans" / "mine.pgm").write_bytes(sample(5).read_bytes())
+        pilot.app.post_message(events.Paste(str(tmp_path / "scans")))
+        await until(pilot, "mine.pgm  5")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let a working folder be deleted")
+async def test_a_deleted_working_folder_harms_nothing(tmp_path, monkeypatch):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    async with running() as pilot:
+        (tmp_path / "gone").rmdir()
+        await own_digits(pilot)
+        await pilot.press("f")
+        await until(pilot, "../")
+        await pilot.press("escape", "1", "right")
+        await until(pilot, "Network 2-6-1")

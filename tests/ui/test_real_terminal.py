@@ -10,13 +10,14 @@ import pytest
 import mlp_tui
 
 pytest.importorskip("termios")
+from tests.ui.driving import kept_networks
 from tests.ui.terminal import PATIENCE, Terminal
 
 RUN = ("watch", "mnist", "--limit", "2000", "--hidden", "10", "--epochs", "500")
 ENDINGS = {"q": 0, "\x03": 130, "SIGTERM": 143, "SIGHUP": 129}
 CRASHES = {
-    "drawing": "from mlp_tui.ui.screens.train.weights import WeightPictures as W; W.draw = lambda *_: 1 / 0",
-    "the worker": "from mlp_tui.ui.worker import Worker as W; go = W._learn\n"
+    "drawing": "from mlp_tui.ui.views.train.weights import WeightPictures as W; W.draw = lambda *_: 1 / 0",
+    "the worker": "from mlp_tui.ui.state.worker import Worker as W; go = W._learn\n"
     "W._learn = lambda self, run, *rest: 1 / 0 if run.trainer.epoch > 1 else go(self, run, *rest)",
 }
 
@@ -55,10 +56,42 @@ def test_every_ending_works_while_compiling(ending, tmp_path):
         assert "Traceback" not in terminal.farewell
 
 
-def test_a_closed_window_keeps_the_run(home):
+def test_a_second_ctrl_c_does_not_cut_the_save_short(home):
+    with Terminal("watch", "mnist", "--limit", "2000", "--hidden", "1500", "--epochs", "500") as terminal:
+        terminal.wait_for("images/s")
+        terminal.read(0.5)
+        terminal.press("\x03")
+        while not terminal.restored:
+            terminal.read(0.01)
+        terminal.process.send_signal(signal.SIGINT)
+        assert terminal.finish() == 130
+        assert "Traceback" not in terminal.farewell
+        assert [model.network.sizes for model in kept_networks(home)] == [(784, 1500, 10)]
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
+def test_points_and_a_drawing_outlive_a_signal(ending, home):
+    with Terminal() as terminal:
+        terminal.wait_for("Network 2-3-1")
+        for keys, words in (
+            ("e", "Click"),
+            ("a\x1b[Cd", "of 2"),
+            ("W", "Draw a"),
+            (" \x1b[B\x1b[B ", "says"),
+        ):
+            terminal.press(keys)
+            terminal.wait_for(words)
+        terminal.read(0.5)
+        end(terminal, ending)
+    assert len((home / "models" / "my-points-1.csv").read_text().splitlines()) == 3
+    assert (home / "digits" / "drawing-1.pgm").exists()
+
+
+@pytest.mark.parametrize("with_sighup", [True, False])
+def test_a_closed_window_ends_the_app_and_keeps_the_run(with_sighup, home):
     with Terminal(*RUN) as terminal:
         terminal.wait_for("2/500")
-        terminal.hang_up()
+        terminal.hang_up(with_sighup)
         terminal.process.wait(PATIENCE)
         kept_network(home)
 

@@ -1,13 +1,19 @@
 """What holds on every screen: sizes, colours, help."""
 
+import math
+import random
 import subprocess
 import sys
 
 import pytest
 
+from mlp_tui.lessons import list_lessons
 from mlp_tui.ui.dropping import dropped_paths
+from mlp_tui.ui.keys import declared
+from mlp_tui.ui.paint.curves import Series, curves
+from mlp_tui.ui.paint.lines import width_of
 from mlp_tui.ui.start import Display
-from tests.ui.driving import running, screen_text, until
+from tests.ui.driving import click_on, running, screen_text, until
 
 
 @pytest.mark.parametrize("size", [(60, 20), (80, 24), (250, 70)])
@@ -34,30 +40,97 @@ async def test_the_light_theme_is_remembered():
     async with running() as pilot:
         await pilot.press("T")
     async with running() as pilot:
-        assert pilot.app.look.theme == "light"
+        assert pilot.app.theme == "light"
 
 
 async def test_ascii_mode_draws_nothing_else():
     async with running("mnist", limit=1000, hidden=10, display=Display(ascii_only=True)) as pilot:
         await until(pilot, "train")
-        for key in ("w", "1", "h", "question_mark", "escape", "L", "escape", "3"):
+        for key in (
+            "w",
+            "1",
+            "h",
+            "question_mark",
+            "escape",
+            "L",
+            "escape",
+            "H",
+            "escape",
+            "o",
+            "ctrl+p",
+            "escape",
+            "3",
+        ):
             await pilot.press(key)
             await pilot.pause(0.2)
             assert screen_text(pilot).isascii()
 
 
+@pytest.mark.parametrize("name", ["gates", "train", "test"])
+async def test_help_lists_every_view_and_every_key_of_each(name):
+    async with running(size=(120, 150)) as pilot:
+        await pilot.app.action_show(name)
+        screen = pilot.app.screen
+        await pilot.press("question_mark")
+        await until(pilot, "The lessons")
+        sentences = [binding.tooltip for kind in (type(screen), *screen.VIEWS) for binding in declared(kind)]
+        sentences += [view.ABOUT for view in screen.VIEWS if view.KEY]
+        assert [each for each in sentences if each[:60] not in screen_text(pilot)] == []
+
+
 @pytest.mark.parametrize(
-    ("screen", "views"),
-    [
-        ("1", ["Backpropagation", "hidden neuron", "by hand", "own points", "Options"]),
-        ("2", ["pictures", "columns"]),
-    ],
+    ("typed", "words"),
+    [("backprop", "gradients"), ("dropout", "silenced"), ("eraser", "eraser ╮"), ("capacity", "Try:")],
 )
-async def test_help_lists_every_view(screen, views):
-    async with running(size=(100, 50)) as pilot:
-        await pilot.press(screen, "question_mark")
-        await until(pilot, "Lessons")
-        assert [view for view in views if view not in screen_text(pilot)] == []
+async def test_the_palette_finds_a_feature_by_its_name(typed, words):
+    async with running() as pilot:
+        await until(pilot, "Network 2-3-1")
+        await pilot.press("ctrl+p", *typed)
+        await until(pilot, lambda: screen_text(pilot).lower().count(typed) > 1)
+        await pilot.pause(0.3)
+        await pilot.press("enter")
+        await until(pilot, lambda: pilot.app.main and words in screen_text(pilot))
+
+
+async def test_each_panel_zooms_by_key_or_by_a_click_on_its_title():
+    async with running("mnist", limit=1000, hidden=10) as pilot:
+        await until(pilot, "Test accuracy")
+        titles = []
+        for _ in range(5):
+            await pilot.press("Z")
+            await until(pilot, lambda: screen_text(pilot).count("╭") == 1)
+            titles.append(pilot.app.screen.view.zoomed.title)
+        assert len(set(titles)) == 5
+        await pilot.press("escape")
+        await click_on(pilot, "Outputs")
+        await until(pilot, lambda: "Accuracy" not in screen_text(pilot) and "Outputs" in screen_text(pilot))
+
+
+async def test_a_picker_floats_over_the_screen_and_a_lesson_folds():
+    async with running() as pilot:
+        await until(pilot, "Network 2-3-1")
+        await click_on(pilot, "lessons")
+        await until(pilot, "capacity")
+        assert "1 Gates" in screen_text(pilot)
+        await click_on(pilot, "capacity")
+        await until(pilot, "Try:")
+        await pilot.press("i")
+        await until(pilot, "shows the lesson")
+        assert "Try:" not in screen_text(pilot)
+
+
+@pytest.mark.parametrize("lesson", list_lessons()[0], ids=lambda lesson: lesson.name)
+async def test_a_lesson_opens_in_its_view(lesson):
+    async with running(lesson=lesson) as pilot:
+        await until(pilot, lesson.title[:20])
+        bench = pilot.app.screen.state
+        await until(pilot, lambda: bench.snapshot or (lesson.view == "columns" and bench.columns))
+        assert lesson.view == pilot.app.screen.view.NAME
+
+
+def test_the_engine_is_not_loaded_before_the_first_frame():
+    script = "import sys, mlp_tui.ui.launch; print({'numba', 'pandas', 'scipy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
 def test_a_dropped_path_may_be_bare_quoted_escaped_or_a_url(tmp_path):
@@ -67,29 +140,33 @@ def test_a_dropped_path_may_be_bare_quoted_escaped_or_a_url(tmp_path):
     for pasted in (str(file), f'"{file}" ', escaped, file.as_uri() + "\r\n"):
         assert dropped_paths(pasted) == [file]
     assert dropped_paths(f"{escaped} {escaped}") == [file, file]
-    assert dropped_paths("~nobody \0 " + "x" * 5000) == []
+    assert dropped_paths("& '" + str(file).replace("'", "''") + "'") == [file]
 
 
-WILD_CURVES = """
-import random
-from mlp_tui.ui.plotting import Series, chart
-random.seed(1)
-odd = [float("nan"), float("inf"), -float("inf"), 0, 1, -1, 1e300, 1e-300, 0.5, 0.5]
-drawn = 0
-for _ in range(400):
-    xs = [random.choice([n, n, n, *odd]) for n in range(random.randrange(30))]
-    points = [(x, random.choice([random.random(), *odd])) for x in xs]
-    size = random.randrange(90), random.randrange(30)
-    axis = random.choice(["log", "linear", "percent"])
-    drawn += bool(chart([Series("", "text", points)], *size, random.choice([1, 30, 1e6, *odd[:4]]), axis))
-print(drawn)
-"""
+@pytest.mark.parametrize("pasted", ["a\0b", "~nobody", "x" * 5000, "x" * 1_600_000, "'"], ids=range(5))
+def test_other_text_is_no_path(pasted):
+    assert dropped_paths(pasted) == []
 
 
-def test_wild_curves_do_not_abort_the_process():
-    result = subprocess.run([sys.executable, "-c", WILD_CURVES], capture_output=True, text=True, check=False)
-    assert (result.returncode, result.stderr) == (0, "")
-    assert int(result.stdout) > 50
+def test_wild_curves_are_drawn_within_their_room():
+    chance, drawn = random.Random(1), 0
+    odd = [math.nan, math.inf, -math.inf, 0, 1, -1, 1e300, 1e-300, 0.5, 0.5]
+    for _ in range(400):
+        xs = [chance.choice([n, n, n, *odd]) for n in range(chance.randrange(30))]
+        points = [(x, chance.choice([chance.random(), *odd])) for x in xs]
+        width, height = chance.randrange(90), chance.randrange(30)
+        kind = chance.choice(["log", "linear", "percent", "count"])
+        lines = curves([Series("", "text", points)], kind, chance.choice([0, 1, 30, 1e6]), width, height)
+        assert len(lines) <= height and all(width_of(line) <= width for line in lines)
+        drawn += bool(lines)
+    assert drawn > 50
+
+
+def test_of_two_curves_that_coincide_both_show():
+    points = [(epoch, 1 / epoch) for epoch in range(1, 30)]
+    lines = curves([Series("", "blue", points), Series("", "orange", points)], "log", 30, 60, 12)
+    shown = [role for line in lines for text, role in line for _ in text]
+    assert min(shown.count("blue"), shown.count("orange")) > 20
 
 
 async def test_the_file_picker_walks_folders_and_keeps_odd_names_as_text(tmp_path, monkeypatch):

@@ -1,10 +1,12 @@
+import re
+
 import numpy as np
 import pytest
 from textual import events
 
 import mlp_tui
 from mlp_tui import paths
-from tests.ui.driving import running, screen_text, until
+from tests.ui.driving import click_on, running, screen_text, until
 
 
 @pytest.fixture(scope="module")
@@ -20,14 +22,14 @@ async def opened(pilot, network=None):
     if network:
         pilot.app.post_message(events.Paste(str(network)))
         await until(pilot, network.name)
-    return pilot.app.test.browsing.browser
+    return pilot.app.test.state.browser
 
 
 async def test_the_shipped_reader_is_there_on_first_launch():
     async with running() as pilot:
         browser = await opened(pilot)
-        assert browser.evaluation.accuracy >= 0.993
-        for words in ("#0 of 10,000", "✓ 7", "baseline 11.3%"):
+        assert browser.scores["test_accuracy"] >= 0.993
+        for words in ("#0 of 10,000", "✓ 7", "baseline 11.3%", "95% interval"):
             await until(pilot, words)
 
 
@@ -69,23 +71,29 @@ async def test_a_click_chooses_a_cell(classic):
 async def test_mistakes_can_come_surest_first(classic):
     async with running() as pilot:
         browser, confidences = await opened(pilot, classic), []
+        chances = browser.model.target.probabilities(browser.evaluation.outputs)
         for key in "ommmm":
             await pilot.press(key)
-            confidences.append(browser.chances[browser.index].max())
-        assert confidences == sorted(browser.chances[browser.evaluation.mistakes].max(axis=1))[:-6:-1]
+            confidences.append(chances[browser.index].max())
+        assert confidences == sorted(chances[browser.evaluation.mistakes].max(axis=1))[:-6:-1]
 
 
 async def test_switching_neurons_off_moves_the_accuracy_of_a_copy(classic):
     saved = classic.read_bytes()
     async with running() as pilot:
-        browser = await opened(pilot, classic)
+        await opened(pilot, classic)
         await pilot.press("n")
         await until(pilot, "Why 7?")
+        await click_on(pilot, "◆", offset=6)
+        await until(pilot, lambda: "neuron 1.1 " not in screen_text(pilot))
+        assert "off in a copy" not in screen_text(pilot)
         await pilot.press(*["tab", "space"] * 8)
-        await until(pilot, "8 neurons off in a copy; was 97.37%")
-        await until(pilot, lambda: browser.evaluation.accuracy < 0.97)
-        await pilot.press("a")
-        await until(pilot, "97.37% right")
+        await until(
+            pilot,
+            lambda: re.search(r"8 neurons off in a copy: 9[0-6].\d+% right; was 97.37%", screen_text(pilot)),
+        )
+        await pilot.press("n", "n")
+        await until(pilot, "#0 of")
     assert classic.read_bytes() == saved
 
 
@@ -117,7 +125,10 @@ async def test_a_saved_table_network_is_tested_on_its_own_held_out_rows(home, tm
         await pilot.press("n")
         await until(pilot, "+ for")
         pilot.app.post_message(events.Paste(str(paths.ASSETS / "penguins.csv")))
-        await until(pilot, "of 333")
+        await until(pilot, "it never saw")
+        await pilot.press("w")
+        await until(pilot, "rise in log loss")
+        assert next(iter(model.report["importance"])) in screen_text(pilot).split("█")[0]
 
 
 async def test_a_network_that_does_not_fit_says_so(tmp_path):
@@ -128,7 +139,7 @@ async def test_a_network_that_does_not_fit_says_so(tmp_path):
         await until(pilot, "takes 5 inputs")
 
 
-async def test_a_table_that_was_sorted_since_is_not_split_again(tmp_path):
+async def test_a_network_whose_table_has_changed_asks_for_data(tmp_path):
     header, *rows = (paths.ASSETS / "penguins.csv").read_text().splitlines()
     table = tmp_path / "birds.csv"
     table.write_text("\n".join([header, *rows]))
@@ -136,4 +147,34 @@ async def test_a_table_that_was_sorted_since_is_not_split_again(tmp_path):
     table.write_text("\n".join([header, *sorted(rows)]))
     async with running() as pilot:
         assert await opened(pilot, tmp_path / "birds.mlp") is None
-        await until(pilot, "changed")
+        await until(pilot, "Press f")
+
+
+async def test_a_click_on_a_thumbnail_goes_to_that_mistake(classic):
+    async with running(size=(120, 40)) as pilot:
+        await opened(pilot, classic)
+        await click_on(pilot, "✗")
+        await until(pilot, "#8 of")
+
+
+async def test_a_quantitys_mistakes_come_largest_first_on_its_scatter(tmp_path):
+    mlp_tui.train("sine").save(tmp_path / "sine.mlp")
+    async with running(size=(120, 40)) as pilot:
+        browser, misses = await opened(pilot, tmp_path / "sine.mlp"), []
+        errors = np.abs(browser.evaluation.guesses - browser.part.labels)
+        for _ in range(3):
+            await pilot.press("down")
+            misses.append(errors[browser.index])
+        assert misses == sorted(errors)[:-4:-1]
+        for words in ("error 3 by size", "Predicted against true", f"R² {browser.scores['test_r2']:.3f}"):
+            await until(pilot, words)
+        await pilot.press("c", "down", "n")
+        await until(pilot, "Why this value?")
+
+
+async def test_a_shape_is_tested_on_a_map():
+    async with running("circle") as pilot:
+        await until(pilot, "Network 2-6-1")
+        await pilot.press("t")
+        await until(pilot, "The test examples")
+        assert "says blue" in screen_text(pilot)

@@ -15,6 +15,7 @@ from mlp_tui.ui.state.exam import Exam
 from mlp_tui.ui.state.reader import SHIPPED
 from mlp_tui.ui.views.base import view_keys
 from mlp_tui.ui.views.exam.browsing import Browsing, Confusion
+from mlp_tui.ui.views.exam.importance import Importance
 from mlp_tui.ui.views.exam.inside import Inside
 from mlp_tui.ui.views.exam.own_digits import OwnDigits
 from mlp_tui.ui.views.exam.pad import DrawingPad
@@ -22,7 +23,7 @@ from mlp_tui.ui.views.exam.pad import DrawingPad
 
 class ExamScreen(MainScreen[Exam]):
     NAME = "test"
-    VIEWS = (Browsing, OwnDigits, DrawingPad, Confusion, Inside)
+    VIEWS = (Browsing, OwnDigits, DrawingPad, Confusion, Inside, Importance)
     BINDINGS: ClassVar[list[BindingType]] = [
         key("l", "load", "load", "Load a network (or drop it on the terminal)"),
         key("f", "pick_file", "file", "Open a picture, a network, or a table to test on (or drop it)"),

@@ -63,7 +63,7 @@ class LearningScreen(MainScreen[AnyBench]):
     def may_restart(self) -> bool:
         return self.state.session is not None
 
-    may_next_seed = may_save = may_test = may_restart
+    may_next_seed = may_save = may_test = may_pace = may_restart
 
     def action_restart(self) -> None:
         self.state.restart()

@@ -25,6 +25,7 @@ class Browser:
     def __init__(self, evaluation: Evaluation[Model]) -> None:
         self.evaluation, self.model, self.part = evaluation, evaluation.model, evaluation.part
         self.scores = evaluation.scores
+        self.importance: dict[str, float] | None = None
         self.index = 0
         self.cell: Cell | None = None  # Only its examples are browsed.
         self.surest_first = False

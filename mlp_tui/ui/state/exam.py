@@ -46,6 +46,7 @@ class Exam(State):
         self.drawing = Drawing(self.reader, saver, self.queue(), self.changed)
         self.source: Shelf | Drawing | None = None  # Of the example in view, if that is not the test set.
         self._loading, self._sorting = Latest(app, self._failed), self.queue()
+        self._weighing = self.queue()
 
     @property
     def is_empty(self) -> bool:
@@ -55,6 +56,20 @@ class Exam(State):
         """The one that was last in view, for the views that explain an answer."""
         source = self.source or self.browser
         return source and source.example()
+
+    def importance(self) -> dict[str, float] | None:
+        """Of a table's columns. It is worked out when first asked for, and is None until then."""
+        browser = self.browser
+
+        def work() -> None:
+            from mlp_tui.runs.importance import importance
+
+            if browser:
+                browser.importance = importance(browser.model, browser.part) or {}
+
+        if browser and browser.importance is None and not self._weighing.busy:
+            self._weighing.ask(work, lambda _: self.changed())
+        return browser.importance if browser else None
 
     def load(self, path: Path | None) -> None:
         """None is the shipped reader."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.extras import expand
+from mlp_tui.problem.features import Number
 from mlp_tui.problem.inputs import Columns, Inputs, Numbers
 
 SHAPE_REACH = 2.8
@@ -29,7 +30,7 @@ def fits_a_picture(dataset: Dataset) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """`low` and `high` are corners, in the network's inputs. A gate's `further` inputs are held still."""
+    """`low` and `high` are corners, in the user's own units. A gate's `further` inputs are held still."""
 
     inputs: Inputs
     low: NDArray[Any]
@@ -44,8 +45,10 @@ class Plane:
     @classmethod
     def around(cls, inputs: Inputs, part: Part, flips: int = 0) -> Self:
         plain = part.inputs[:, :2] if inputs.extras else part.inputs
-        points = _two_columns(plain).astype(float)
+        points = _own_units(inputs, plain)
         low, high = points.min(axis=0), points.max(axis=0)
+        for axis, number in enumerate(_numbers(inputs)):  # One wild cell must not squash all the rest.
+            low[axis], high[axis] = np.clip([low[axis], high[axis]], *number.plausible)
         is_gate = np.isin(points, (0, 1)).all()
         margin = np.where(high > low, high - low, 1) * (0.25 if is_gate else 0.06)
         slices = (
@@ -72,11 +75,7 @@ class Plane:
         return replace(self, low=self.low * growth, high=self.high * growth)
 
     def span(self, axis: int) -> tuple[float, float]:
-        """In the user's own units."""
-        ends = np.array([self.low[axis], self.high[axis]])
-        if isinstance(self.inputs, Columns) and (numbers := self.inputs.encoding.plane):
-            ends = numbers[axis].raw(ends)
-        return float(ends[0]), float(ends[1])
+        return float(self.low[axis]), float(self.high[axis])
 
     def grid(self, columns: int, rows: int) -> NDArray[Any]:
         """The network's inputs at each pixel's centre, row by row from the top."""
@@ -86,16 +85,28 @@ class Plane:
         return expand(points, self.inputs.extras)
 
     def point_at(self, shares: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray(self.low + shares * (self.high - self.low))
+        """The network's first two inputs, at places from 0 to 1 across and up."""
+        points = np.asarray(self.low + shares * (self.high - self.low))
+        for axis, number in enumerate(_numbers(self.inputs)):
+            points[..., axis] = number.encoded(points[..., axis])
+        return points
 
     def shares(self, inputs: NDArray[Any]) -> NDArray[Any]:
         """Where each row lies, from 0 to 1 across and up."""
-        return np.asarray((_two_columns(inputs) - self.low) / (self.high - self.low))
+        return np.asarray((_own_units(self.inputs, inputs) - self.low) / (self.high - self.low))
 
     def holds(self, inputs: NDArray[Any]) -> NDArray[np.bool_]:
         """Which rows lie in this slice."""
         return np.asarray((inputs[:, 2 : 2 + len(self.further)] == self.further).all(axis=1))
 
 
-def _two_columns(points: NDArray[Any]) -> NDArray[Any]:
-    return points[:, :2] if points.shape[1] > 1 else np.pad(points, ((0, 0), (0, 1)))
+def _numbers(inputs: Inputs) -> tuple[Number, ...]:
+    return inputs.encoding.plane or () if isinstance(inputs, Columns) else ()
+
+
+def _own_units(inputs: Inputs, rows: NDArray[Any]) -> NDArray[Any]:
+    points = np.zeros((len(rows), 2))
+    points[:, : rows.shape[1]] = rows[:, :2]
+    for axis, number in enumerate(_numbers(inputs)):
+        points[:, axis] = number.raw(points[:, axis])
+    return points

@@ -155,10 +155,10 @@ class Playground(Bench):
         self.changed()
 
     def _follow_points(self, run: Run) -> Keeper:
-        """Each new point starts a run, which takes the file of the last unless the options differ too."""
+        """Each new point starts a run, which takes over the file of one that it cuts short."""
         run.changed_by_hand = True
         earlier = self._points_keeper
-        grown = earlier is not None and earlier.run.options == run.options
+        grown = earlier and earlier.run.options == run.options and earlier.run.trainer.status == "learning"
         self._points_keeper = self.saver.store.follow(run, instead_of=earlier if grown else None)
         return self._points_keeper
 

@@ -24,7 +24,7 @@ from mlp_tui.ui.state.worker import Snapshot
 if TYPE_CHECKING:
     from mlp_tui.runs.run import Run
 
-_CHOOSE_A_TARGET = "Choose the column to predict: ↑ ↓, then Space."
+_CHOOSE_A_TARGET = "Choose the column to predict: in the columns, ↑ ↓ and then Space."
 _OPTION_OF_ROLE = {"dropped": "drop", "number": "number", "category": "category"}
 
 

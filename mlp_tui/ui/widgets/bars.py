@@ -76,7 +76,7 @@ class KeyBar(Bar):
             return [padded(line, room, "dim on bar") + end]
         tabs = [self._tab(view, view.description == open_view) for view in views]
         line = _fitting([self.hint(binding) for binding in (*first, *further)], room)
-        return [_fitting([[(" views", "dim")], *tabs], width), padded(line, room, "dim on bar") + end]
+        return [_fitting([[(" views ", "dim")], *tabs], width), padded(line, room, "dim on bar") + end]
 
     def _tab(self, view: Binding, is_open: bool) -> Line:
         if not is_open:

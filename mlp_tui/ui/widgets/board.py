@@ -28,16 +28,17 @@ class Board(Widget):
         """The places that count, should a base class want to overrule `place`."""
         return self.place(area)
 
-    def rearrange(self) -> None:
+    def rearrange(self) -> Places:
         """Ask for the places again, and lay the children out anew if they have changed."""
-        if self._visible(self.plan(self.outer_size.region)) != self.placed:
+        places = self._visible(self.plan(self.outer_size.region))
+        if places != self.placed:
             self._clear_arrangement_cache()  # Textual keeps it until the size or the children change.
             self.refresh(layout=True)
+        return places
 
     def redraw(self) -> None:
         """Bring the places and all that is in them up to date."""
-        self.rearrange()
-        for child in self.placed:
+        for child in self.rearrange():
             if isinstance(child, Board):
                 child.redraw()
             else:

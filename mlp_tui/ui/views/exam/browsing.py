@@ -15,6 +15,7 @@ from mlp_tui.ui.state.rows import cells_of
 from mlp_tui.ui.views.base import OpenView
 from mlp_tui.ui.views.exam.base import TestSetView
 from mlp_tui.ui.views.exam.gallery import Gallery
+from mlp_tui.ui.views.exam.importance import ImportanceBars
 from mlp_tui.ui.views.exam.matrix import Matrix
 from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.example import AnswerPanel, Image, ImagePanel
@@ -29,9 +30,17 @@ class Overview(TestSetView):
     def __init__(self, exam: Exam) -> None:
         self.image, self.row, self.map = ImagePanel("Image"), RowPanel("Row"), Map("Map")
         self.answer, self.gallery = AnswerPanel("Outputs"), Gallery(self.go_to)
-        self.matrix, self.scatter = Matrix(self.choose_cell), Scatter()
+        self.matrix, self.scatter, self.importance = Matrix(self.choose_cell), Scatter(), ImportanceBars(exam)
         super().__init__(
-            exam, self.image, self.row, self.map, self.answer, self.gallery, self.matrix, self.scatter
+            exam,
+            self.image,
+            self.row,
+            self.map,
+            self.answer,
+            self.gallery,
+            self.matrix,
+            self.scatter,
+            self.importance,
         )
         self.image.placeholder = "None like this."
 
@@ -42,6 +51,7 @@ class Overview(TestSetView):
     def place_body(self, area: Region, browser: Browser) -> Places:
         example, whole = self.example_panel(browser), self.matrix if browser.model.classes else self.scatter
         count = max(2, len(browser.model.classes))
+        importance = Region()
         if example is self.image and area.width >= 110:
             scale = 2 if area.height >= 40 and area.width >= 150 else 1
             top, gallery = rows(area, *((14 * scale + 2, 1.0) if area.height >= 26 else (1.0, 0)))
@@ -59,9 +69,14 @@ class Overview(TestSetView):
                 area, *((1.0, 1.0) if example is self.map else (max(30, area.width // 3), 1.0))
             )
             first, answer = rows(left, 1.0, min(area.height // 3, count * (1 + area.height // 30) + 2))
-            needed = count * (1 + area.height // 30) + 4 if browser.model.classes else area.height * 2 // 3
+            needed = count * (1 + area.height // 30) + 4 if browser.model.classes else area.height * 3 // 5
             summary, gallery = rows(right, *((needed, 1.0) if needed + 4 <= area.height else (1.0, 0)))
-        return {example: first, self.answer: answer, whole: summary, self.gallery: gallery}
+            if example is self.row and area.height >= 30:
+                gallery, importance = (
+                    columns(gallery, 1.0, 1.0) if right.width >= 100 else rows(gallery, 1.0, 1.0)
+                )
+        panels: Places = {example: first, self.answer: answer, whole: summary}
+        return panels | {self.gallery: gallery, self.importance: importance}
 
     def shown_row(self, browser: Browser) -> int | None:
         return browser.index

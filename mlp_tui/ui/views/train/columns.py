@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.binding import BindingType
 from textual.geometry import Region
@@ -10,9 +11,10 @@ from textual.widgets import DataTable
 from mlp_tui.problem.dataset import Column, Dataset
 from mlp_tui.text import shortened
 from mlp_tui.ui.keys import key, pair
-from mlp_tui.ui.paint.lines import Line, prose
+from mlp_tui.ui.paint.lines import Line, fitted, prose, width_of
 from mlp_tui.ui.paint.look import look_of
 from mlp_tui.ui.state.dials import onward
+from mlp_tui.ui.state.rows import cells_of
 from mlp_tui.ui.state.workshop import Workshop
 from mlp_tui.ui.views.base import View
 from mlp_tui.ui.widgets.board import Places, rows
@@ -45,11 +47,29 @@ def data_notes(workshop: Workshop) -> list[Line]:
     return [split_note(dataset), *warnings]
 
 
+def first_rows(dataset: Dataset | None, width: int, height: int) -> list[Line]:
+    """The table itself, for a terminal with room to spare."""
+    if dataset is None or dataset.train.cells is None or height < 5:
+        return []
+    rows = [
+        cells_of(dataset.inputs, dataset.train, row) for row in range(min(height - 2, len(dataset.train)))
+    ]
+    lines: list[Line] = [[] for _ in range(len(rows) + 1)]
+    for column in zip(*rows, strict=True):
+        side = min(18, max(cell_len(text) for text in (column[0].name, *(cell.text for cell in column))))
+        if width_of(lines[0]) + side + 2 > width:
+            break
+        lines[0].append((f" {fitted(column[0].name, side, right=True)} ", "underline dim"))
+        for line, cell in zip(lines[1:], column, strict=True):
+            line.append((f" {fitted(cell.text, side, right=True)} ", "text" if cell.used else "dim"))
+    return [[], *lines]
+
+
 class ColumnList(Panel):
     def __init__(self, workshop: Workshop) -> None:
         self.table: DataTable[Text] = DataTable(cursor_type="row", cursor_foreground_priority="renderable")
         self.table.can_focus = False
-        self._notes = Label(lambda width, height: self._note_lines(width))
+        self._notes = Label(self._below)
         super().__init__("Columns", self.table, self._notes)
         self._workshop = workshop
         self._listed: object = None
@@ -65,8 +85,8 @@ class ColumnList(Panel):
         )
         return {self.table: table, self._notes: notes}
 
-    def on_mount(self) -> None:
-        self.call_later(self.redraw)
+    def on_resize(self) -> None:
+        self.redraw()
 
     def on_data_table_row_highlighted(self) -> None:
         super().redraw()
@@ -74,7 +94,7 @@ class ColumnList(Panel):
     def redraw(self) -> None:
         columns, dataset, look = self._workshop.columns, self._workshop.dataset, look_of(self.app)
         self.label(dataset.name if dataset else "Columns", sizes_note(dataset), [])
-        if self.table.is_mounted and self._listed != (columns, look):
+        if self.outer_size and self._listed != (columns, look):
             self._listed, row = (columns, look), self.table.cursor_row
             self.table.clear(columns=True).add_columns("column", "role", "why", "values")
             for column in columns:
@@ -86,6 +106,10 @@ class ColumnList(Panel):
                 )
             self.table.move_cursor(row=row)
         super().redraw()
+
+    def _below(self, width: int, height: int) -> list[Line]:
+        notes = self._note_lines(width)
+        return notes + first_rows(self._workshop.dataset, width, height - len(notes))
 
     def _note_lines(self, width: int) -> list[Line]:
         notes = data_notes(self._workshop)

@@ -52,9 +52,9 @@ class EpochScores(Canvas):
         else:
             self.legend = []
         each = max(7, 1 + len(test_score(snapshot, frame.history[0])))
-        shown = list(frame.history[-max(1, (width - 1) // each) :])
+        shown = [epoch for epoch in frame.history if epoch.test][-max(1, (width - 1) // each) :]
         if all(epoch.number != frame.kept.number for epoch in shown):
-            shown[0] = frame.kept
+            shown[:1] = [frame.kept]
         numbers: Line = []
         scores: Line = []
         for epoch in shown:

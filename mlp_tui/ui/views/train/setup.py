@@ -15,7 +15,7 @@ from mlp_tui.ui.state.dials import Dial, onward, option_dials
 from mlp_tui.ui.state.workshop import Workshop
 from mlp_tui.ui.views.base import OpenView
 from mlp_tui.ui.views.form import FormView
-from mlp_tui.ui.views.train.columns import data_notes, role_style, sizes_note
+from mlp_tui.ui.views.train.columns import data_notes, first_rows, role_style, sizes_note
 from mlp_tui.ui.widgets.board import Places, columns
 from mlp_tui.ui.widgets.canvas import Canvas
 from mlp_tui.ui.widgets.form import Form
@@ -69,7 +69,8 @@ class Preview(Canvas):
         if len(shown) < len(table):
             lines.append([(f" and {counted(len(table) - len(shown), 'more column')}; c shows all", "dim")])
         opening = [linked(line, lambda: self.post_message(OpenView("columns"))) for line in lines]
-        return [*opening, [], *notes]
+        above = [*opening, [], *notes]
+        return above + first_rows(self._workshop.dataset, width, height - len(above))
 
 
 class Setup(FormView[Workshop]):
