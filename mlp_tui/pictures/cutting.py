@@ -84,5 +84,5 @@ def _cuts(mark: Mark, whole: Mark) -> list[tuple[Mark, Mark, float]]:
         rows_inked = min(np.count_nonzero(side.max(axis=1) > 0.4 * whole.shade) for side in sides)
         if crossed < 6 and rows_inked > 0.55 * whole.height:
             first, rest = (Mark.cropped(side, mark.top, mark.left) for side in sides)
-            cuts.append((first, rest, min(1.0, 0.88 ** (crossed - 1))))
+            cuts.append((first, rest, min(1.0, 0.7 ** (crossed - 1))))
     return cuts

@@ -53,6 +53,7 @@ def find_digits(grey: Grey, judge: Judge) -> Writing:
         ink = np.ascontiguousarray(np.rot90(ink, turns))
         marks = find_marks(ink)
     whole, small = sort_out(group(marks, judge), judge)
+    judge.look_at(whole)  # All at once is quicker than one by one.
     parted = [part for mark in whole for part in cut_apart(mark, judge, len(whole) > 1)]
     return Writing(
         punctuated(in_lines(reconsidered(parted, ink, judge)), small), sheet.box, turns, either_way_up

@@ -5,7 +5,7 @@ import numpy as np
 from mlp_tui.pictures.filters import Grey, darkest
 from mlp_tui.pictures.levelling import FAINTEST
 from mlp_tui.pictures.marks import Mark
-from mlp_tui.pictures.patches import patches
+from mlp_tui.pictures.patches import connected
 from mlp_tui.pictures.ruling import FAMILY, SLENDER
 from mlp_tui.pictures.straight import Line, level_lines, rubbed_out
 
@@ -14,7 +14,7 @@ BARE = 0.3  # The share of a side that must be free of writing.
 
 def without_form(ink: Grey) -> Grey:
     threshold = max(FAINTEST // 2, darkest(ink) // 6)
-    marks, rest = patches(ink, threshold), ink.copy()
+    marks, rest = connected(ink, threshold, threshold, max(ink.shape) // 100), ink.copy()
     if len(marks) == 1 and marks[0].width < marks[0].height < 40 * marks[0].pen:
         return ink  # A lone box in a broad pen is a 0 or an 8, drawn with a mouse.
     for mark in marks:

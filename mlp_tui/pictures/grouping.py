@@ -15,9 +15,16 @@ def group(marks: list[Mark], judge: Judge) -> list[Mark]:
     alike = sum(0.75 * height < mark.height < 1.3 * height and mark.height > 6 * mark.pen for mark in marks)
     # Among many digits of one height, none is much taller. That keeps close lines apart.
     tallest = 1.4 * height if alike > 3 else math.inf
-    marks = _merged(marks, 0.25, tallest, lambda large, small: _broken_stroke(large, small, judge))
+
+    def mended(large: Mark, small: Mark) -> bool:
+        return _broken_stroke(large, small) and not _kept_apart(large, small, judge)
+
+    def completed(large: Mark, small: Mark) -> bool:
+        return _one_digit(large, small, height, judge) and not _kept_apart(large, small, judge)
+
+    marks = _merged(marks, 0.25, tallest, mended)
     height = usual_height(marks)
-    return _merged(marks, 0.6, tallest, lambda large, small: _one_digit(large, small, height, judge))
+    return _merged(marks, 0.6, tallest, completed)
 
 
 def usual_height(marks: Sequence[Mark]) -> float:
@@ -69,14 +76,16 @@ def _extent(first: Mark, second: Mark) -> tuple[int, int]:
     return first.height + second.height + down, first.width + second.width + across
 
 
-def _broken_stroke(large: Mark, small: Mark, judge: Judge) -> bool:
+def _broken_stroke(large: Mark, small: Mark) -> bool:
     """Pencil and dry pens leave gaps no wider than the stroke."""
-    if _stands_apart(large, small):
-        return False
     across, down = _gaps(large, small)
     side_by_side = -down > 0.6 * max(large.height, small.height) and across > -0.5 * small.width
     close = large.distance(small) <= min(large.pen + 1, 0.2 * large.size)
-    return close and not side_by_side and not _neighbours(large, small, judge)
+    return close and not side_by_side
+
+
+def _kept_apart(large: Mark, small: Mark, judge: Judge) -> bool:
+    return _is_punctuation(large, small) or _neighbours(large, small, judge)
 
 
 def _neighbours(large: Mark, small: Mark, judge: Judge) -> bool:
@@ -86,7 +95,7 @@ def _neighbours(large: Mark, small: Mark, judge: Judge) -> bool:
     return judge.chance_of(SEVERAL, large.joined(small)) > 0.5 and judge.sureness([large, small]).min() > 0.3
 
 
-def _stands_apart(large: Mark, small: Mark) -> bool:
+def _is_punctuation(large: Mark, small: Mark) -> bool:
     """Whether the small one may be a point after the large one, or a point or a minus sign beside it."""
     if small.is_blot and small.shade > 1.25 * large.shade:
         return True  # Dirt is often darker than pencil, and so is a point.
@@ -105,8 +114,6 @@ def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
     distance = large.distance(small) / max(height, usual)
     shorter, taller = sorted((large, small), key=lambda mark: mark.height)
     beside = across > -0.5 * shorter.width and shorter.middle[1] > taller.top + 0.3 * taller.height
-    if _stands_apart(large, small):
-        return False
     if (
         small.at_edge
         and not large.at_edge
@@ -122,8 +129,6 @@ def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
         return False
     if shorter.is_dash and shorter.width > taller.width and shorter.top >= taller.bottom:
         return bool(judge.sureness([taller])[0] < 0.8)  # An underline, unless the digit needs it.
-    if _neighbours(large, small, judge):
-        return False
     if (
         not beside
         and shorter.height < 0.45 * taller.height

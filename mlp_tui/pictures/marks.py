@@ -90,14 +90,19 @@ class Mark:
     @cached_property
     def is_stroke(self) -> bool:
         """One upright line, straight or gently bent."""
-        spread = np.linalg.eigvalsh(np.cov(self.points.T, bias=True))[0] - self.pen**2 / 12
+        spread = np.linalg.eigvalsh(self._scatter)[0] - self.pen**2 / 12  # Across the line, beyond the pen's own.
         return bool(spread < (0.07 * self.size) ** 2 and self.width < 1.4 * self.height)
 
     @cached_property
     def lean(self) -> float:
         """How far it goes to the right for each pixel up."""
-        rows, columns = (self.points - self.points.mean(axis=0)).T
-        return float(-(rows @ columns) / max(rows @ rows, 1))
+        return float(-self._scatter[0, 1] / max(self._scatter[0, 0], 1e-6))
+
+    @cached_property
+    def _scatter(self) -> NDArray[np.float32]:
+        """The covariance of its points' rows and columns."""
+        centred = self.points - self.points.mean(axis=0)
+        return np.asarray(centred.T @ centred / len(centred))
 
     @cached_property
     def points(self) -> NDArray[np.float32]:

@@ -15,9 +15,9 @@ def patches(ink: Grey, threshold: int) -> list[Mark]:
     """A patch ends where it is paler than `threshold`. A pale one may go lower, or it would fall to bits."""
     lowest = max(FAINTEST // 2, threshold // 2)
     marks = []
-    for patch in _connected(ink, lowest, max(lowest, 2 * threshold // 3), max(ink.shape) // 300):
-        own = int(np.clip(patch.ink.max() // 4, lowest, threshold))
-        parts = _connected(patch.ink, own, own, max(ink.shape) // 300)
+    for patch in connected(ink, lowest, max(lowest, 2 * threshold // 3), max(ink.shape) // 300):
+        own = int(np.clip(patch.ink.max() // 6, lowest, threshold))
+        parts = connected(patch.ink, own, own, max(ink.shape) // 300)
         for part in parts:
             top, left = patch.top + part.top, patch.left + part.left
             margins = top, left, ink.shape[0] - top - part.height, ink.shape[1] - left - part.width
@@ -26,7 +26,7 @@ def patches(ink: Grey, threshold: int) -> list[Mark]:
     return marks
 
 
-def _connected(ink: Grey, edge: int, core: int, speck: int) -> list[Mark]:
+def connected(ink: Grey, edge: int, core: int, speck: int) -> list[Mark]:
     """What is darker than `edge`, if more than a `speck` of its pixels are clearly darker than `core`."""
     labels, count = ndimage.label(ink > edge, TOUCHING)
     kept = np.flatnonzero(np.bincount(labels[ink > 1.5 * core], minlength=count + 1) > speck)

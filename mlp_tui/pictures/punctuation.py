@@ -25,11 +25,14 @@ def punctuated(lines: list[list[Mark]], small: list[Mark]) -> list[list[Written]
     """Each small mark joins a line in which it means something. The rest are dirt."""
     written = []
     for line in lines:
-        joining = {mark: item for mark in small if (item := _small_in(line, mark))}
+        height = _height(line)
+        top, bottom = min(mark.top for mark in line), max(mark.bottom for mark in line) + height / 2
+        level = (mark for mark in small if top < mark.middle[1] < bottom)
+        joining = {mark: item for mark in level if (item := _small_in(line, mark))}
         small = [mark for mark in small if mark not in joining]
         items = [*(_in_context(line, place) for place in range(len(line))), *joining.values()]
         items.sort(key=lambda item: item.mark.middle)
-        written.append(spaced(_stacks_joined(items), _height(line)))
+        written.append(spaced(_stacks_joined(items), height))
     return written
 
 

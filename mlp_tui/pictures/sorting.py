@@ -31,8 +31,9 @@ def _has_a_form(mark: Mark, usual: float) -> bool:
 
 def _cut_off(mark: Mark, marks: list[Mark], judge: Judge) -> bool:
     """Whether it is the rest of something larger, beyond the edge of the picture."""
-    smaller = mark.length < 0.6 * max(other.length for other in marks)
-    return mark.at_edge and len(marks) < 6 and smaller and bool(judge.sureness([mark])[0] < 0.1)
+    if not mark.at_edge or len(marks) > 5 or mark.length > 0.6 * max(other.length for other in marks):
+        return False
+    return bool(judge.sureness([mark])[0] < 0.1)
 
 
 def _beside(mark: Mark, other: Mark) -> bool:

@@ -11,6 +11,7 @@ from mlp_tui.pictures.marks import Mark, boxes_of
 from mlp_tui.pictures.patches import patches
 from mlp_tui.pictures.ruling import without_ruling
 from mlp_tui.pictures.sheet import crop_to_sheet
+from mlp_tui.pictures.writing import belongs_with
 
 
 def find_strokes(grey: Grey) -> list[Mark]:
@@ -25,10 +26,11 @@ def find_strokes(grey: Grey) -> list[Mark]:
     clearest = max(marks, key=lambda mark: mark.size * mark.shade**2 * (0.15 if mark.at_edge else 1))
     marks = [mark for mark in marks if mark.shade > 0.4 * clearest.shade]
     if not clearest.at_edge:
-        marks = [mark for mark in marks if not mark.at_edge or mark.distance(clearest) < 0.2 * clearest.size]
-    large = [mark for mark in marks if mark.size > 0.3 * clearest.size]
+        marks = [mark for mark in marks if not mark.at_edge or belongs_with(mark, clearest, ink)]
+    size = max(mark.size for mark in marks)
+    large = [mark for mark in marks if mark.size > 0.3 * size]
     dots = [mark for mark in marks if mark not in large and mark.length * mark.pen > 0.4 * clearest.pen**2]
-    near = _gaps(dots, large).max(axis=0).min(axis=1) < 0.6 * clearest.size
+    near = _gaps(dots, large).max(axis=0).min(axis=1) < 0.6 * size
     kept = large + [dot for dot, is_near in zip(dots, near, strict=True) if is_near]
     return [Mark(mark.ink, mark.top + sheet.top, mark.left + sheet.left) for mark in kept]
 

@@ -21,7 +21,7 @@ def find_marks(ink: Grey) -> list[Mark]:
         return []
     marks = [mark for mark in marks if mark.shade > 0.4 * clearest.shade or _in_another_pen(mark, clearest)]
     if not clearest.at_edge:
-        marks = [mark for mark in marks if not mark.at_edge or _belongs_with(mark, clearest, ink)]
+        marks = [mark for mark in marks if not mark.at_edge or belongs_with(mark, clearest, ink)]
         marks = [mark for mark in marks if not _is_rim(mark, marks, ink)]
     boxes = boxes_of(marks)
     return [mark for mark in marks if not _surrounds(mark, marks, boxes)]
@@ -88,7 +88,7 @@ def _surrounds(mark: Mark, marks: list[Mark], boxes: Boxes) -> bool:
     return all(ray.any() for ray in (mark.ink[y, :x], mark.ink[y, x:], mark.ink[:y, x], mark.ink[y:, x]))
 
 
-def _belongs_with(mark: Mark, writing: Mark, ink: Grey) -> bool:
+def belongs_with(mark: Mark, writing: Mark, ink: Grey) -> bool:
     """Things that poke into the picture are clutter, unless they look like the writing or are part of it."""
     pens = max(mark.pen, writing.pen) / (min(mark.pen, writing.pen) + 1)  # A pixel is soon lost or gained.
     palest, leeway = (0.7, 1.25) if _is_sliver(mark, ink) else (0.45, 1.7)

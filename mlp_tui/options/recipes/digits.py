@@ -29,7 +29,7 @@ def pictures(dataset: Dataset) -> Settings:
     count = max(1, len(dataset.train))
     # Distorting brings in black from beyond the edge, which would stand out on any other ground.
     on_black = isinstance(dataset.inputs, Pixels) and dataset.inputs.preparation.ground == "dark"
-    examples = 4000 * math.sqrt(count)
+    examples = max(60_000, 4000 * math.sqrt(count))
     batches = max(1, count // (32 if count < 2000 else 128))
     return Settings(
         hidden=(256, 96),
@@ -40,6 +40,6 @@ def pictures(dataset: Dataset) -> Settings:
         l2=0.05,
         dropout=0.0 if on_black else 0.2,
         batch_size=math.ceil(count / batches),  # A last batch of one or two would jolt the weights.
-        epochs=max(5, min(round(examples / count), 600 if on_black else 40)),
+        epochs=max(5, min(round(examples / count), 1500 if on_black else 40)),
         augment=on_black,
     )

@@ -14,9 +14,10 @@ from mlp_tui.errors import MlpError, explained
 from mlp_tui.files import first_bytes
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.targets import Classes
-from mlp_tui.readers.images.assembling import MAX_BYTES, Images, as_bytes, assembled
+from mlp_tui.readers.images.assembling import Images, as_bytes, assembled
 from mlp_tui.text import shortened
 
+MAX_BYTES = 2**30  # Unpacked.
 MAX_IMAGES = 1_000_000
 LARGEST_SIDE = 256
 MAX_ARRAYS = 100

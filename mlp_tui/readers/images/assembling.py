@@ -18,7 +18,6 @@ from mlp_tui.problem.splits import GIVEN, SPLIT_SEED, TEST_SHARE, Split
 from mlp_tui.problem.targets import Classes
 from mlp_tui.text import counted
 
-MAX_BYTES = 2**30  # Of one file's images, unpacked.
 SPLIT = Split("random", "a quarter of each class's pictures, at random")
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from warnings import catch_warnings
 
 import numpy as np
 
@@ -83,7 +84,8 @@ def _read(
 
     files = np.array([file for files in classes.values() for file in files], object)
     labels = np.repeat(list(classes), [len(files) for files in classes.values()])
-    results = threads.map_jobs(attempt, files)
+    with catch_warnings():  # Each thread silences Pillow for a moment, and they may finish in any order.
+        results = threads.map_jobs(attempt, files)
     faults = [result for result in results if isinstance(result, str)]
     if len(faults) == len(files):
         raise MlpError(f"{folder} holds no picture that can be used. {faults[0]}")

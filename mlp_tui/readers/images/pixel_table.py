@@ -1,6 +1,10 @@
 """A CSV file with an image in each row, as Kaggle publishes MNIST: a label, and a square's pixels."""
 
+from __future__ import annotations
+
+import io
 import math
+from typing import TYPE_CHECKING
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,15 +14,19 @@ from numpy.typing import NDArray
 
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
-from mlp_tui.files import unpacked
+from mlp_tui.files import read_bytes, unpacked
+from mlp_tui.text import shortened
 from mlp_tui.options import Options
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.readers.images import emnist
-from mlp_tui.readers.images.assembling import MAX_BYTES, Images, as_bytes, assembled
+from mlp_tui.readers.images.assembling import Images, as_bytes, assembled
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LONGEST_LINE = 2**21
 SMALLEST_SIDE, SMALLEST_UNNAMED_SIDE = 8, 16  # Without names, fewer columns may be any table's.
-ROWS_AT_A_TIME = 2000
+MAX_TEXT_BYTES = 2**30
 
 _PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _.]?\d+([_x]\d+)?|\d+x\d+", re.IGNORECASE)
 _BYTE = re.compile(r"(25[0-5]|2[0-4]\d|1?\d?\d)(\.0)?")
@@ -66,38 +74,36 @@ def read_pixel_table(path: Path, options: Options, test_only: bool) -> Dataset:
 
 def read_rows(path: Path) -> tuple[NDArray[np.uint8], NDArray[np.str_] | None]:
     """The images, and their labels if there are any."""
-    import pandas as pd
-
     layout = _layout(path)
-    columns = range(layout.side**2 + (layout.label is not None))
-    types = {column: str if column == layout.label else np.float32 for column in columns}
-    blocks, labels, fractions = [], [], None
-    with unpacked(path) as file:
-        try:
-            for rows in pd.read_csv(
-                file, sep=layout.separator, header=None, skiprows=int(layout.has_header), dtype=types,
-                keep_default_na=False, chunksize=max(1, ROWS_AT_A_TIME * 784 // len(columns)),
-            ):  # fmt: skip
-                if layout.label is not None:
-                    labels += rows.pop(rows.columns[layout.label]).str.strip().str.removesuffix(".0").tolist()
-                values = rows.to_numpy()
-                fractions = values.max() <= 1 if fractions is None else fractions
-                blocks.append(
-                    as_bytes(values, path.name) if fractions or values.max() > 1 else values.astype(np.uint8)
-                )
-                if sum(block.size for block in blocks) > MAX_BYTES:
-                    raise MlpError(
-                        f"{path} holds more than {MAX_BYTES:,} pixels, the limit. Keep fewer rows."
-                    )
-            images = np.concatenate(blocks).reshape(sum(map(len, blocks)), layout.side, layout.side)
-        except MlpError:
-            raise
-        except (ValueError, LookupError) as error:
-            reason = str(error).strip().removeprefix("Error tokenizing data. C error: ")[:80]
-            raise MlpError(f"Each row of {path} needs a number for every pixel ({reason}).") from error
+    rows, labels = _parsed(path, layout), []
+    if layout.label is not None:
+        labels = rows.pop(rows.columns[layout.label]).str.strip().str.removesuffix(".0").tolist()
+    images = as_bytes(rows.to_numpy(), path.name).reshape(-1, layout.side, layout.side)
     if emnist.is_emnist(path):
         images, labels = emnist.upright(images), emnist.names_of(labels, path)
     return images, None if layout.label is None else np.array(labels)
+
+
+def _parsed(path: Path, layout: Layout) -> pd.DataFrame:
+    import pandas as pd
+
+    content, count = read_bytes(path, MAX_TEXT_BYTES), layout.side**2 + (layout.label is not None)
+    types = {column: str if column == layout.label else np.float32 for column in range(count)}
+    try:
+        rows = pd.read_csv(
+            io.BytesIO(content),
+            sep=layout.separator,
+            header=None,
+            skiprows=int(layout.has_header),
+            dtype=types,
+            keep_default_na=False,
+        )
+    except ValueError as error:
+        reason = shortened(str(error).strip().removeprefix("Error tokenizing data. C error: "), 80)
+        raise MlpError(f"Each row of {path} needs a number for every pixel ({reason}).") from error
+    if rows.shape[1] != count:
+        raise MlpError(f"The rows of {path} have {rows.shape[1]:,} cells, but its header has {count:,}.")
+    return rows
 
 
 def _layout(path: Path) -> Layout:
