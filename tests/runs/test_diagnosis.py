@@ -1,7 +1,8 @@
 import pytest
 
 from mlp_tui.options import Options
-from mlp_tui.runs.diagnosis import diagnose, separable
+from mlp_tui.runs.diagnosis import diagnose
+from mlp_tui.runs.diagnosis.stalls import separable
 from mlp_tui.runs.run import Run
 
 OVERFITTING = {
@@ -12,12 +13,28 @@ OVERFITTING = {
     "rate": 0.02,
     "epochs": 60,
 }
+DEEP = {"hidden": (6,) * 6}
+SIGMOIDS = DEEP | {"activation": "sigmoid"}
+# The options that follow each piece of advice.
+FOLLOWING = {
+    "Try tanh": {"activation": "tanh"},
+    "Try tanh, with auto weights": {"activation": "tanh", "init": "auto"},
+    "Start from auto weights": {"init": "auto"},
+    "Try a lower rate, or tanh": {"rate": 0.003},
+    "Try less of it": {"l2": 1e-4},
+    "Add a hidden layer": {"hidden": 12},
+    "Try L2, or more examples": {"points": 100},
+}
+
+
+def judged(data, options):
+    run = Run(Options(data, **options))
+    frame = run.to_the_end()
+    return diagnose(frame, run.dataset), frame
 
 
 def diagnosis(data, options):
-    run = Run(Options(data, **options))
-    run.trainer.run()
-    found = diagnose(run.trainer.frame(), run.dataset)
+    found, _ = judged(data, options)
     return found and found.name
 
 
@@ -44,6 +61,75 @@ def diagnosis(data, options):
 def test_a_fault_is_named_and_a_healthy_twin_is_left_alone(name, data, sick, healthy):
     assert diagnosis(data, sick) == name
     assert diagnosis(data, healthy) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "sick"),
+    [
+        ("vanishing gradients", "circle", SIGMOIDS),
+        ("vanishing gradients", "circle", SIGMOIDS | {"members": 2}),
+        ("vanishing gradients", "xor", {"hidden": (3,) * 6}),
+        ("vanishing gradients", "mnist", {"hidden": (32,) * 6, "activation": "sigmoid", "limit": 1000}),
+        ("vanishing gradients", "sine", SIGMOIDS | {"optimizer": "sgd", "rate": 0.001}),
+        ("vanishing gradients", "circle", DEEP | {"init": "small"}),
+        ("vanishing gradients", "circle", DEEP | {"init": "small", "activation": "silu"}),
+        ("exploding gradients", "circle", DEEP | {"init": "ones", "activation": "relu"}),
+        (
+            "exploding gradients",
+            "blobs",
+            {"hidden": (16,) * 20, "init": "he", "activation": "linear", "rate": 0.003, "epochs": 5},
+        ),
+        ("exploding gradients", "sine", DEEP | {"init": "ones", "activation": "silu", "rate": 0.003}),
+        ("dead SiLUs", "sine", {"hidden": (16,) * 4, "activation": "silu", "rate": 1, "epochs": 60}),
+        ("dead ReLUs", "sine", {"hidden": (16,) * 4, "activation": "relu", "rate": 1, "epochs": 60}),
+        ("stuck", "circle", {"l2": 0.3}),
+        ("stuck", "sine", {"hidden": 0}),
+        (
+            "overfitting",
+            "sine",
+            {"points": 12, "noise": 0.5, "hidden": (32, 32), "epochs": 1500, "rate": 0.01},
+        ),
+    ],
+)
+def test_following_the_advice_cures_it(name, data, sick):
+    found, before = judged(data, sick)
+    assert found.name == name
+    cured, after = judged(data, sick | FOLLOWING[found.advice])
+    assert cured is None
+    assert before.status == "diverged" or after.kept.test.loss < 0.7 * before.kept.test.loss
+
+
+def test_gradients_that_a_high_rate_blows_up_are_blamed_on_the_rate():
+    sick = {"hidden": (16,) * 4, "activation": "linear", "rate": 1, "schedule": "constant", "epochs": 20}
+    found, before = judged("sine", sick)
+    assert (found.name, found.advice) == ("exploding gradients", "Try a rate of 0.001")
+    assert judged("sine", sick | {"rate": 0.001})[1].kept.test.loss < 1.2 < before.kept.test.loss
+
+
+def test_small_gradients_are_no_fault_if_adam_learns_from_them():
+    assert diagnosis("circle", SIGMOIDS | {"optimizer": "adam"}) is None
+
+
+def test_vanishing_gradients_are_named_while_the_run_goes_on():
+    run = Run(Options("circle", **SIGMOIDS))
+    run.trainer.advance(20 * run.trainer.epoch_size)
+    assert diagnose(run.trainer.frame(), run.dataset).name == "vanishing gradients"
+
+
+@pytest.mark.parametrize(
+    "data", ["xor", "and", "circle", "moons", "blobs", "spiral", "sine", "bump", "steps", "penguins"]
+)
+def test_a_default_run_is_left_alone_from_start_to_end(data):
+    run = Run(Options(data))
+    while run.trainer.status == "learning":
+        run.trainer.advance(run.trainer.epoch_size * (1 + run.trainer.epoch // 3))
+        assert diagnose(run.trainer.frame(), run.dataset) is None
+
+
+def test_overfitting_is_dated_from_the_lowest_loss():
+    found, frame = judged("mnist", OVERFITTING | {"validation": 0.2})
+    lowest = min(frame.history, key=lambda epoch: epoch.validation.loss)
+    assert found.finding.endswith(f"since epoch {lowest.number}")
 
 
 def test_noise_is_not_taken_for_being_stuck():

@@ -1,0 +1,104 @@
+"""Runs that cannot fit even their own training examples."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from mlp_engine.frames import Frame
+from mlp_engine.history import TRAIN
+from mlp_engine.trace import layer_outputs
+from mlp_tui.problem.dataset import Dataset, Part
+from mlp_tui.runs.diagnosis.finding import Diagnosis
+from mlp_tui.runs.diagnosis.held_out import at_baseline
+from mlp_tui.runs.diagnosis.progress import failing, learned_nothing
+
+DEAD_SHARE = 0.75
+SILENT = 1e-6  # A SiLU far below 0 gives next to nothing, but never exactly 0.
+SAMPLE_ROWS = 1000
+FEWEST_EPOCHS = 20
+DEEP = 4  # Hidden layers.
+MAX_SEPARATION_CELLS = 200_000
+_RECTIFIERS = {"relu": "ReLUs", "silu": "SiLUs"}
+
+
+def not_separable(frame: Frame, dataset: Dataset) -> Diagnosis | None:
+    if frame.settings.hidden or not dataset.classes or not failing(frame, dataset):
+        return None
+    if separable(dataset.train, len(dataset.classes), frame.network.sizes[-1]) is not False:
+        return None
+    divider = "straight line" if dataset.features == 2 else "flat plane"
+    return Diagnosis("not linearly separable", f"no {divider} divides the classes", "Add a hidden layer")
+
+
+def dead_neurons(frame: Frame, dataset: Dataset) -> Diagnosis | None:
+    """An ensemble's members are counted together, since the others cover for one that has died."""
+    settings, networks = frame.settings, frame.networks
+    if settings.activation not in _RECTIFIERS or not settings.hidden:
+        return None
+    inputs = dataset.train.inputs
+    sample = inputs[:: len(inputs) // SAMPLE_ROWS + 1]
+    silent = [
+        [int((np.abs(outputs).max(axis=0) < SILENT).sum()) for outputs in layer_outputs(network, sample)[:-1]]
+        for network in networks
+    ]
+    for number, (dead, width) in enumerate(zip(np.sum(silent, axis=0), settings.hidden, strict=True), 1):
+        size = width * len(networks)
+        if dead == size or (dead >= DEAD_SHARE * size and (width >= 16 or failing(frame, dataset))):
+            name = f"dead {_RECTIFIERS[settings.activation]}"
+            finding = f"{dead} of {size} neurons in hidden layer {number} never fire"
+            if settings.init in ("zeros", "ones"):
+                return Diagnosis(name, finding, "Start from random weights")
+            return Diagnosis(name, finding, "Try a lower rate, or tanh")
+    return None
+
+
+def stuck(frame: Frame, dataset: Dataset) -> Diagnosis | None:
+    settings = frame.settings
+    huge_weights = np.abs(frame.network.parameters).max() > 1000
+    saturated = huge_weights and at_baseline(frame, dataset) is not None
+    alike = settings.init in ("zeros", "ones") and bool(settings.hidden)
+    never_began = alike and frame.status != "learning" and learned_nothing(frame, dataset)
+    if not (saturated or never_began or (failing(frame, dataset) and _has_levelled(frame))):
+        return None
+    if alike:
+        return Diagnosis("stuck", "neurons that start equal stay equal", "Start from random weights")
+    if saturated or settings.rate >= (0.5 if settings.optimizer == "adam" else 10):
+        return Diagnosis("stuck", "the steps are so large that the neurons saturate", "Try a far lower rate")
+    if settings.activation == "linear" and settings.hidden:
+        return Diagnosis("stuck", "linear layers add up to one straight line", "Try tanh")
+    if settings.hidden and settings.l2 and learned_nothing(frame, dataset):
+        return Diagnosis("stuck", "L2 holds the weights near 0", "Try less of it")
+    if not settings.hidden and not dataset.classes:
+        return Diagnosis("stuck", "no straight line follows these points", "Add a hidden layer")
+    if len(settings.hidden) >= DEEP:
+        advice = "Try a lower rate, or wider layers"
+    else:
+        advice = "Try another seed, more neurons or more epochs" if settings.hidden else "Try more epochs"
+    return Diagnosis("stuck", "the error has stopped falling", advice)
+
+
+def _has_levelled(frame: Frame) -> bool:
+    losses = frame.history.table[1:, TRAIN]
+    quarter = len(losses) // 4
+    if len(losses) < FEWEST_EPOCHS:
+        return False
+    return bool(np.median(losses[-quarter:]) >= 0.95 * np.median(losses[-2 * quarter : -quarter]))
+
+
+@lru_cache(maxsize=1)
+def separable(part: Part, classes: int, outputs: int) -> bool | None:
+    """Whether a network without a hidden layer can get every row right. None if too large to decide."""
+    if part.inputs.size * outputs**2 > MAX_SEPARATION_CELLS:
+        return None
+    from scipy.optimize import linprog
+
+    rows = np.hstack([part.inputs, np.ones((len(part), 1))])
+    if outputs < classes:  # Each output must be on the right side of 0.
+        signs = (part.labels[:, None] >> np.arange(outputs) & 1) * 2 - 1
+        contests = signs[:, :, None] * np.eye(outputs)
+    else:  # The true class's output must beat each other one.
+        contests = np.eye(outputs)[part.labels][:, None] - np.eye(outputs)
+    margins = (contests[..., None] * rows[:, None, None]).reshape(len(part) * outputs, -1)
+    margins = margins[margins.any(axis=1)]
+    result = linprog(np.zeros(margins.shape[1]), -margins, -np.ones(len(margins)), bounds=(None, None))
+    return {0: True, 2: False}.get(result.status)
