@@ -23,7 +23,7 @@ FOLLOWING = {
     "Try a lower rate, or tanh": {"rate": 0.003},
     "Try less of it": {"l2": 1e-4},
     "Add a hidden layer": {"hidden": 12},
-    "Try L2, or more examples": {"points": 100},
+    "Try L2, or more examples": {"points": 300},
 }
 
 
@@ -31,6 +31,11 @@ def judged(data, options):
     run = Run(Options(data, **options))
     frame = run.to_the_end()
     return diagnose(frame, run.dataset), frame
+
+
+def learn(run, epochs):
+    for _ in range(epochs):
+        run.trainer.advance(run.trainer.epoch_size)
 
 
 def diagnosis(data, options):
@@ -77,7 +82,7 @@ def test_a_fault_is_named_and_a_healthy_twin_is_left_alone(name, data, sick, hea
         (
             "exploding gradients",
             "blobs",
-            {"hidden": (16,) * 20, "init": "he", "activation": "linear", "rate": 0.003, "epochs": 5},
+            {"hidden": (16,) * 30, "init": "he", "activation": "linear", "rate": 0.003, "epochs": 5},
         ),
         ("exploding gradients", "sine", DEEP | {"init": "ones", "activation": "silu", "rate": 0.003}),
         ("dead SiLUs", "sine", {"hidden": (16,) * 4, "activation": "silu", "rate": 1, "epochs": 60}),
@@ -87,7 +92,7 @@ def test_a_fault_is_named_and_a_healthy_twin_is_left_alone(name, data, sick, hea
         (
             "overfitting",
             "sine",
-            {"points": 12, "noise": 0.5, "hidden": (32, 32), "epochs": 1500, "rate": 0.01},
+            {"points": 20, "noise": 0.5, "hidden": 64, "epochs": 3000},
         ),
     ],
 )
@@ -112,7 +117,7 @@ def test_small_gradients_are_no_fault_if_adam_learns_from_them():
 
 def test_vanishing_gradients_are_named_while_the_run_goes_on():
     run = Run(Options("circle", **SIGMOIDS))
-    run.trainer.advance(20 * run.trainer.epoch_size)
+    learn(run, 20)
     assert diagnose(run.trainer.frame(), run.dataset).name == "vanishing gradients"
 
 
@@ -122,7 +127,7 @@ def test_vanishing_gradients_are_named_while_the_run_goes_on():
 def test_a_default_run_is_left_alone_from_start_to_end(data):
     run = Run(Options(data))
     while run.trainer.status == "learning":
-        run.trainer.advance(run.trainer.epoch_size * (1 + run.trainer.epoch // 3))
+        learn(run, 1 + run.trainer.epoch // 3)
         assert diagnose(run.trainer.frame(), run.dataset) is None
 
 

@@ -30,7 +30,7 @@ def overfitting(frame: Frame, dataset: Dataset) -> Diagnosis | None:
         return None
     # Medians of five, since one lucky or unlucky epoch proves nothing.
     smooth = np.median(sliding_window_view(held, 5), axis=1)
-    risen = smooth[-1] > max(smooth.min() * OVERFIT_RATIO, smooth.min() + OVERFIT_RISE)
+    risen = held[-5:].min() > max(smooth.min() * OVERFIT_RATIO, smooth.min() + OVERFIT_RISE)
     if not risen or train[-1] > 0.9 * train[smooth.argmin() + 2]:
         return None
     few = len(dataset.train) < FEWEST_TO_STOP_EARLY

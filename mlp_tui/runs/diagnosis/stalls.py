@@ -6,15 +6,13 @@ import numpy as np
 
 from mlp_engine.frames import Frame
 from mlp_engine.history import TRAIN
-from mlp_engine.trace import layer_outputs
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.runs.diagnosis.finding import Diagnosis
 from mlp_tui.runs.diagnosis.held_out import at_baseline
 from mlp_tui.runs.diagnosis.progress import failing, learned_nothing
+from mlp_tui.runs.vitals import vitals
 
 DEAD_SHARE = 0.75
-SILENT = 1e-6  # A SiLU far below 0 gives next to nothing, but never exactly 0.
-SAMPLE_ROWS = 1000
 FEWEST_EPOCHS = 20
 DEEP = 4  # Hidden layers.
 MAX_SEPARATION_CELLS = 200_000
@@ -35,11 +33,8 @@ def dead_neurons(frame: Frame, dataset: Dataset) -> Diagnosis | None:
     settings, networks = frame.settings, frame.networks
     if settings.activation not in _RECTIFIERS or not settings.hidden:
         return None
-    inputs = dataset.train.inputs
-    sample = inputs[:: len(inputs) // SAMPLE_ROWS + 1]
     silent = [
-        [int((np.abs(outputs).max(axis=0) < SILENT).sum()) for outputs in layer_outputs(network, sample)[:-1]]
-        for network in networks
+        [int(layer.dead.sum()) for layer in vitals(network, settings, dataset)[:-1]] for network in networks
     ]
     for number, (dead, width) in enumerate(zip(np.sum(silent, axis=0), settings.hidden, strict=True), 1):
         size = width * len(networks)
