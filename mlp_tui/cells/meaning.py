@@ -33,6 +33,7 @@ _MEASURED = re.compile(r"([+-]?[\d.,]*\d) ?((?:[^\W\d]|[°/]){1,10}|sq\.? ?(?:ft
 _BOUND = re.compile(r"(?:[<>]=?|[≤≥~]) ?(.+)|(.+)\+")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)", re.ASCII)
 _PAIR = re.compile(r"(\d{1,9}(?:[.,]\d+)?) ?[/x×] ?(\d{1,9}(?:[.,]\d+)?)(?: ?[^\W\d]{1,10})?", re.ASCII)
+_DATE_OR_TIME = re.compile(r"\d[-/:]\d")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
@@ -49,6 +50,8 @@ def is_gap(cell: str, among_numbers: bool = True) -> bool:
 @lru_cache(maxsize=2**12)
 def parse_number(cell: str, decimal: str = ".") -> float | None:
     """The cell's value. `decimal` settles "1,234" and "1.234"; other spellings speak for themselves."""
+    if _DATE_OR_TIME.search(cell):  # Only for speed: these hardly repeat.
+        return None
     text = _bare(cell)
     for mark in (decimal, "," if decimal == "." else "."):
         if _NUMBER[mark].fullmatch(text):

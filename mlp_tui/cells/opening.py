@@ -40,8 +40,8 @@ def read_table(
         raise MlpError(f"{path} is in a format that is not read. Save or unpack it as CSV or .xlsx first.")
     start = first_bytes(path) if path.is_file() else b""  # A pipe can be read only once.
     if is_workbook(start):
-        text = sheet_as_csv(path, sheet, [target] if target else known, warn)
-        return parse_records(cut_records(text, ",", path), path, warn, header, known, answers, typed=True)
+        text, mark = sheet_as_csv(path, sheet, [target] if target else known, warn)
+        return parse_records(cut_records(text, ",", path), path, warn, header, known, answers, proven=mark)
     if sheet is not None:
         raise MlpError(f"--sheet is for workbooks, and {path} is not one.")
     if is_parquet(start):
@@ -52,7 +52,7 @@ def read_table(
         records = cut_records(text, ",", path)
         if records.widths[0] != usual_width(records):
             raise MlpError(f"{path} declares {records.widths[0]} columns, but most rows have another number.")
-        table = parse_records(records, path, warn, True, known, answers, typed=True)
+        table = parse_records(records, path, warn, True, known, answers, proven=".")
         return replace(table, categories=nominal)
     records = find_records(text, path, spaces_separate, known)
     del text  # The records have their own copy.

@@ -34,20 +34,20 @@ def parse_records(
     known: Collection[str],
     answers: Collection[str],
     decimal: str | None = None,
-    typed: bool = False,
+    proven: str | None = None,
 ) -> Table:
-    """In `typed` records the numbers were written by a program, so their decimal mark is a point."""
+    """`decimal` is the mark to assume in doubt, and `proven` one that the format has settled."""
     width = usual_width(records)
     heading = find_header(records, width, path, header, known, answers)
     rows = data_rows(records, heading, path, warn, answers)
     names = column_names(heading.cells, width)
     sample = _first_cells(records, heading)
-    proven = "." if typed else decimal_mark(sample)
+    proven = proven or decimal_mark(sample)
     doubts = {} if proven else _doubts(sample, records.separator)
     decimal = proven or ((decimal or _likely_decimal(doubts, rows.examples, path)) if doubts else ".")
 
-    def parse(examples: Records, **options: Any) -> pd.DataFrame:
-        chunks = pd.read_csv(
+    def parse(examples: Records, **options: Any) -> Iterable[pd.DataFrame]:
+        chunks: Iterable[pd.DataFrame] = pd.read_csv(
             examples.as_file(rows.mended),
             nrows=len(examples),
             chunksize=max(1000, _CHUNK_CELLS // width),
@@ -60,18 +60,19 @@ def parse_records(
             keep_default_na=False,
             **options,
         )
-        return _gathered(chunks, pd.Index(examples.lines, name="line"))
+        return chunks
 
     def written(columns: list[int], lines: pd.Index) -> pd.DataFrame:
         examples = rows.examples.only(np.isin(rows.examples.lines, lines))
-        return parse(examples, usecols=columns, dtype=object, na_filter=False)
+        return pd.concat(parse(examples, usecols=columns, dtype=object, na_filter=False)).set_axis(lines)
 
     as_text = {position: object for position, numeric in enumerate(heading.numeric) if not numeric}
     # Only for speed: tidying finds every gap, but pays for each distinct cell, and fractions hardly repeat.
     marks = list({*_USUAL_GAPS, *filter(is_gap, sample)} - {*answers})
     gaps = {position: marks for position, numeric in enumerate(heading.numeric) if numeric}
     whole = all(cell.lstrip("-").isdigit() or is_word(cell) for cell in sample)
-    parsed = parse(rows.examples, dtype=as_text, decimal=decimal, na_values=gaps, na_filter=not whole)
+    chunks = parse(rows.examples, dtype=as_text, decimal=decimal, na_values=gaps, na_filter=not whole)
+    parsed = _gathered(chunks, pd.Index(rows.examples.lines, name="line"))
     return Table(
         str(path),
         tidy_frame(parsed, warn, decimal, answers),
@@ -92,8 +93,11 @@ def _gathered(chunks: Iterable[pd.DataFrame], lines: pd.Index) -> pd.DataFrame:
             small = values.dtype.kind == "i" and values.min() > -_SMALL and values.max() < _SMALL
             pieces[name].append(values.astype(np.int16) if small else values)
     columns = {name: np.concatenate(pieces.pop(name)) for name in list(pieces)}
-    series = {name: pd.Series(values, lines, values.dtype, copy=False) for name, values in columns.items()}
-    return pd.DataFrame(series, copy=False)
+    # pandas would copy text into a type of its own.
+    text = {
+        name: pd.Series(values, lines, object) for name, values in columns.items() if values.dtype == object
+    }
+    return pd.DataFrame({**columns, **text}, lines, copy=False)
 
 
 def _first_cells(records: Records, heading: Header) -> dict[str, int]:

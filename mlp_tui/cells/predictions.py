@@ -17,20 +17,24 @@ def predictions_csv(
     rows: pd.DataFrame, classes: Sequence[str], guesses: NDArray[Any], probabilities: NDArray[Any] | None
 ) -> str:
     """`rows` hold text. They keep their names, so an added column that would clash gets a longer one."""
-    columns = {name: _inert_column(column.to_numpy()) for name, column in rows.items()}
     answers: dict[str, NDArray[Any]] = {}
     if probabilities is None:  # A quantity, which needs more digits than a probability does.
         answers["prediction"] = np.array([f"{value:.10g}" for value in guesses.tolist()], dtype=object)
     else:
         answers["prediction"] = np.array([*map(inert, classes)], dtype=object)[guesses]
         answers |= {f"probability_{name}": each for name, each in zip(classes, probabilities.T, strict=True)}
-    for name, column in answers.items():
+    names = list(rows.columns)
+    taken = set(names)
+    for name in answers:
         free = name
-        while free in columns:
+        while free in taken:
             free += "_new"
-        columns[free] = column
-    header = [inert(str(name)) for name in columns]
-    return pd.DataFrame(columns).to_csv(index=False, header=header, float_format="%.6g", lineterminator="\n")
+        names.append(free)
+        taken.add(free)
+    cells = _inert_cells(rows.to_numpy(object).ravel()).reshape(rows.shape)
+    table = pd.concat([pd.DataFrame(cells, dtype=object), pd.DataFrame(answers)], axis=1)
+    header = [inert(str(name)) for name in names]
+    return table.to_csv(index=False, header=header, float_format="%.6g", lineterminator="\n")
 
 
 def inert(cell: str) -> str:
@@ -41,7 +45,7 @@ def inert(cell: str) -> str:
     return f"'{text}" if is_formula else text
 
 
-def _inert_column(cells: NDArray[Any]) -> NDArray[np.object_]:
+def _inert_cells(cells: NDArray[Any]) -> NDArray[np.object_]:
     codes, distinct = pd.factorize(cells)
     texts = map(str, distinct)
     plain = [cell if cell.isprintable() and cell[:1].isalnum() else inert(cell) for cell in texts]

@@ -17,6 +17,7 @@ from mlp_tui.errors import MlpError
 _CLOSING_ROWS = 3
 _MOST_MALFORMED = 0.2  # Past this share, the rows that are left would misrepresent the table.
 _SUMMARY = re.compile(r"(grand )?totals?:?|(sum|summe|mean|average):?", re.IGNORECASE)
+_NAME = re.compile(r"\w[\w-]*")
 
 
 class Rows(NamedTuple):
@@ -47,7 +48,7 @@ def data_rows(records: Records, heading: Header, path: Path, warn: Warn, answers
     for position in _suspects(records, heading):
         cells, line = records.cells(position), int(records.lines[position])
         known = len(cells) == width and spelling_key(next(filter(None, cells), "")) in values
-        aside = not known and (_is_note(cells, width) or _closes(records, position, heading))
+        aside = not known and (_is_note(cells, heading.numeric) or _closes(records, position, heading))
         if aside or _repeats(cells, heading.cells):
             notes.append(line)
         elif records.widths[position] != width:
@@ -90,7 +91,10 @@ def _repeats(cells: list[str], header: list[str]) -> bool:
     return list(map(str.casefold, cells)) == list(map(str.casefold, header)) and any(map(is_word, header))
 
 
-def _is_note(cells: list[str], width: int) -> bool:
+def _is_note(cells: list[str], numeric: list[bool]) -> bool:
+    width = len(numeric)
+    if len(cells) == width and not numeric[0] and _NAME.fullmatch(cells[0]):
+        return False  # One word among words is a name or a category, whose row has only gaps.
     lone = is_word(cells[0]) and not any(cells[1:]) and (width > 2 or len(cells) < width)
     ruled = width > 1 and not "".join(cells).strip("-–—=:+ ")
     return lone or ruled or (len(cells) != width and cells[0].startswith("#"))

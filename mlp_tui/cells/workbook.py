@@ -11,7 +11,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from mlp_tui.cells.meaning import spell_number
+from mlp_tui.cells.meaning import decimal_mark, spell_number
 from mlp_tui.cells.table import match_name, match_names
 from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
@@ -31,15 +31,15 @@ def is_workbook(start: bytes) -> bool:
     return start.startswith((_ZIP, _OLD_EXCEL))
 
 
-def sheet_as_csv(path: Path, wanted: str | None, sought: Collection[str], warn: Warn) -> str:
-    """A line for each row of the `wanted` sheet, or else of the one that names most `sought` columns."""
+def sheet_as_csv(path: Path, wanted: str | None, sought: Collection[str], warn: Warn) -> tuple[str, str]:
+    """The `wanted` sheet, or else the one that names most `sought` columns; and its decimal mark."""
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
     try:
         _check_archive(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             name = _likely_sheet(book, sought, path, warn) if wanted is None else _find(book, wanted, path)
-            rows = _rows(book, name, path)
+            rows, decimal = _rows(book, name, path)
     except PasswordError as error:
         raise MlpError(f"{path} is locked with a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
@@ -47,7 +47,7 @@ def sheet_as_csv(path: Path, wanted: str | None, sought: Collection[str], warn: 
     filled = [position for position in range(len(rows[0])) if any(row[position] for row in rows)]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([row[position] for position in filled] for row in rows)
-    return text.getvalue()
+    return text.getvalue(), decimal
 
 
 def _find(book: CalamineWorkbook, wanted: str, path: Path) -> str:
@@ -93,7 +93,7 @@ def _open_sheet(book: CalamineWorkbook, name: str, path: Path, merges: bool = Fa
     return sheet
 
 
-def _rows(book: CalamineWorkbook, name: str, path: Path) -> list[list[str]]:
+def _rows(book: CalamineWorkbook, name: str, path: Path) -> tuple[list[list[str]], str]:
     from python_calamine import MergedCellsNotSupported
 
     try:
@@ -103,17 +103,21 @@ def _rows(book: CalamineWorkbook, name: str, path: Path) -> list[list[str]]:
         sheet, merged = _open_sheet(book, name, path), []
     if not sheet.height:
         raise MlpError(f"The sheet {quoted(name)} of {path} is empty.")
-    rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    cells = sheet.to_python(skip_empty_area=False)
+    # Numbers that were typed as text may have decimal commas. The real ones are then spelt to match.
+    decimal = decimal_mark(cell for row in cells[:200] for cell in row[:200] if isinstance(cell, str)) or "."
+    rows = [[_text(cell, decimal) for cell in row] for row in cells]
+    del cells
     for (top, left), (bottom, right) in merged:
         if left == right < len(rows[0]):  # A cell that is merged downwards holds for each of its rows.
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-    return rows
+    return rows, decimal
 
 
-def _text(cell: object) -> str:
+def _text(cell: object, decimal: str = ".") -> str:
     if isinstance(cell, float):
-        return spell_number(cell)
+        return spell_number(cell).replace(".", decimal)
     return " ".join(str(cell).replace("\0", "").split())
 
 

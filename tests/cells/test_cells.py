@@ -48,6 +48,7 @@ def test_many_names_in_another_case_are_matched():
     [
         (["state,price", "Good,30", "Poor,60", "Average,40"], ["Average"], 3),
         (["state,price", "Average,30"], [], 1),
+        (["who,price,age", "Ann,30,1", "Bo,,", "Cy,60,2", "Source: a survey,,"], [], 3),
         (["state,price,sold", "Good,30,yes", "Poor,60,no", "Average,40,no"], [], 3),
         (["state,price,age", "Good,,", "Good,30,1", "Poor,60,2", "Poor,,"], ["Good", "Poor"], 4),
         (["state,price", "Good,30", "Poor,60", "Average,45"], ["Good", "Poor"], 2),

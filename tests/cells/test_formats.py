@@ -58,6 +58,11 @@ def test_the_sheet_is_the_one_with_the_target_or_else_the_largest(book):
         read_table(path, print, sheet="Trees")
 
 
+def test_numbers_typed_as_text_with_decimal_commas_beside_real_ones(book):
+    path = book(Data=[["typed", "income", "real"], ["1,5", "12.345", 1.125], ["2,25", "950", 0.5]])
+    assert read_table(path, print).cells.to_numpy().tolist() == [[1.5, 12345, 1.125], [2.25, 950, 0.5]]
+
+
 def test_dates_errors_and_merged_cells(book):
     rows = [["site", "day", "size"], *([f"s{n}", datetime.date(2024, 1, n + 1), n + 0.5] for n in range(6))]
     rows[3][2] = "#DIV/0!"

@@ -72,7 +72,7 @@ GROUPED = {
         subjects(r, spell=lambda n: 70_001 + 13 * n, count=150, each=2)
     ),
     "few, with many rows": lambda r: shuffled(subjects(r, count=12, each=40)),
-    "many": lambda r: shuffled(subjects(r, count=1200, each=3)),
+    "many": lambda r: shuffled(subjects(r, spell=int, count=16_000, each=5)),
     "a quantity": lambda r: shuffled(
         subjects(r).assign(y=np.repeat(r.normal(size=40), 8) + r.normal(0, 0.2, 320))
     ),

@@ -46,6 +46,8 @@ def find_subjects(
     rows, found = some_of(np.arange(len(cells)), _ENOUGH_ROWS), []
     for column in columns:
         others = [trait for trait in traits if trait.name != column.name]
+        if not others:  # The only feature cannot be given up.
+            continue
         for names in _readings(cells[column.name], column, rows):
             if (lasting := _judge(column, names, rows, others, label)) is not None:
                 found.append(Subjects(column.name, group_numbers(names), lasting))
@@ -74,14 +76,16 @@ def _readings(cells: pd.Series, column: Column, rows: Array) -> Iterator[pd.Seri
 
 def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], label: Trait) -> bool | None:
     """None unless the names are those of subjects. If they are, whether the subjects are `lasting`."""
+    if len(rows) < len(names) and names.iloc[rows].nunique() > len(rows) / 4:
+        # A sample of rows breaks up small groups, so whole groups are sampled.
+        rows = np.flatnonzero(group_numbers(names) % (1 + len(names) // len(rows)) == 0)
     codes, values = pd.factorize(names.iloc[rows], sort=not is_text(names))
     person, anonymous = is_named_subject(column.name), column.role == "dropped"
     classes = int(label.values.max()) + 1 if label.coded else 1
     if len(values) < max(_FEW_NAMED if person else _FEW_GROUPS, classes + 1):
         return None
-    # A sample breaks up small groups, so an id's repeats are counted over all rows.
-    counted = names if anonymous else names.iloc[rows]
-    repeated = (counted.duplicated(keep=False) & counted.notna()).mean()
+    sizes = np.bincount(codes[codes >= 0])
+    repeated = sizes[sizes > 1].sum() / len(rows)
     if repeated < 0.1:
         return None
     rows, codes = rows[codes >= 0], codes[codes >= 0]
