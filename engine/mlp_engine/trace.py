@@ -130,7 +130,7 @@ def trace(
         states = map(matrices, (*optimizer.state, *moved.state))
         adam = AdamTrace(int(moved.clock[UPDATES]), rule.momentum, rule.beta2, EPSILON, *shares, *states)
     sums, outputs, deltas = (_first_rows(runner, buffer) for buffer in runner.work[:3])
-    responses = [_response(layer, z) for layer, z in zip(network.layers, sums, strict=True)]
+    responses = [response(layer, z) for layer, z in zip(network.layers, sums, strict=True)]
     return Trace(
         network=before,
         settings=settings,
@@ -183,9 +183,9 @@ def _send_back(network: Network, inputs: ArrayLike, blame: ArrayLike) -> Runner:
     return runner
 
 
-def _response(layer: Layer, sums: Floats) -> tuple[Floats, Floats]:
+def response(layer: Layer, sums: Floats) -> tuple[Floats, Floats]:
     """f(z) and f'(z), from a lone layer whose biases are those sums."""
-    lone = Network(1, [layer], np.float64)
+    lone = Network(1, [layer], sums.dtype)
     lone.matrix(0)[-1] = sums
     runner = _send_back(lone, [0.0], 1.0)
     (activations,), (slopes,) = (

@@ -9,13 +9,14 @@ from threading import Event
 from typing import Any
 
 from mlp_engine import threads
-from mlp_engine.frames import Frame, Score
+from mlp_engine.frames import Epoch, Frame, Score
 from mlp_engine.random import unrelated_seeds
 from mlp_tui.errors import MlpError
 from mlp_tui.options import OPTIONS, Group, Options
 from mlp_tui.options.asked import find_option
 from mlp_tui.options.kinds import Choices, Sizes
 from mlp_tui.options.resolving import settings_for
+from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.targets import Quantity
 from mlp_tui.readers.catalogue import load_dataset
 from mlp_tui.runs.results import results
@@ -35,6 +36,7 @@ class Contender:
     options: Options
     loss: str = ""
     scores: list[Score] = field(default_factory=list)  # On the validation rows, or a gate's own rows.
+    epochs: list[int] = field(default_factory=list)
     reports: list[dict[str, Any]] = field(default_factory=list)
 
     @property
@@ -63,13 +65,21 @@ def parse_variations(texts: Iterable[str]) -> dict[str, list[Any]]:
 
 
 class Comparison:
-    def __init__(self, options: Options, varied: Mapping[str, list[Any]], seeds: int = 1) -> None:
+    """`run` trains the contenders. The app trains them itself, and has their frames judged by `enter`."""
+
+    def __init__(
+        self,
+        options: Options,
+        varied: Mapping[str, list[Any]],
+        seeds: int = 1,
+        dataset: Dataset | None = None,
+    ) -> None:
         self.count = seeds * math.prod(map(len, varied.values()))
         if self.count > MAX_RUNS:
             raise MlpError(f"That is {self.count:,} runs, and the limit is {MAX_RUNS:,}.")
         if options["from"] and not options.data:
             raise MlpError("To compare ways of going on from a network, give DATA too.")
-        self.dataset = dataset = load_dataset(options)
+        self.dataset = dataset = dataset or load_dataset(options)
         self.validated = dataset.test is not dataset.train
         if self.validated and options.validation == 0:
             raise MlpError("The runs are ranked on validation rows, so --validation must be above 0.")
@@ -89,7 +99,7 @@ class Comparison:
         ]
         done: list[None] = []
 
-        def train(job: tuple[Contender, int]) -> tuple[str, Score, dict[str, Any]] | None:
+        def train(job: tuple[Contender, int]) -> tuple[str, Score, int, dict[str, Any]] | None:
             if stop and stop.is_set():
                 return None
             run = Run(job[0].options.changed(seed=job[1]), self.dataset)
@@ -103,14 +113,27 @@ class Comparison:
             return (
                 frame.settings.loss,
                 self._score(frame),
+                frame.epoch,
                 results(run, frame, with_history=False) | {"model": None},
             )
 
         for (contender, _), outcome in zip(jobs, threads.map_jobs(train, jobs), strict=True):
             if outcome:
-                contender.loss, score, report = outcome
+                contender.loss, score, epochs, report = outcome
                 contender.scores.append(score)
+                contender.epochs.append(epochs)
                 contender.reports.append(report)
+
+    def enter(self, contender: Contender, frame: Frame) -> None:
+        """Rank it by this one frame, of a run that may still be learning."""
+        contender.loss = frame.settings.loss
+        contender.scores, contender.epochs = [self._score(frame)], [frame.epoch]
+
+    def curve(self, frame: Frame) -> list[tuple[int, float]]:
+        """The `measure` after each epoch of a run."""
+        scores = [(epoch.number, self._ranked_score(epoch)) for epoch in frame.history]
+        numbers = [number for number, score in scores if score]
+        return list(zip(numbers, self._measured([score for _, score in scores if score]), strict=True))
 
     @property
     def measure(self) -> str:
@@ -122,13 +145,7 @@ class Comparison:
 
     def values(self, contender: Contender) -> list[float]:
         """The `measure` for each seed."""
-        target = self.dataset.target
-        if self.measure.endswith("accuracy"):
-            return [score.accuracy or 0.0 for score in contender.scores]
-        return [
-            target.rmse(score.loss) if isinstance(target, Quantity) else score.loss
-            for score in contender.scores
-        ]
+        return self._measured(contender.scores)
 
     def ranked(self) -> list[Contender]:
         """Best first. Between equals, such as gates that were all learned, the quicker wins."""
@@ -137,8 +154,7 @@ class Comparison:
         def standing(contender: Contender) -> tuple[int, float, float]:
             values = self.values(contender)
             finite = [value for value in values if math.isfinite(value)]
-            epochs = fmean(report["epochs"] for report in contender.reports)
-            return len(values) - len(finite), sign * fmean(finite or [0]), epochs
+            return len(values) - len(finite), sign * fmean(finite or [0]), fmean(contender.epochs)
 
         return sorted((each for each in self.contenders if each.scores), key=standing)
 
@@ -151,8 +167,18 @@ class Comparison:
             entries.append({"options": contender.varied, **ranking, "runs": contender.reports})
         return entries
 
+    def _measured(self, scores: list[Score]) -> list[float]:
+        target = self.dataset.target
+        if self.measure.endswith("accuracy"):
+            return [score.accuracy or 0.0 for score in scores]
+        return [target.rmse(score.loss) if isinstance(target, Quantity) else score.loss for score in scores]
+
+    def _ranked_score(self, epoch: Epoch) -> Score | None:
+        """Where nothing is held out, the test rows are the training rows."""
+        return epoch.validation if self.validated else epoch.test
+
     def _score(self, frame: Frame) -> Score:
-        score = frame.kept.validation if self.validated else frame.kept.test
+        score = self._ranked_score(frame.kept)
         if frame.status == "diverged" or score is None or not math.isfinite(score.loss):
             return _WORST
         return (

@@ -49,7 +49,7 @@ class Run:
         self.dataset = self._whole.limited(options.limit).with_class_weight(options.class_weight)
         self.recipe: str = options.recipe or dataset.recipe
         self.changed_by_hand = False  # If so, no command repeats it.
-        self.trainer = self._trainer()
+        self.trainer = self.new_trainer()
 
     @property
     def shape(self) -> str:
@@ -109,7 +109,8 @@ class Run:
         unfinished = frame.status == "learning" and not self.changed_by_hand
         return self.options.changed(stop_after=frame.seen) if unfinished else self.options
 
-    def _trainer(self) -> Training:
+    def new_trainer(self) -> Training:
+        """At the start of this run. Another one repeats it, unless it has been changed by hand."""
         dataset, target = self.dataset, self.dataset.target
         settings = settings_for(self.options, dataset)
         if self.start:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from rich.style import Style
 
 from mlp_tui.ui.paint.lines import Line, Link
 
@@ -22,11 +23,11 @@ class Dots:
         self.width, self.height = width, height
         self._image = Image.new("I", (2 * width, 4 * height))  # Each dot holds its stroke's number.
         self._pen = ImageDraw.Draw(self._image)
-        self._roles = ["text"]
+        self._roles: list[str | Style] = ["text"]
         self._text: dict[tuple[int, int], tuple[str, str]] = {}
 
     def line(
-        self, across: ArrayLike, up: ArrayLike, role: str, thickness: int = 1, woven: bool = False
+        self, across: ArrayLike, up: ArrayLike, role: str | Style, thickness: int = 1, woven: bool = False
     ) -> None:
         """Join the finite points. A `woven` line takes turns with any that it would cover."""
         beneath = np.array(self._image) if woven else None
@@ -52,7 +53,7 @@ class Dots:
         places = places[np.isfinite(places).all(axis=1)].clip(-_FAR, _FAR)
         return np.asarray((places * (2 * self.width - 1, 4 * self.height - 1)).round())
 
-    def _stroke(self, role: str) -> int:
+    def _stroke(self, role: str | Style) -> int:
         """Strokes of one role in a row share a number, and so may share a cell."""
         if role != self._roles[-1] or len(self._roles) == 1:
             self._roles.append(role)

@@ -34,16 +34,17 @@ class Bench(State):
         super().__init__(app, saver)
         self.options, self.pace = options, pace  # Of the next run.
         self.session: Session | None = None
+        self.racers: list[Session] = []  # Runs that differ in one option. They are steered with the rest.
         self.output: Path | None = None  # Where the first run to finish goes.
         self.held = False  # While a view that goes step by step is open, runs start paused.
         self.on_refusal: Callable[[MlpError], object] | None = None  # If the first run cannot start.
         self.load = Loader()
-        self._period, self._slow_due = period, 0.0
+        self.period, self._slow_due = period, 0.0
         self._warned: tuple[str, ...] = ()
 
     @property
     def sessions(self) -> Sequence[Session]:
-        return [self.session] if self.session else []
+        return [self.session, *self.racers] if self.session else self.racers
 
     @property
     def subject(self) -> Session | None:
@@ -64,6 +65,19 @@ class Bench(State):
     def dataset(self) -> Dataset | None:
         """The one that `options` are about, once it has been read."""
         raise NotImplementedError
+
+    def data_for(self, options: Options) -> Dataset:
+        """Off the UI thread."""
+        return self.load(options)
+
+    def adopt(self, racer: Session) -> None:
+        """It takes the place of the run, with its options and all that it has learned."""
+        if self.session:
+            same_data = self.session.options.data == racer.options.data
+            racer.ghost = self.session.as_ghost() if same_data else None
+            self.session.leave(for_another=True)
+        self.racers.remove(racer)
+        self.session, self.options = racer, racer.options
 
     def begin(self, options: Options, output: Path | None = None, paused: bool = False) -> None:
         """Start the run that a command or a lesson asks for."""
@@ -130,7 +144,7 @@ class Bench(State):
         follow: Callable[[Run], Keeper] | None = None,
     ) -> Session:
         """`follow` tells the store of the run, if it is not an ordinary one."""
-        session = Session(options, Worker(self.pace, self._period, paused or self.held), self.saver)
+        session = Session(options, Worker(self.pace, self.period, paused or self.held), self.saver)
         follow = follow or partial(self.saver.store.follow, output=self.output)
         if replacing:
             session.ghost = replacing.as_ghost() if replacing.options.data == options.data else None
@@ -179,7 +193,7 @@ class Bench(State):
         now = time.monotonic()
         slow_too = first or now >= self._slow_due or not session.moving
         if slow_too:
-            self._slow_due = now + max(SLOW_PANEL_SECONDS, 2 * self._period)
+            self._slow_due = now + max(SLOW_PANEL_SECONDS, 2 * self.period)
         self.changed(slow_too)
 
 

@@ -49,7 +49,7 @@ class Playground(Bench):
 
     @property
     def sessions(self) -> Sequence[Session]:
-        return [session for session in (self.session, self.rival) if session]
+        return [session for session in (self.session, self.rival, *self.racers) if session]
 
     @property
     def subject(self) -> Session | None:
@@ -68,6 +68,15 @@ class Playground(Bench):
         """The opening, unless something else was asked for meanwhile."""
         if self.session is None and self.problem == "xor":
             self._start(demonstration=True)
+
+    def data_for(self, options: Options) -> Dataset:
+        return self._read(options, self._own_points())
+
+    def adopt(self, racer: Session) -> None:
+        super().adopt(racer)
+        self.problems[self.problem], self._asked_of_rival = racer.options, None
+        if racer.snapshot:
+            self.started(racer.snapshot)
 
     def begin(self, options: Options, output: Path | None = None, paused: bool = False) -> None:
         perceptron = options.recipe == "perceptron"
