@@ -52,7 +52,7 @@ def _implied(options: Options, recipe: Settings, dataset: Dataset) -> dict[str, 
         if options.optimizer == "adam":
             changes |= {"rate": 0.001 if dataset.kind in ("images", "table") else 0.01, "momentum": 0.0}
         else:
-            changes |= {"rate": 0.02, "momentum": 0.9, "l2": 0.0}
+            changes |= {"rate": 0.02, "momentum": 0.9, "l2": 0.0, "shrink": 0.0}
     if options.validation == 0:
         changes["patience"] = None
     if options.patience and not recipe.validation:

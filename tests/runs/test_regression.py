@@ -77,4 +77,4 @@ def test_a_quantity_has_no_probabilities():
 @pytest.mark.parametrize(("name", "target"), [("ames", "Sale_Price"), ("concrete", "compressive_strength")])
 def test_real_tables(shared, name, target):
     train, test = (shared / "suite" / f"{name}-{part}.csv.gz" for part in ("train", "test"))
-    assert mlp_tui.train(train, target=target, test=test, epochs=30).record.scores["test_r2"] > 0.75
+    assert mlp_tui.train(train, target=target, test=test, members=2).record.scores["test_r2"] > 0.75

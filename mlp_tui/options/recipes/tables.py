@@ -5,50 +5,80 @@ from dataclasses import replace
 from mlp_engine.settings import Settings
 from mlp_tui.problem.dataset import Dataset
 
-_SIZES = (  # From so many training rows: hidden layers, batch size, most epochs.
-    (100_000, (256, 128, 64), 128, 60),
-    (20_000, (128, 64), 64, 100),
-    (6_000, (128, 64), 32, 100),
-    (2_000, (64, 32), 32, 200),
-    (100, (64, 32), 32, 400),
-    (0, (64, 32), 8, 400),
-)
-_EXAMPLES_TO_SEE = 18_000_000
-_FEWEST_TO_VALIDATE = 60  # Below this, a tenth of the rows could not tell one epoch from another.
-_USUAL_SQUARED_LENGTH = 50
+MEMBERS = 8
+_MANY_ROWS = 100_000  # From here, two large networks learn more than eight small ones in the same time.
+_FEWEST_TO_VALIDATE = 40  # Below this, an eighth of the rows could not tell one epoch from another.
+_EXAMPLES_TO_SEE = 15_000_000
 
 
 def table(dataset: Dataset) -> Settings:
-    """Scaled to the table: more rows can fill a larger network, and need less L2 and fewer epochs."""
+    """Eight small networks, each validated on another eighth of the rows and kept at its best epoch."""
     rows = len(dataset.train)
-    _, hidden, batch_size, most_epochs = next(size for size in _SIZES if rows >= size[0])
-    epochs = max(5, min(most_epochs, _EXAMPLES_TO_SEE // rows))
-    validates = rows >= max(_FEWEST_TO_VALIDATE, 3 * len(dataset.classes))
-    return Settings(
-        hidden=hidden,
-        rate=_rate(dataset),
-        schedule="decay",
-        momentum=0.9,
-        # Few features leave little room to overfit, and often need a finely bent boundary.
-        l2=_rounded(min(0.02, 8 / rows * min(1, dataset.features / 12) ** 2)),
-        batch_size=batch_size,
+    settings = _for_classes(rows) if dataset.classes else _for_a_quantity(rows)
+    if rows >= _MANY_ROWS:
+        return _for_many_rows(settings, rows)
+    if rows < max(_FEWEST_TO_VALIDATE, 3 * len(dataset.classes)):
+        return settings
+    return replace(settings, validation=1 / MEMBERS, patience=settings.epochs // 2)
+
+
+_ENSEMBLE = Settings(
+    init="lecun", head_init="small", optimizer="adam", beta2=0.95, schedule="decay", members=MEMBERS
+)
+
+
+def _for_classes(rows: int) -> Settings:
+    """Decay and shrinking act at every update, so more rows get less of them, and as much in an epoch."""
+    return replace(
+        _ENSEMBLE,
+        hidden=(128, 128, 64),
+        activation="silu",
+        rate=0.02,
+        dropout=0.1,
+        l2=_rounded(min(1, 700 / rows)),
+        shrink=_rounded(min(0.025, 35 / rows)),
+        batch_size=min(64, max(8, rows // 6)),
+        epochs=min(150, max(20, round(2500 / rows**0.5))),
+    )
+
+
+def _for_a_quantity(rows: int) -> Settings:
+    return replace(
+        _ENSEMBLE,
+        hidden=(128, 128),
+        activation="relu",
+        rate=0.008,
+        dropout=0.03,
+        l2=_rounded(min(0.3, 2500 / rows)),
+        shrink=_rounded(min(0.025, 250 / rows)),
+        batch_size=min(128, max(8, rows // 6)),
+        epochs=min(150, max(20, round(4500 / rows**0.5))),
+    )
+
+
+def _for_many_rows(settings: Settings, rows: int) -> Settings:
+    epochs = max(3, min(40, _EXAMPLES_TO_SEE // rows))
+    return replace(
+        settings,
+        hidden=(256, 256, 128),
+        members=2,
+        rate=0.004,
+        dropout=0.0,
+        l2=0.02,
+        shrink=0.0,
+        batch_size=256,
         epochs=epochs,
-        validation=(0.05 if rows >= 100_000 else 0.1) if validates else 0.0,
-        patience=max(5, epochs // 2) if validates else None,
+        validation=0.02,
+        patience=epochs // 2,
     )
 
 
 def ramp_bins(dataset: Dataset) -> int:
-    """Into how many quantiles each number is cut."""
-    return min(24, max(4, round(len(dataset.train) ** 0.5 / 4))) if dataset.classes else 32
-
-
-def _rate(dataset: Dataset) -> float:
-    """A step moves a neuron's sum by the squared length of the row, so long rows need short steps."""
-    inputs = dataset.train.inputs
-    sample = inputs[:: 1 + len(inputs) // 2000] / (255 if inputs.dtype == "uint8" else 1)
-    squared_length = float((sample**2).sum()) / len(sample)
-    return _rounded(0.04 / max(1.0, squared_length / _USUAL_SQUARED_LENGTH))
+    """Into how many quantiles each number is cut. Far more ramps than rows would only be noise."""
+    rows = len(dataset.train)
+    bins = min(24, max(4, round(rows**0.5 / 4))) if dataset.classes else 32
+    numbers = sum(column.role == "number" for column in dataset.columns)
+    return min(bins, 2 * rows // max(1, numbers))
 
 
 def _rounded(value: float) -> float:
