@@ -196,7 +196,7 @@ async def test_clicks_choose_a_problem_turn_a_dial_and_enlarge_a_neuron():
         await until(pilot, "Network 2-6-1")
         await click_on(pilot, "options")
         await click_on(pilot, "Width")
-        await click_on(pilot, " 6  ", offset=8)
+        await click_on(pilot, "6         ›", offset=10)
         await until(pilot, "Network 2-8-1")
         await pilot.press("h")
         await click_on(pilot, "h3")

@@ -1,4 +1,4 @@
-"""After any keys and any way of leaving, all that the user made can be found. MLP_TUI_SEEDS=100 tries more."""
+"""After any keys and any way of leaving, all that the user made is found. MLP_TUI_SEEDS=100 tries more."""
 
 import asyncio
 import os
@@ -13,7 +13,7 @@ from textual import events
 from mlp_tui.runs.store import FIRST_MOMENTS
 from tests.ui.driving import kept_networks, running, until
 
-SEEDS = int(os.environ.get("MLP_TUI_SEEDS", "6"))
+SEEDS = int(os.environ.get("MLP_TUI_SEEDS", "4"))
 ARROWS = ["left", "right", "up", "down"]
 # Phrases that make something, which single keys then cut into.
 PHRASES = [

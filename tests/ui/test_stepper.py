@@ -89,10 +89,10 @@ async def test_each_step_shows_the_engines_numbers_for_the_chosen_weight():
 
 
 async def test_batches_are_explained_and_not_stepped():
-    async with running("penguins") as pilot:
+    async with running("penguins", members=1) as pilot:
         await until(pilot, "learning")
         await pilot.press("b")
-        await until(pilot, "batch size to 1")
+        await until(pilot, "The stepper follows")
 
 
 async def test_a_finished_network_is_stepped_through_on_a_copy():

@@ -112,7 +112,7 @@ def test_a_pixels_push_is_its_value_times_its_slope(classic):
 
 @pytest.mark.filterwarnings("ignore:No label")
 async def test_a_saved_table_network_is_tested_on_its_own_held_out_rows(home, tmp_path):
-    model = mlp_tui.train(paths.ASSETS / "penguins.csv", target="sex", drop="year", epochs=20)
+    model = mlp_tui.train(paths.ASSETS / "penguins.csv", target="sex", drop="year", epochs=20, members=2)
     model.save(home / "models" / "sex.mlp")
     async with running() as pilot:
         await opened(pilot)

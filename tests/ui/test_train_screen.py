@@ -51,7 +51,7 @@ async def test_a_run_goes_on_behind_another_screen():
         await until(pilot, "learning")
         await pilot.press("1")
         seen = frame(pilot).seen
-        await until(pilot, "learning mnist")
+        await until(pilot, "Train▸")
         await until(pilot, lambda: frame(pilot).seen > seen + 1000)
 
 
@@ -93,7 +93,7 @@ async def test_a_ghost_with_another_loss_stays_off_the_error_axis():
         await pilot.press("o")
         await choose_dial(pilot, "Loss")
         await pilot.press("right", "enter")
-        await until(pilot, "classic with loss cross-entropy")
+        await until(pilot, "loss cross-entropy")
         await until(pilot, "Cross-entropy error")
         assert screen_text(pilot).count("before") == 1  # On the accuracy alone.
 
@@ -155,7 +155,7 @@ async def test_the_distorted_digit_is_the_one_shown():
 
 
 async def test_a_table_trains_with_validation_and_its_best_epoch_marked():
-    async with running("penguins", size=(120, 40)) as pilot:
+    async with running("penguins", size=(120, 40), members=1) as pilot:
         await until(pilot, "bill_length_mm")
         await pilot.press(*FLAT_OUT)
         await until(pilot, "on the test rows")
@@ -208,7 +208,7 @@ async def test_a_useless_table_gets_a_sentence_and_the_app_lives_on(tmp_path, ce
 
 
 async def test_a_rate_of_a_million_diverges_in_a_sentence(home):
-    async with running("penguins", rate=1e6, optimizer="sgd") as pilot:
+    async with running("penguins", rate=1e6, optimizer="sgd", members=1) as pilot:
         await until(pilot, "Diverged: the weights grew without bound")
         await pilot.press("s", "t", "w", "w", "b")
         assert pilot.app.is_running

@@ -29,7 +29,7 @@ class Dialog(ModalScreen[Any]):
         return sheet
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
+        if not self.query_one(".sheet").region.contains_point(event.screen_offset):
             self.action_close()
 
     def action_close(self, result: object = None) -> None:

@@ -66,6 +66,8 @@ class Session:
             return
         if snapshot.run.changed_by_hand and not self.moving:  # No later frame may come.
             self._saver.save_newest(self, lambda: keeper.leave(snapshot.frame))
+        elif keeper.output and snapshot.frame.status != "learning":
+            self._saver.save(lambda: keeper.offer(snapshot.frame), "Saved to")
         elif keeper.due or snapshot.frame.status != "learning":
             self._saver.save_newest(self, lambda: keeper.offer(snapshot.frame))
 

@@ -71,6 +71,8 @@ class Map(Canvas):
 
     def draw(self, width: int, height: int) -> list[Line]:
         scene = self.scene
+        if scene is None and self.cursor is None:
+            return []
         self.legend = colour_key(scene, self.look, width - 3)
         if scene and scene.is_curve:
             return self._curve(scene, width, height)

@@ -62,13 +62,16 @@ class Learner(Panel):
 
     def place_inside(self, area: Region) -> Places:
         is_gate = self._snapshot is None or self._snapshot.dataset.kind == "gate"
-        troubled = bool(self._session and trouble(self._session)) or self._snapshot is None
-        body, status = rows(area, 1.0, 3 if troubled and area.width < 50 else 2)
+        body, status = rows(area, 1.0, 2)
         picture, curve = body, Region()
         if self.with_curve and body.width >= 4 * body.height + 10:
             picture, curve = columns(body, 3.0, 2.0)
         elif self.with_curve and body.height >= (14 if is_gate else 23):
             picture, curve = rows(body, 1.0, max(5, body.height // 3))
+        if area.width < 50 and (self._snapshot is None or (self._session and trouble(self._session))):
+            # A third line for the words. It comes from the curve, if that is below, so the maps stay alike.
+            status = status.grow((1, 0, 0, 0))
+            picture, curve = (each.intersection(body.shrink((0, 0, 1, 0))) for each in (picture, curve))
         table_width = (17 if picture.width < 64 else 25) if is_gate and self._snapshot else 1
         plane, table = columns(picture, 1.0, table_width)
         return {self.map: plane, self._table: table, self.curve: curve, self._status: status}
