@@ -103,6 +103,8 @@ def _train(frame: Frame, measure: Measure) -> Points:
 
 
 def _held_out(snapshot: Snapshot, measure: Measure) -> Points:
+    if measure.kind == "count":  # Only the examples that it learns from are corrected.
+        return []
     has_test = snapshot.dataset.test is not snapshot.dataset.train
     scores = ((e.number, e.validation or (e.test if has_test else None)) for e in snapshot.frame.history)
     # Epoch 0 is a blind guess, which would flatten everything after it.

@@ -30,8 +30,10 @@ class Form(Panel):
 
     @property
     def dial(self) -> Dial | None:
+        """Until one is chosen, the first that was changed, as that is the one being tried."""
         dials = self._make_dials()
-        return next((dial for dial in dials if dial.label == self._label), dials[0] if dials else None)
+        named = [dial for dial in dials if dial.label == self._label]
+        return next(iter([*named, *(dial for dial in dials if dial.reset), *dials]), None)
 
     def choose(self, label: str) -> None:
         self._label = label
@@ -39,7 +41,7 @@ class Form(Panel):
 
     def move(self, step: int) -> None:
         if labels := [dial.label for dial in self._make_dials()]:
-            at = labels.index(self._label) if self._label in labels else 0
+            at = labels.index(self.dial.label) if self.dial else 0
             self.choose(labels[(at + step) % len(labels)])
 
     def turn(self, step: int) -> None:
@@ -47,6 +49,7 @@ class Form(Panel):
             self.attempt(lambda: dial.turn(step))
 
     def attempt(self, change: Callable[[], object]) -> None:
+        self._label = self.dial.label if self.dial else None
         try:
             change()
         except MlpError as error:
