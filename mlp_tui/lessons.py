@@ -13,7 +13,18 @@ from mlp_tui.files import decode, read_bytes
 from mlp_tui.options import OPTIONS, Options
 from mlp_tui.options.kinds import File
 
-VIEWS = ("run", "stepper", "by hand", "options", "neurons", "weights", "curves", "columns")
+VIEWS = (
+    "run",
+    "stepper",
+    "by hand",
+    "options",
+    "neurons",
+    "weights",
+    "curves",
+    "columns",
+    "health",
+    "hidden",
+)
 PACES = ("paused", "normal", "fast")
 MAX_BYTES = 2**20
 _KEYS = ("title", "text", "question", "view", "pace", "setup")

@@ -14,12 +14,14 @@ from mlp_tui.ui.views.gates.by_hand import ByHand
 from mlp_tui.ui.views.gates.neurons import Neurons
 from mlp_tui.ui.views.gates.options import Tuning
 from mlp_tui.ui.views.gates.side_by_side import OwnPoints, SideBySide
+from mlp_tui.ui.views.layers.health import Health
+from mlp_tui.ui.views.layers.hidden import HiddenSpace
 from mlp_tui.ui.views.stepper.view import Stepper
 
 
 class GatesScreen(LearningScreen[Playground]):
     NAME = "gates"
-    VIEWS = (SideBySide, Tuning, Stepper, Neurons, ByHand, OwnPoints)
+    VIEWS = (SideBySide, Tuning, Stepper, Neurons, ByHand, OwnPoints, Health, HiddenSpace)
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair(
             "left",

@@ -12,6 +12,8 @@ from mlp_tui.ui.screens.base import FilesGiven
 from mlp_tui.ui.screens.learning import PAUSING, LearningScreen
 from mlp_tui.ui.state.workshop import Loaded, Workshop
 from mlp_tui.ui.views.base import View, view_keys
+from mlp_tui.ui.views.layers.health import Health
+from mlp_tui.ui.views.layers.hidden import HiddenSpace
 from mlp_tui.ui.views.stepper.view import Stepper
 from mlp_tui.ui.views.train.columns import TableColumns
 from mlp_tui.ui.views.train.setup import Setup
@@ -21,7 +23,7 @@ from mlp_tui.ui.views.train.weights import Weights
 
 class TrainScreen(LearningScreen[Workshop]):
     NAME = "train"
-    VIEWS = (Setup, Watching, TableColumns, Weights, LargeCurves, Stepper)
+    VIEWS = (Setup, Watching, TableColumns, Weights, LargeCurves, Stepper, Health, HiddenSpace)
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "start", "start", "Start a run with the options in the form"),
         *PAUSING,

@@ -1,0 +1,103 @@
+"""A network's layers at one moment, summed up for drawing, and their gradients over a run."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlp_engine.frames import Frame
+from mlp_tui.problem.dataset import Dataset
+from mlp_tui.runs.vitals import LayerVitals, vitals
+
+MOST_VALUES = 20_000  # Of one layer's outputs. More would not change the look of a histogram.
+MOST_MOMENTS = 2000
+SMOOTHING = 24  # A curve is averaged over one part in so many of its moments, to each side.
+BOUNDS = {"sigmoid": (0.0, 1.0), "step": (0.0, 1.0), "softmax": (0.0, 1.0), "tanh": (-1.0, 1.0)}
+
+
+@dataclass(frozen=True, eq=False)
+class LayerHealth:
+    activation: str
+    size: int
+    gradient: float
+    dead: int
+    saturated: int
+    values: NDArray[Any]  # A sample of its outputs, sorted.
+    span: tuple[float, float]  # Of its histogram.
+
+    def histogram(self, bins: int) -> NDArray[np.intp]:
+        """Values beyond the span count in the bins at its ends."""
+        inner_edges = np.linspace(*self.span, bins + 1)[1:-1]
+        return np.diff(np.searchsorted(self.values, inner_edges), prepend=0, append=len(self.values))
+
+
+@dataclass(frozen=True, eq=False)
+class Checkup:
+    epoch: float
+    layers: list[LayerHealth]  # The output layer last.
+
+
+def check_up(frame: Frame, dataset: Dataset) -> Checkup | None:
+    """None once the numbers have overflowed."""
+    layers = vitals(frame.network, frame.settings, dataset)
+    samples = [np.sort(each.outputs[:: each.outputs.size // MOST_VALUES + 1], axis=None) for each in layers]
+    if not all(np.isfinite(each).all() for each in (*samples, [layer.gradient for layer in layers])):
+        return None
+    # Hidden layers share one span, so that outputs which shrink or grow from layer to layer show as such.
+    spans = [_span(samples[:-1]) for _ in samples[:-1]] + [_span(samples[-1:])]
+    return Checkup(frame.seen / frame.epoch_size, list(map(_summed_up, layers, samples, spans)))
+
+
+def _span(samples: list[NDArray[Any]]) -> tuple[float, float]:
+    """Without the few wildest values."""
+    low = min(0.0, *(float(values[len(values) // 200]) for values in samples))
+    high = max(0.0, *(float(values[-1 - len(values) // 200]) for values in samples))
+    return (low, high) if low < high else (0.0, 1.0)
+
+
+def _summed_up(layer: LayerVitals, values: NDArray[Any], span: tuple[float, float]) -> LayerHealth:
+    dead, saturated, size = int(layer.dead.sum()), int(layer.saturated.sum()), layer.outputs.shape[1]
+    span = BOUNDS.get(layer.activation, span)
+    return LayerHealth(layer.activation, size, layer.gradient, dead, saturated, values, span)
+
+
+class GradientHistory:
+    """Only what was measured. Where nobody was looking, one stretch ends and another begins."""
+
+    def __init__(self) -> None:
+        self.stretches: list[list[list[float]]] = []  # Each moment is an epoch, then a gradient a layer.
+        self._interrupted = True
+
+    def interrupt(self) -> None:
+        self._interrupted = True
+
+    def add(self, checkup: Checkup) -> None:
+        moment = [checkup.epoch, *(layer.gradient for layer in checkup.layers)]
+        if self.stretches and self.stretches[-1][-1][0] == checkup.epoch:
+            self.stretches[-1].pop()
+        elif self._interrupted:
+            self.stretches.append([])
+        self._interrupted = False
+        stretch = self.stretches[-1]
+        stretch.append(moment)
+        if len(stretch) > MOST_MOMENTS:
+            self._thin(stretch)
+
+    @staticmethod
+    def _thin(stretch: list[list[float]]) -> None:
+        """Evenly in epochs, so that the start of a long run is not thinned again and again."""
+        slot = 2 * (stretch[-1][0] - stretch[0][0]) / MOST_MOMENTS
+        between = [now for before, now in pairwise(stretch[:-1]) if now[0] // slot != before[0] // slot]
+        stretch[1:-1] = between
+
+
+def smoothed(stretch: NDArray[Any]) -> NDArray[Any]:
+    """Running geometric means. From one step to the next, a gradient jumps by more than layers differ."""
+    reach, places = len(stretch) // SMOOTHING, np.arange(len(stretch))
+    starts, stops = (places - reach).clip(0), (places + reach + 1).clip(0, len(stretch))
+    totals = np.pad(np.log(stretch[:, 1:].clip(1e-30)).cumsum(axis=0), ((1, 0), (0, 0)))
+    return np.column_stack(
+        [stretch[:, 0], np.exp((totals[stops] - totals[starts]) / (stops - starts)[:, None])]
+    )

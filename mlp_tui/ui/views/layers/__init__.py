@@ -1,0 +1,1 @@
+"""Views of what happens in each layer, on both Gates and Train."""

@@ -1,0 +1,164 @@
+"""Layer health: how large each layer's gradient is, what its neurons give, and how many are stuck."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+from textual.binding import BindingType
+from textual.geometry import Region
+
+from mlp_tui.ui.keys import pair
+from mlp_tui.ui.paint.axes import Chart, Scale
+from mlp_tui.ui.paint.lines import Line, figure, message, width_of
+from mlp_tui.ui.state.bench import Bench
+from mlp_tui.ui.state.worker import Snapshot
+from mlp_tui.ui.views.layers.base import LayersView
+from mlp_tui.ui.views.layers.histograms import Histograms, layer_role, short_name
+from mlp_tui.ui.widgets.board import Places, columns
+from mlp_tui.ui.widgets.canvas import Canvas
+
+if TYPE_CHECKING:
+    from mlp_tui.insight.health import Checkup, GradientHistory
+
+_UNSEEN = "Gradients are measured only while this view is open. Press r to see the run from its start."
+_ALIKE = 3  # Gradients within this factor of each other.
+
+
+class Gradients(Canvas):
+    def __init__(self) -> None:
+        super().__init__("Gradient size (log scale)")
+        self.history: GradientHistory | None = None
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        from mlp_tui.insight.health import SMOOTHING, smoothed
+
+        stretches = [np.array(each) for each in self.history.stretches] if self.history else []
+        self.legend = self.note = []
+        if not stretches:
+            return message(_UNSEEN, width, height)
+        moments = np.vstack(stretches)
+        first, last, count = moments[0, 0], moments[-1, 0], moments.shape[1] - 1
+        self.legend = _coverage(first, len(stretches), width)
+        if len(moments) == 1:
+            return self._one_moment(moments[0, 1:], width, height)
+        curves = list(map(smoothed, stretches))
+        if any(len(each) >= SMOOTHING for each in stretches):
+            self.note = [("smoothed", "dim")]
+        chart = Chart(Scale(first, last, "epoch"), _scale(np.vstack(curves)[:, 1:]), width - 4, height)
+        chart.thickness = min(chart.thickness, 3 if count < 4 else 2 if count < 10 else 1)
+        for layer in reversed(range(count)):
+            for curve in curves:
+                chart.line(curve[:, 0], curve[:, 1 + layer], layer_role(layer, count))
+        return _named(chart, curves[-1][-1, 1:])
+
+    def _one_moment(self, gradients: np.ndarray, width: int, height: int) -> list[Line]:
+        """With no history to draw, the layers stand side by side."""
+        count = len(gradients)
+        layers = Scale(0.4, count + 0.6, "", spell=lambda x: short_name(round(x) - 1, count), least_step=1)
+        chart = Chart(layers, _scale(gradients, floor=3), width - 1, height)
+        half = min(0.3, 5 * count / chart.columns)
+        across = np.linspace(-half, half, 4 * chart.columns // count + 2).repeat(2)
+        for layer, gradient in enumerate(gradients):
+            up = np.resize([0, gradient, gradient, 0], len(across))
+            chart.line(layer + 1 + across, up, layer_role(layer, count), thin=True)
+        self.note = [("now, by layer", "dim")]
+        return chart.lines()
+
+
+def _scale(gradients: np.ndarray, floor: float = 1) -> Scale:
+    """At least a factor of a hundred, so that layers which are alike look alike."""
+    scale = Scale.logarithmic(np.append(gradients, gradients / floor))
+    return Scale(min(scale.low, scale.high / 100), scale.high, log=True)
+
+
+def _coverage(first: float, stretches: int, width: int) -> Line:
+    if not first and stretches == 1:
+        return []
+    since = f"from epoch {figure(first, 3)}" if first else "while open"
+    offer: Line = [("r", "bold accent"), (" shows it whole", "dim")]
+    for words in (f"measured only {since} · ", f"{since} · "):
+        if width_of(line := [(words, "warn"), *offer]) < width - 2:
+            break
+    return line
+
+
+def _named(chart: Chart, gradients: np.ndarray) -> list[Line]:
+    """Each curve's name stands at its height, or in the nearest row that is free."""
+    lines, free = chart.lines(), set(range(chart.rows))
+    for layer in np.argsort(-gradients)[: chart.rows].tolist():
+        wanted = (1 - float(chart.y.shares(gradients[layer]))) * chart.rows - 0.5
+        free.remove(row := min(free, key=lambda row: abs(row - wanted)))
+        lines[row].append(
+            (f" {short_name(layer, len(gradients))}", f"bold {layer_role(layer, len(gradients))}")
+        )
+    return lines
+
+
+class Health(LayersView):
+    NAME, KEY, ABOUT = "health", "l", "Layer health: gradients, activations, and dead or saturated neurons"
+    BINDINGS: ClassVar[list[BindingType]] = [*pair("up", "down", "scroll", "layers", "More of the layers")]
+
+    def __init__(self, bench: Bench) -> None:
+        self.gradients, self.histograms = Gradients(), Histograms()
+        super().__init__(bench, self.gradients, self.histograms)
+
+    def on_mount(self) -> None:
+        self.app.screen_change_signal.subscribe(self, lambda _: self.closed(), immediate=True)
+
+    def closed(self) -> None:
+        if self.gradients.history:
+            self.gradients.history.interrupt()
+
+    def begin(self, first: Snapshot) -> None:
+        from mlp_tui.insight.health import GradientHistory
+
+        self.gradients.history = GradientHistory()
+
+    def measure(self, snapshot: Snapshot, slow_too: bool) -> None:
+        from mlp_tui.insight.health import check_up
+
+        work = partial(check_up, snapshot.frame, snapshot.dataset)
+        self.measuring.ask(work, partial(self._show, self.gradients.history))
+
+    def sentence(self) -> Line:
+        if (checkup := self.histograms.checkup) is None or len(checkup.layers) == 1:
+            return [("A layer learns as fast as its gradient is large.", "text")]
+        first, last = checkup.layers[0].gradient, checkup.layers[-1].gradient
+        if not (first and last):
+            return [
+                (f"The {'output' if first else 'first'} layer's gradient is 0: it cannot learn now.", "text")
+            ]
+        ratio = max(first / last, last / first)
+        if ratio < _ALIKE:
+            return [
+                ("The first layer's gradient is ", "text"),
+                ("about as large", "bold good"),
+                (" as the last's.", "text"),
+            ]
+        words = f"{figure(float(f'{ratio:.2g}'))} times {'smaller' if first < last else 'larger'}"
+        role = "bold warn" if ratio >= 100 else "bold bright"
+        return [("The first layer's gradient is ", "text"), (words, role), (" than the last's.", "text")]
+
+    def place_body(self, area: Region) -> Places:
+        gradients, histograms = columns(area, 1.0, max(32, min(area.width // 2, 64)))
+        return {self.gradients: gradients, self.histograms: histograms}
+
+    def may_scroll(self) -> bool:
+        checkup, room = self.histograms.checkup, self.plan(self.outer_size.region).get(self.histograms)
+        return bool(checkup and room and not self.histograms.fits(room.height - 2))
+
+    def action_scroll(self, step: int) -> None:
+        self.histograms.first += step
+        self.histograms.refresh()
+
+    def _show(self, history: GradientHistory, checkup: Checkup | None) -> None:
+        if history is not self.gradients.history:
+            return
+        if checkup:
+            history.add(checkup)
+        if checkup or not history.stretches:
+            self.histograms.checkup = checkup
+        self.histograms.overflowed = checkup is None
+        self.redraw()
