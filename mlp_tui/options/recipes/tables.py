@@ -8,7 +8,7 @@ from mlp_tui.problem.dataset import Dataset
 MEMBERS = 8
 _MANY_ROWS = 100_000  # From here, two large networks learn more than eight small ones in the same time.
 _FEWEST_TO_VALIDATE = 40  # Below this, an eighth of the rows could not tell one epoch from another.
-_EXAMPLES_TO_SEE = 15_000_000
+_EXAMPLES_TO_SEE = 13_000_000
 
 
 def table(dataset: Dataset) -> Settings:
