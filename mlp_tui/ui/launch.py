@@ -2,12 +2,13 @@
 
 import asyncio
 import gc
+import io
 import select
 import signal
 import sys
 from contextlib import suppress
 from threading import Event, Thread
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mlp_tui.signals import on_ending_signal
 from mlp_tui.ui.app import MlpApp
@@ -19,6 +20,16 @@ __all__ = ["Display", "Start", "launch"]
 class Farewell(NamedTuple):
     lines: list[str]
     status: int
+
+
+class _ForgivingFile(io.FileIO):
+    """Textual's writing thread would die of a closed terminal, and the app then wait for it for ever."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return len(data)
 
 
 def launch(start: Start, display: Display) -> Farewell:
@@ -36,6 +47,8 @@ def launch(start: Start, display: Display) -> Farewell:
 
     if hasattr(select, "poll"):
         Thread(target=lambda: end(_wait_for_hang_up()), daemon=True).start()
+        terminal = io.BufferedWriter(_ForgivingFile(sys.stderr.fileno(), "w", closefd=False))
+        sys.__stderr__ = io.TextIOWrapper(terminal, sys.stderr.encoding, sys.stderr.errors)  # type: ignore[misc]
     with on_ending_signal(end):
         try:
             with asyncio.Runner(loop_factory=lambda: loop) as runner:

@@ -4,6 +4,7 @@ import random
 import re
 import signal
 import sys
+import time
 
 import pytest
 
@@ -91,6 +92,7 @@ def test_points_and_a_drawing_outlive_a_signal(ending, home):
 def test_a_closed_window_ends_the_app_and_keeps_the_run(with_sighup, home):
     with Terminal(*RUN) as terminal:
         terminal.wait_for("2/500")
+        time.sleep(1.5)  # Nobody reads, so the app is in the middle of a write.
         terminal.hang_up(with_sighup)
         terminal.process.wait(PATIENCE)
         kept_network(home)
