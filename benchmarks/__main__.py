@@ -14,6 +14,7 @@ import click
 from benchmarks import report
 from benchmarks.jobs import SECTIONS
 from benchmarks.processes import ROOT
+from benchmarks.suite import suite_table
 from benchmarks.tables import install
 from benchmarks.waits import TABLES
 
@@ -39,24 +40,34 @@ def races(sections: list[str], threads: str, repeats: int) -> Iterator[dict[str,
 
 
 @click.command(help=__doc__)
-@click.argument("sections", nargs=-1, type=click.Choice([*SECTIONS, *TABLES]))
+@click.argument("sections", nargs=-1, type=click.Choice([*SECTIONS, *TABLES, "suite"]))
 @click.option(
     "--tables",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder with a folder of files for each dataset, in place of the downloaded ones.",
 )
+@click.option(
+    "--suite",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of split tables, on which to race gradient boosting. suite.py has its layout.",
+)
 @click.option("--threads", type=click.Choice(list(report.THREADS)), help="Only one of the two limits.")
 @click.option("--repeats", default=5, show_default=True, type=click.IntRange(1))
 @click.option("--write", is_flag=True, help="Put the results in docs/benchmarks.md.")
 def main(
-    sections: tuple[str, ...], tables: Path | None, threads: str | None, repeats: int, write: bool
+    sections: tuple[str, ...],
+    tables: Path | None,
+    suite: Path | None,
+    threads: str | None,
+    repeats: int,
+    write: bool,
 ) -> None:
     def publish(name: str, text: str) -> None:
         click.echo(f"\n{name}\n\n{text}")
         if write:
             report.place_in_docs(name, text)
 
-    chosen = sections or (*SECTIONS, *TABLES)
+    chosen = sections or (*SECTIONS, *TABLES, "suite")
     with tempfile.TemporaryDirectory() as scratch:
         if tables:
             os.environ["MLP_TUI_HOME"] = scratch
@@ -74,6 +85,8 @@ def main(
         for key, table in TABLES.items():
             if key in chosen:
                 publish(key, report.markdown(table(Path(scratch))))
+        if suite and "suite" in chosen:
+            publish("suite", report.markdown(suite_table(suite)))
 
 
 main()

@@ -56,7 +56,7 @@ def lightgbm(train: pd.DataFrame, test: pd.DataFrame, target: str, classes: bool
 LEARNERS: dict[str, Callable[..., Answers]] = {"mlp-tui": ours, "CatBoost": catboost, "LightGBM": lightgbm}
 
 
-def suite_table(folder: Path) -> list[list[str]]:
+def suite_table(folder: Path) -> list[tuple[str, ...]]:
     """Rows of a Markdown table. The time is from DataFrames to test answers, encoding included."""
     warnings.simplefilter("ignore")
     tables = list(pd.read_csv(folder / "losses.csv").itertuples())

@@ -1,6 +1,6 @@
-"""Reproduce the accuracy figures in docs/tables.md and docs/published-results.md.
+"""Reproduce the accuracy figures in docs/published-results.md.
 
-    python benchmarks/tables.py FOLDER [titanic] [protocol] [defaults] [covertype]
+    python benchmarks/tables.py FOLDER [titanic] [protocol]
 
 FOLDER has a folder of files for each dataset, named after it. Nothing is downloaded.
 """
@@ -9,7 +9,6 @@ import os
 import shutil
 import statistics
 import tempfile
-import time
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -18,7 +17,6 @@ from typing import Any
 import click
 
 import mlp_tui
-from mlp_tui import datasets
 from mlp_tui.readers.named import NAMED
 
 STAND_INS = {"higgsml": "sample-10k.csv.gz", "dimuon": "stand-in-2010.csv.gz"}
@@ -81,26 +79,7 @@ def protocol(folder: Path) -> None:
     show("xor_net", runs, f"{sum(run['test_accuracy'] == 1 for run in runs)} of 20 solve it")
 
 
-def defaults(folder: Path) -> None:
-    """The recipe `table` and scikit-learn's default MLPClassifier on the same inputs, five seeds each."""
-    from sklearn.neural_network import MLPClassifier
-
-    for name in ("titanic", "wine_quality", "higgsml"):
-        X, y, X_test, y_test = datasets.arrays(name)
-        peer = statistics.mean(
-            MLPClassifier(random_state=n).fit(X, y).score(X_test, y_test) for n in range(5)
-        )
-        show(name, reports(name, range(1, 6), recipe="table"), f"scikit-learn's mean {peer:.4f}")
-
-
-def covertype(folder: Path) -> None:
-    """All the rows, with the recipe `table`."""
-    began = time.perf_counter()
-    runs = reports("covertype", [1])
-    show("covertype", runs, f"{runs[0]['epochs']} epochs, {time.perf_counter() - began:.0f} s with reading")
-
-
-SECTIONS = {section.__name__: section for section in (titanic, protocol, defaults, covertype)}
+SECTIONS = {section.__name__: section for section in (titanic, protocol)}
 
 
 @click.command(help=__doc__)

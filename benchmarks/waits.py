@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.jobs import SECTIONS, arrays_for
 from benchmarks.peers import LIBRARIES
 from benchmarks.processes import cost_of, cost_once, python
-from mlp_tui import datasets, paths
+from mlp_tui import datasets, load, paths
 from mlp_tui.readers.named import NAMED
 
 Table = Iterator[tuple[str, ...]]  # The heading comes first.
@@ -23,6 +23,12 @@ from mlp_tui import datasets
 calls = lambda: datasets.load("covertype"), lambda: pandas.read_csv(sys.argv[1], header=None)
 rounds = [[timeit.timeit(call, number=1) for call in calls] for _ in range(4)]
 print(*map(statistics.median, zip(*rounds[1:])))
+"""
+_ONE_ROW = """
+import sys, timeit, pandas, mlp_tui
+model = mlp_tui.load(sys.argv[1])
+row = pandas.read_csv(mlp_tui.paths.ASSETS / "penguins.csv").iloc[0].to_dict()
+print(sorted(timeit.repeat(lambda: model.predict(row), number=200, repeat=5))[2] / 200)
 """
 _FITTING = """
 import sys, numpy
@@ -44,8 +50,17 @@ def waits(scratch: Path) -> Table:
     if datasets.is_present("covertype"):
         ours, bare = map(float, python("-c", _READING, *NAMED["covertype"].files()).split())
         yield "Reading and encoding covertype", f"{ours:.2f} s, {ours / bare:.1f}x `pandas.read_csv`", "2x"
-    penguins = cost_of(*COMMAND, "train", "penguins", "--output", scratch / "penguins.mlp", repeats=1)
+    penguins = cost_of(*COMMAND, "train", "penguins", "--output", scratch / "penguins.mlp")
+    yield "`mlp-tui train penguins`", f"{penguins.seconds:.2f} s", "1.5 s"
     yield "Peak memory of `mlp-tui train penguins`", f"{penguins.megabytes:.0f} MB", "230 MB"
+    seeds = cost_of(*COMMAND, "compare", "xor", "--seeds", "100")
+    yield "`mlp-tui compare xor --seeds 100`", f"{seeds.seconds:.2f} s", "1.5 s"
+    row = float(python("-c", _ONE_ROW, scratch / "penguins.mlp"))
+    yield "One row, as a dict, through that ensemble of penguins", f"{row * 1000:.2f} ms", "0.3 ms"
+    if datasets.is_present("covertype"):
+        forest = cost_once(*COMMAND, "train", "covertype", "--output", scratch / "forest.mlp")
+        accuracy = load(scratch / "forest.mlp").record.scores["test_accuracy"]
+        yield "`mlp-tui train covertype`", f"{accuracy:.2%} in {forest.seconds:.0f} s", "96% in 120 s"
 
 
 def growth(scratch: Path) -> Table:

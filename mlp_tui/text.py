@@ -1,5 +1,6 @@
 """Keeping users' text as text."""
 
+import math
 import os
 import re
 import shlex
@@ -31,9 +32,11 @@ def shape_of(sizes: Sequence[int], members: int = 1) -> str:
 
 
 def sparkline(values: Sequence[float], width: int) -> str:
-    """Evenly spaced values, as bars from the lowest to the highest."""
+    """Evenly spaced values as bars. Losses fall by factors, hence the logarithm."""
     count = min(width, len(values))
     shown = [values[index * (len(values) - 1) // max(1, count - 1)] for index in range(count)]
+    if min(shown, default=0) > 0:
+        shown = [math.log(value) for value in shown]
     low, high = min(shown, default=0), max(shown, default=0)
     return "".join(_BARS[round((value - low) / ((high - low) or 1) * (len(_BARS) - 1))] for value in shown)
 

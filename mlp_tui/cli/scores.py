@@ -44,7 +44,7 @@ def _print_classes(report: dict[str, Any], title: str) -> None:
             nl=False,
         )
         name = shortened(report["classes"][rare], 30)
-        say(f"The rarest class, {name}: precision {precision}, recall {recall}")
+        say(f"The rarest class, {name}: recall {recall}, precision {precision}")
 
 
 def _print_confusion(report: dict[str, Any]) -> None:
@@ -91,4 +91,4 @@ def _print_importance(report: dict[str, Any]) -> None:
 
 
 def _share(value: float | None) -> str:
-    return "none, since it is never the answer" if value is None else f"{value:.1%}"
+    return "none (it is never the answer)" if value is None else f"{value:.1%}"

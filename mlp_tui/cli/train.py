@@ -115,9 +115,13 @@ def _introduce(run: Run) -> None:
     if dataset.recipe == "pictures":
         _print_counts(dataset)
     held = f", {len(trainer.validation_rows):,} for validation" if len(trainer.validation_rows) else ""
-    say(f"{dataset.name}: {run.shape} network, recipe {run.recipe}, seed {trainer.settings.seed}", bold=True)
+    members = len(trainer.networks)
+    built = f"{run.shape} {'network' if members == 1 else 'ensemble'}"
+    say(f"{dataset.name}: {built}, recipe {run.recipe}, seed {trainer.settings.seed}", bold=True)
     parameters = counted(trainer.network.parameter_count, "parameter")
-    say(f"{parameters}; {len(trainer.order):,} training examples{held}")
+    say(
+        f"{'Each member: ' if members > 1 else ''}{parameters}; {len(trainer.order):,} training examples{held}"
+    )
     if dataset.kind == "table" or dataset.recipe == "pictures":
         say(f"Split ({dataset.split.kind}): {dataset.split.why}")
     say()
@@ -164,6 +168,8 @@ def _cell(key: str, value: float | None) -> str:
 def _conclude(report: dict[str, Any], saved: bool) -> None:
     print_scores(report)
     kept = f", keeping epoch {report['kept_epoch']}" if report["kept_epoch"] != report["epochs"] else ""
+    if kept and report["members"] > 1:
+        kept = f", keeping each member's best, on average epoch {report['kept_epoch']}"
     speed = f"{report['train_seconds']:.2f} s, {report['examples_per_second']:,.0f} examples/s"
     say(f"{report['status'].capitalize()} after {counted(report['epochs'], 'epoch')}{kept} ({speed})")
     if saved:
