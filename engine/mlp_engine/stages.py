@@ -1,6 +1,6 @@
 """The stages of a batch, each through all the layers."""
 
-from mlp_engine.compiled import routine, subroutine
+from mlp_engine.compiled import routine
 from mlp_engine.kernels import backward, drop, forward, loss, output_deltas, update, update_online
 from mlp_engine.layout import LANES, Floats, Layout, Net, Results, Rule, Scratch, Source, Workspace
 from mlp_engine.optimizers import Step
@@ -98,7 +98,7 @@ def backward_all(net: Net, work: Workspace, scratch: Scratch, rule: Rule, number
             drop(layer, delta, number, rule.dropout, rule.seed)
 
 
-@subroutine
+@routine
 def update_all(
     net: Net, work: Workspace, scratch: Scratch, step: Step, rule: Rule, part: int, parts: int
 ) -> None:

@@ -9,7 +9,8 @@ from mlp_engine.optimizers import Step, is_plain
 from mlp_engine.simd.atomics import count_up, count_up_from, read_counter
 from mlp_engine.simd.calls import Reference, call_at, follow, refer_to
 from mlp_engine.simd.layers import layer_at
-from mlp_engine.simd.products import Owed, pick_all
+from mlp_engine.simd.picks import pick_all
+from mlp_engine.simd.products import Owed
 from mlp_engine.simd.views import columns, replacing, window
 from mlp_engine.stages import (
     backward_all,

@@ -84,6 +84,12 @@ def digest(trainer):
     return hashlib.sha256(trainer.network.parameters.tobytes() + answers.tobytes()).hexdigest()
 
 
+def last_loss(name):
+    trainer = start(name)
+    trainer.run()
+    return trainer.kept.train.loss
+
+
 def python(*arguments, **environment):
     """What another Python prints."""
     command, root = [sys.executable, *arguments], Path(__file__).parents[2]

@@ -11,7 +11,7 @@ import pytest
 
 from mlp_engine import runner
 from mlp_engine.settings import Settings
-from tests.engine.problems import RUNS, digest, python, start, table, trained
+from tests.engine.problems import RUNS, digest, last_loss, python, start, table, trained
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -47,6 +47,16 @@ def test_avx2_gives_the_same_bits_as_this_cpu():
         pytest.skip("needs AVX2")
     other = python("-m", "tests.engine.problems", NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="+avx2,+fma")
     assert other.split() == [digest(start(name)) for name in RUNS]
+
+
+@pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="needs an x86 CPU")
+@pytest.mark.parametrize(
+    "cpu", [{"NUMBA_ENABLE_AVX": "0"}, {"NUMBA_CPU_NAME": "nehalem", "NUMBA_CPU_FEATURES": "-avx,-fma"}]
+)
+def test_older_cpus_differ_only_by_rounding(cpu):
+    code = "from tests.engine.problems import *; print(*map(last_loss, RUNS))"
+    losses = list(map(float, python("-c", code, **cpu).split()))
+    assert losses == pytest.approx([last_loss(name) for name in RUNS], rel=1e-4)
 
 
 def test_an_answer_does_not_depend_on_the_other_rows(use_threads):

@@ -42,10 +42,18 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
         return self.call(cgutils.get_or_insert_function(self.module, kind, name), arguments)
 
     def multiply_add(self, a: Value, b: Value, c: Value) -> Value:
-        return self.intrinsic(f"llvm.fma.v{LANES}{c.type.element.intrinsic_name}", c.type, a, b, c)
+        """Rounded once, but twice on a CPU without FMA, where a single rounding takes 100 times as long."""
+        return self.intrinsic(f"llvm.fmuladd.v{LANES}{c.type.element.intrinsic_name}", c.type, a, b, c)
 
     def shuffle(self, a: Value, b: Value, lanes: list[int]) -> Value:
         return self.shuffle_vector(a, b, ir.VectorType(I32, len(lanes))(lanes))
+
+    def joined(self, parts: list[Value]) -> Value:
+        """One vector from two, four or eight short ones."""
+        while len(parts) > 1:
+            lanes = list(range(2 * parts[0].type.count))
+            parts = [self.shuffle(a, b, lanes) for a, b in zip(parts[::2], parts[1::2], strict=True)]
+        return parts[0]
 
     def spread(self, value: Value, vector: Any) -> Value:
         """A number in every lane. A vector is left as it is."""
@@ -138,8 +146,8 @@ class Array:
     def item(self, *indices: Value) -> Value:
         return self.code.load(self.address(*indices))
 
-    def load(self, row: Value, column: Value) -> Value:
-        return self.code.load(self._span(row, column, self.vector), align=1)
+    def load(self, row: Value, column: Value, lanes: int = LANES) -> Value:
+        return self.code.load(self._span(row, column, ir.VectorType(self.lane, lanes)), align=1)
 
     def store(self, row: Value, column: Value, vector: Value) -> None:
         self.code.store(vector, self._span(row, column, vector.type), align=1)
@@ -147,8 +155,8 @@ class Array:
     def _span(self, row: Value, column: Value, vector: Any) -> Value:
         if self.code.context.enable_boundscheck:
             last = self.code.plus(column, vector.count - 1)
-            self.check(row, column)
-            self.check(row, self.code.and_(last, I64(-LANES)) if self.kind.layout == "A" else last)
+            for end in (column, last):
+                self.check(row, self.code.and_(end, I64(-LANES)) if self.kind.layout == "A" else end)
         start = cgutils.pointer_add(self.code, self.fields.data, self.code.mul(row, self.strides[0]))
         return self.code.bitcast(self.code.gep(start, [column]), vector.as_pointer())
 

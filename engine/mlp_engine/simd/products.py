@@ -4,13 +4,10 @@ from typing import NamedTuple
 
 from mlp_engine.compiled import routine, subroutine
 from mlp_engine.layout import LANES, PANEL, Floats, Indices, Scratch
+from mlp_engine.simd.cpu import DENSE_COST, ONLINE_VECTORS, STRIP_VECTORS, TILE_ROWS, TILE_VECTORS
+from mlp_engine.simd.picks import pick_nonzero
 from mlp_engine.simd.tiles import (
-    ONLINE_VECTORS,
-    STRIP_VECTORS,
-    TILE_ROWS,
-    TILE_VECTORS,
     dense_tile,
-    list_nonzero,
     online_strip,
     row_dots,
     sparse_strip,
@@ -40,19 +37,12 @@ def multiply(c: Floats, a: Floats, b: Floats, picks: Indices) -> None:
 def multiply_online(c: Floats, a: Floats, b: Floats, owed: Owed, picks: Indices, sparse: bool) -> None:
     """Make the update that b is owed, then c = a·b. Unless a is `sparse`, `picks` must list all of it."""
     if sparse:
-        list_nonzero(a, owed.before, 0, picks)
+        pick_nonzero(a, owed.before, 0, picks)
     left, vectors = 0, c.shape[1] // LANES
     while vectors:
         width = _even_share(vectors, ONLINE_VECTORS)
         online_strip(c, a, b, picks, owed.before, owed.delta, -owed.rate, left, width)
         left, vectors = left + width * LANES, vectors - width
-
-
-@routine
-def pick_all(picks: Indices, count: int) -> None:
-    picks[0, 0] = count
-    for place in range(count):
-        picks[0, place + 1] = place
 
 
 @subroutine
@@ -127,12 +117,12 @@ def _even_share(vectors: int, most: int) -> int:
 def _pick(a: Floats, picks: Indices, vectors: int) -> bool:
     """List the non-zero entries of each row, or give up once they prove too many."""
     rows, depth = a.shape
-    # Rough cycles for the whole in dense tiles, and otherwise for each row and each listed entry.
-    dense = depth * vectors * 0.5 * max(rows, TILE_ROWS)
+    # Rough costs of the whole in dense tiles, and otherwise of each row and each listed entry.
+    dense = depth * vectors * DENSE_COST * max(rows, TILE_ROWS)
     fixed, listed = 20 + 0.2 * depth + 2 * vectors, max(4.0, float(vectors))
     spent = 0.0
     for row in range(rows):
         if rows > 1 and row <= TILE_ROWS and (spent + fixed) * rows > dense * (row + 1):
             return False
-        spent += fixed + listed * list_nonzero(a, a, row, picks)
+        spent += fixed + listed * pick_nonzero(a, a, row, picks)
     return True

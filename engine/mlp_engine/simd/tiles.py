@@ -4,20 +4,9 @@ A sum always runs over k in rising order and skipping a zero changes nothing, so
 shape nor the choice between dense and sparse alters a single bit of the result.
 """
 
-import llvmlite.binding
-import numba
-from llvmlite import ir
-from numba.core import cgutils, types
-
 from mlp_engine.layout import LANES
-from mlp_engine.simd.emit import I32, I64, Array, Code, Value, VectorType, primitive
-
-_features = numba.config.CPU_FEATURES
-if _features is None:
-    _features = llvmlite.binding.get_host_cpu_features().flatten()
-# AVX-512 has registers for 32 of our vectors; AVX2 and NEON have them for 8.
-AVX512 = "+avx512f" in _features
-TILE_ROWS, TILE_VECTORS, STRIP_VECTORS, ONLINE_VECTORS = (8, 3, 8, 8) if AVX512 else (6, 1, 7, 3)
+from mlp_engine.simd.cpu import DOTS, ONLINE_VECTORS, SQUARE, STRIP_VECTORS, TILE_ROWS, TILE_VECTORS
+from mlp_engine.simd.emit import I64, Array, Code, Value, VectorType, primitive
 
 
 def _columns(code: Code, first: Value, vectors: int) -> list[Value]:
@@ -138,13 +127,13 @@ def online_strip(
 def row_dots(code: Code, b: Array, top: Value, a: Array, row: Value) -> Value:
     """The dot products of a[row] with sixteen rows of b, one to a lane."""
     sums = []
-    for start in range(0, LANES, 8):
-        eight = [b.vector(None)] * 8
-        with code.repeat(b.shape[1], eight, LANES) as column:
+    for start in range(0, LANES, DOTS):
+        some = [b.vector(None)] * DOTS
+        with code.repeat(b.shape[1], some, LANES) as column:
             factors = a.load(row, column)
-            for i in range(8):
-                eight[i] = code.multiply_add(factors, b.load(code.plus(top, start + i), column), eight[i])
-        sums += eight
+            for i in range(DOTS):
+                some[i] = code.multiply_add(factors, b.load(code.plus(top, start + i), column), some[i])
+        sums += some
     even, odd = list(range(0, 2 * LANES, 2)), list(range(1, 2 * LANES, 2))
     while len(sums) > 1:  # Each round adds neighbouring lanes, and so packs two vectors into one.
         pairs = zip(sums[::2], sums[1::2], strict=True)
@@ -154,51 +143,16 @@ def row_dots(code: Code, b: Array, top: Value, a: Array, row: Value) -> Value:
 
 @primitive()
 def transpose_tile(code: Code, c: Array, a: Array, top: Value, left: Value) -> None:
-    """Sixteen rows and columns of c = aᵀ."""
-    vectors = [a.load(row, left) for row in _rows(code, a, top, LANES)[0]]
-    zipped = [lane // 2 + lane % 2 * LANES for lane in range(2 * LANES)]
-    for _ in range(4):  # Four perfect riffles swap the four bits of a row's number with a column's.
-        pairs = zip(vectors[:8], vectors[8:], strict=True)
-        vectors = [code.shuffle(*pair, half) for pair in pairs for half in (zipped[:LANES], zipped[LANES:])]
-    for i, vector in enumerate(vectors):
-        c.store(code.plus(left, i), top, vector)
-
-
-_SET_BITS = bytearray(
-    b"".join(bytes(bit for bit in range(8) if byte >> bit & 1).ljust(8, b"\0") for byte in range(256))
-)
-
-
-def _append_flagged(code: Code, picks: Array, row: Value, count: Value, flags: Value, places: Value) -> Value:
-    """Append to the list those of sixteen consecutive `places` that are flagged. Returns its new length."""
-    bits = code.zext(code.bitcast(flags, ir.IntType(LANES)), I64)
-    if AVX512:
-        packed = code.intrinsic("llvm.x86.avx512.mask.compress.v16i32", places.type, places, places, flags)
-        picks.store(row, code.plus(count, 1), packed)
-        return code.add(count, code.ctpop(bits))
-    table = code.context.insert_unique_const(code.module, "set_bits", cgutils.make_bytearray(_SET_BITS))
-    table = code.bitcast(table, ir.VectorType(ir.IntType(8), 8).as_pointer())
-    for lane in (0, 8):
-        first = code.shuffle(places, places, [lane] * 8)
-        half = code.and_(code.lshr(bits, I64(lane)), I64(255))
-        offsets = code.zext(code.load(code.gep(table, [half]), align=1), first.type)
-        picks.store(row, code.plus(count, 1), code.add(first, offsets))
-        count = code.add(count, code.ctpop(half))
-    return count
-
-
-@primitive(lambda *_: types.int64)
-def list_nonzero(code: Code, a: Array, b: Array, row: Value, picks: Array) -> Value:
-    """Write to picks[row] in how many places a[row] or b[row] is not zero, then where. Returns how many."""
-    end = code.spread(code.trunc(a.shape[1], I32), picks.vector)
-    words = ir.VectorType(ir.IntType(a.kind.dtype.bitwidth), LANES)
-    state = [I64(0), picks.vector(list(range(LANES)))]
-    with code.repeat(a.shape[1], state, LANES) as column:
-        count, places = state
-        either = code.or_(*(code.bitcast(each.load(row, column), words) for each in (a, b)))
-        flags = code.fcmp_unordered("!=", code.bitcast(either, a.vector), a.vector(None))
-        flags = code.and_(flags, code.icmp_signed("<", places, end))
-        state[0] = _append_flagged(code, picks, row, count, flags, places)
-        state[1] = code.add(places, code.spread(LANES, picks.vector))
-    code.store(code.trunc(state[0], I32), picks.address(row, I64(0)))
-    return state[0]
+    """Sixteen rows and columns of c = aᵀ, in squares whose side the CPU shuffles cheaply."""
+    rows, side = _rows(code, a, top, LANES)[0], SQUARE
+    low = [lane // side * side + lane % side // 2 + lane % 2 * LANES for lane in range(LANES)]
+    high = [lane + side // 2 for lane in low]
+    for offset in range(0, LANES, side):
+        column = code.plus(left, offset)
+        pieces = [a.load(row, column, side) for row in rows]
+        vectors = [code.joined(pieces[first::side]) for first in range(side)]
+        for _ in range(side.bit_length() - 1):  # Each riffle swaps a bit of a row's number with a column's.
+            pairs = zip(vectors[: side // 2], vectors[side // 2 :], strict=True)
+            vectors = [code.shuffle(*pair, half) for pair in pairs for half in (low, high)]
+        for i, vector in enumerate(vectors):
+            c.store(code.plus(column, i), top, vector)
