@@ -15,7 +15,6 @@ from mlp_tui.signals import on_ending_signal
 from mlp_tui.text import amount, counted, printable, shortened
 
 if TYPE_CHECKING:
-    from mlp_engine.frames import Epoch
     from mlp_tui.problem.dataset import Dataset
     from mlp_tui.runs.run import Run
     from mlp_tui.runs.store import Keeper
@@ -100,7 +99,7 @@ def _learn(run: Run, keeper: Keeper, endings: list[int], quiet: bool) -> None:
             round_number = len(str(number).rstrip("0")) == 1
             if not quiet and (total <= EPOCHS_LISTED_IN_FULL or round_number or last):
                 bar.clear()
-                _print_epoch(trainer.history[number], run)
+                _print_epoch(number, run)
         bar.show(
             trainer.seen / (total * len(trainer.order)), f"{trainer.examples_per_second:,.0f} examples/s"
         )
@@ -119,9 +118,8 @@ def _introduce(run: Run) -> None:
     built = f"{run.shape} {'network' if members == 1 else 'ensemble'}"
     say(f"{dataset.name}: {built}, recipe {run.recipe}, seed {trainer.settings.seed}", bold=True)
     parameters = counted(trainer.network.parameter_count, "parameter")
-    say(
-        f"{'Each member: ' if members > 1 else ''}{parameters}; {len(trainer.order):,} training examples{held}"
-    )
+    each = "Each member: " if members > 1 else ""
+    say(f"{each}{parameters}; {len(trainer.order):,} training examples{held}")
     if dataset.kind == "table" or dataset.recipe == "pictures":
         say(f"Split ({dataset.split.kind}): {dataset.split.why}")
     say()
@@ -130,7 +128,7 @@ def _introduce(run: Run) -> None:
     else:
         headings = ["train RMSE", *(["val. RMSE"] if held else []), "test RMSE"]
     say(f"{'epoch':>7}" + "".join(f"{heading:>12}" for heading in headings), dim=True)
-    _print_epoch(trainer.history[0], run)
+    _print_epoch(0, run)
 
 
 def _print_counts(dataset: Dataset) -> None:
@@ -146,15 +144,17 @@ def _print_counts(dataset: Dataset) -> None:
         say(f"  and {len(dataset.classes) - len(names):,} more classes")
 
 
-def _print_epoch(epoch: Epoch, run: Run) -> None:
+def _print_epoch(number: int, run: Run) -> None:
     from mlp_tui.runs.curves import history_entries
 
-    (entry,) = history_entries([epoch], run.dataset.target)
+    (entry,) = history_entries(run.trainer.history[number : number + 1], run.dataset.target)
     keys = ["train_loss", "validation_loss", "validation_accuracy", "test_accuracy"]
     if not run.dataset.classes:
         keys = ["train_rmse", "validation_rmse", "test_rmse"]
-    cells = (_cell(key, entry[key]) for key in keys if epoch.validation or not key.startswith("validation"))
-    say(f"{epoch.number:>7}" + "".join(f"{cell:>12}" for cell in cells))
+    if not len(run.trainer.validation_rows):
+        keys = [key for key in keys if not key.startswith("validation")]
+    cells = (_cell(key, entry[key]) for key in keys)
+    say(f"{number:>7}" + "".join(f"{cell:>12}" for cell in cells))
 
 
 def _cell(key: str, value: float | None) -> str:

@@ -1,29 +1,22 @@
 """A run's scores after each epoch, as plain numbers for reports and records."""
 
-import math
-from collections.abc import Iterable
+import numpy as np
 
-from mlp_engine.frames import Epoch, Score
+from mlp_engine.history import NUMBER, RATE, TEST, TRAIN, VALIDATION, History
 from mlp_tui.problem.targets import Quantity, Target
 from mlp_tui.runs.record import HistoryEntry
 
+_PARTS = {"train": TRAIN, "validation": VALIDATION, "test": TEST}
 
-def history_entries(epochs: Iterable[Epoch], target: Target) -> list[HistoryEntry]:
-    entries = []
-    for epoch in epochs:
-        entry: HistoryEntry = {"epoch": epoch.number, "rate": epoch.rate}
-        entry["train_loss"], entry["train_accuracy"] = _plain(epoch.train)
-        entry["validation_loss"], entry["validation_accuracy"] = _plain(epoch.validation)
-        entry["test_loss"], entry["test_accuracy"] = _plain(epoch.test)
+
+def history_entries(history: History, target: Target) -> list[HistoryEntry]:
+    """What was not measured is None."""
+    table = history.table
+    columns = {"rate": table[:, RATE]}
+    for part, column in _PARTS.items():
+        columns[f"{part}_loss"], columns[f"{part}_accuracy"] = table[:, column], table[:, column + 1]
         if isinstance(target, Quantity):
-            for part in ("train", "validation", "test"):
-                loss = entry[f"{part}_loss"]
-                entry[f"{part}_rmse"] = None if loss is None else target.rmse(loss)
-        entries.append(entry)
-    return entries
-
-
-def _plain(score: Score | None) -> tuple[float | None, float | None]:
-    if score is None:
-        return None, None
-    return score.loss if math.isfinite(score.loss) else None, score.accuracy
+            columns[f"{part}_rmse"] = target.scale * np.sqrt(table[:, column])
+    lists = [np.where(np.isfinite(values), values, np.array(None)).tolist() for values in columns.values()]
+    keys, numbers = ("epoch", *columns), table[:, NUMBER].astype(int).tolist()
+    return [dict(zip(keys, row, strict=True)) for row in zip(numbers, *lists, strict=True)]

@@ -8,7 +8,8 @@ from mlp_tui.problem.extras import expand
 from mlp_tui.problem.inputs import Columns
 from mlp_tui.runs.model import Model
 
-FEWEST_ROWS, MOST_ROWS = 200, 4000  # A small test set is repeated, and shuffled anew each time.
+FEWEST_ROWS, MOST_ROWS = 200, 4000
+ENOUGH_ROWS = 800  # A smaller test set is repeated, and shuffled anew each time.
 USUAL_WORK, MOST_WORK = 1e10, 1e12  # In multiplications.
 _SEED = 0
 
@@ -21,7 +22,9 @@ def importance(model: Model, test: Part) -> dict[str, float] | None:
     work_for_a_row = len(places) * len(model.networks) * model.network.parameter_count
     if work_for_a_row * FEWEST_ROWS > MOST_WORK:
         return None
-    count = min(max(int(USUAL_WORK / work_for_a_row), FEWEST_ROWS), MOST_ROWS)
+    count = min(
+        max(int(USUAL_WORK / work_for_a_row), FEWEST_ROWS), max(ENOUGH_ROWS, min(len(test), MOST_ROWS))
+    )
     generator = np.random.default_rng(_SEED)
     rows = np.resize(
         generator.permutation(len(test)), count if count < len(test) else count - count % len(test)
