@@ -165,7 +165,7 @@ class Arithmetic:
 
 def _ramp_entries(number: Number, line: int, place: int) -> Entries:
     """A ramp rises by a half, and is centred on its mean."""
-    knots = [(knot - number.centre) / number.scale for knot in number.knots]
+    knots = [min(max((knot - number.centre) / number.scale, -_FURTHEST), _FURTHEST) for knot in number.knots]
     return [
         (line, place + step, low, 0.5 / max(high - low, 1e-9), number.levels[step] / 2)
         for step, (low, high) in enumerate(pairwise(knots))

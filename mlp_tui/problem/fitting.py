@@ -151,7 +151,7 @@ def _ramped(number: Number, values: Array, bins: int) -> Number:
         return replace(number, knots=(), levels=())
     filled = np.where(np.isnan(values), number.fill, values)
     levels = [
-        round(float(((filled - low) / (high - low)).clip(0, 1).mean()), 4) for low, high in pairwise(knots)
+        round(float((filled.clip(low, high) - low).mean() / (high - low)), 4) for low, high in pairwise(knots)
     ]
     return replace(number, knots=tuple(knots), levels=tuple(levels))
 

@@ -13,8 +13,9 @@ from mlp_tui.problem.dataset import Column, Part
 from mlp_tui.problem.splits import Indices, Split, front_of, queue_places, strata, stratified_split
 from mlp_tui.readers.tables.plan import Plan
 from mlp_tui.readers.tables.roles import CLOCK_TIMES, guess_role
+from mlp_tui.readers.tables.ties.clumps import find_clumps
 from mlp_tui.readers.tables.ties.copies import find_copies, row_keys
-from mlp_tui.readers.tables.ties.likeness import Array, Trait
+from mlp_tui.readers.tables.ties.likeness import Array, Trait, components
 from mlp_tui.readers.tables.ties.order import Order, order_by_column, order_by_position
 from mlp_tui.readers.tables.ties.subjects import Subjects, find_subjects, group_numbers
 
@@ -55,18 +56,21 @@ def find_ties(plan: Plan, options: Options) -> Ties:
     subjects = find_subjects(plan.cells, _possible_subjects(plan), others, label)
     if subjects and not (order and _run_side_by_side(subjects, order)):
         return _by_subject(subjects, copies)
-    if options.split == "group" and copies is None:
-        raise MlpError("No column clearly says which rows belong together. Name one with --group.")
     rows = np.arange(len(plan.labels))
     if options.split is None:
         order = order or order_by_position(others, label, rows if copies is None else rows[copies == rows])
     if order:
         return _by_time(order, label, copies)
+    if (clumps := find_clumps(others)) is not None:
+        why = f"the rows come in {clumps.max() + 1:,} clumps of near copies, and each stays on one side"
+        return Ties("group", why, clumps, copied=copies is not None)
     if copies is not None:
         count = np.count_nonzero(copies != rows)
         return Ties(
             "group", f"{count:,} rows are copies of others, and copies stay on one side", copies, copied=True
         )
+    if options.split == "group":
+        raise MlpError("No column clearly says which rows belong together. Name one with --group.")
     return Ties()
 
 
@@ -159,12 +163,7 @@ def _by_subject(subjects: Subjects, copies: Array | None) -> Ties:
 
 def _joined(groups: Array, copies: Array) -> Array:
     """Groups that share a row become one, unless that would leave too few to divide."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    count = groups.max() + 1
-    links = coo_array((np.ones(len(groups)), (groups, groups[copies])), (count, count))
-    joined: Array = connected_components(links, directed=False)[1][groups]
+    joined: Array = components(groups.max() + 1, groups, groups[copies])[groups]
     return joined if np.bincount(joined).max() < len(groups) / 2 else groups
 
 

@@ -51,6 +51,13 @@ def correlated(random):
     return frame.assign(y=(size + 0.3 * random.normal(size=400)).round(3))
 
 
+def spiral(random):
+    arm = np.repeat([1, -1], 200)
+    turn = np.tile(np.linspace(0, 9, 200), 2)
+    across, up = arm * turn * [np.cos(turn), np.sin(turn)] + random.normal(0, 0.2, (2, 400))
+    return pd.DataFrame({"across": across, "up": up, "y": arm})
+
+
 def with_effect(random, values, strength=1.0):
     """A column that shifts the label and one feature, as a town or an age would."""
     frame, codes = independent(random), random.integers(len(values), size=400)
@@ -70,6 +77,9 @@ GROUPED = {
     "numbers, in blocks": lambda r: subjects(r, spell=int, noise=1.5),
     "long numbers, in pairs": lambda r: shuffled(
         subjects(r, spell=lambda n: 70_001 + 13 * n, count=150, each=2)
+    ),
+    "faint traits, and a label that may change": lambda r: shuffled(
+        subjects(r, spell=int, count=200, noise=1.2).assign(y=lambda f: f.y ^ (r.random(1600) < 0.1))
     ),
     "few, with many rows": lambda r: shuffled(subjects(r, count=12, each=40)),
     "many": lambda r: shuffled(subjects(r, spell=int, count=16_000, each=5)),
@@ -115,6 +125,10 @@ HEALTHY = {
     "sorted by such an age": lambda r: independent(r).assign(
         age=np.sort(r.integers(18, 80, 400)), y=lambda f: f.age > 50
     ),
+    "an hour that decides": lambda r: independent(r).assign(
+        hour=r.integers(24, size=400), y=lambda f: f.hour % 3 == 0
+    ),
+    "a spiral, drawn in order": spiral,
     "whole sizes": lambda r: (correlated(r) * 12).round().assign(y=r.integers(2, size=400)),
     "dates in no order": lambda r: independent(r).assign(joined=r.choice(DAYS, 400)),
     "births in order": lambda r: independent(r).assign(born=DAYS),
@@ -192,6 +206,14 @@ def test_copies_do_not_straddle_the_split(copied, columns):
     dataset = load(frame.assign(id=range(len(frame))))
     assert "copies" in dataset.split.why
     assert set(map(bytes, dataset.train.inputs)).isdisjoint(map(bytes, dataset.test.inputs))
+
+
+@pytest.mark.parametrize(("count", "each", "noise"), [(40, 8, 0.1), (150, 2, 0.02)])
+def test_near_copies_stay_together_without_any_column_or_order(count, each, noise):
+    frame = shuffled(subjects(np.random.default_rng(0), count=count, each=each, noise=noise))
+    dataset = load(frame.drop(columns="who"))
+    assert "near copies" in dataset.split.why
+    assert frame.who.iloc[dataset.test.positions].isin(frame.who.iloc[dataset.train.positions]).mean() < 0.05
 
 
 def test_a_series_that_was_appended_to_itself():

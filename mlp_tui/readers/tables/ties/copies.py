@@ -20,7 +20,7 @@ def find_copies(traits: list[Trait], label: Trait) -> Array | None:
     firsts: Array = np.unique(codes, return_index=True)[1][codes]
     later = np.flatnonzero(firsts != np.arange(rows))
     # Rows that merely coincide often differ in their labels, as two passengers of the same age and class do.
-    if (label.values[later] == label.values[firsts[later]]).mean() < 0.85 or equal_by_chance(traits):
+    if (label.values[later] == label.values[firsts[later]]).mean() < 0.75 or equal_by_chance(traits):
         return None
     return firsts
 

@@ -55,3 +55,12 @@ def some_of(positions: Array, count: int = MOST_PAIRS) -> Array:
     if len(positions) <= count:
         return positions
     return positions[np.sort(np.random.default_rng(0).choice(len(positions), count, replace=False))]
+
+
+def components(count: int, ends: Array, other_ends: Array) -> Array:
+    """For each of `count` things, a number that it shares with all those that links lead to."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(ends)), (ends, other_ends)), (count, count))
+    return connected_components(links, directed=False)[1]

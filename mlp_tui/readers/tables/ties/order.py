@@ -85,7 +85,9 @@ def _drifts(traits: list[Trait], label: Trait, rows: Array) -> bool:
     alike = likenesses(free, queue[at], queue[at + 1], queue[far])
     if not len(alike):
         return False
-    return bool(alike.mean() >= 0.6 or (alike.max() >= 0.8 and _label_lingers(label, rows, unsorted=True)))
+    if len(alike) > 2 and alike.mean() >= 0.6:  # With fewer, this may be a spiral that was drawn in order.
+        return True
+    return bool((alike.mean() >= 0.5 or alike.max() >= 0.8) and _label_lingers(label, rows, unsorted=True))
 
 
 def _label_lingers(label: Trait, rows: Array, unsorted: bool = False) -> bool:

@@ -13,7 +13,7 @@ from mlp_tui.problem.dataset import Column
 from mlp_tui.readers.tables.identifiers import is_named_id, is_named_place, is_named_subject
 from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, mean_likeness, some_of
 
-_FEW_NAMED, _FEW_GROUPS = 5, 10  # With fewer, new rows are more likely to come from the same groups.
+_FEWEST_GROUPS, _FEW_GROUPS = 5, 10  # The fewer, the likelier that new rows come from the same groups.
 _ENOUGH_ROWS = 20_000
 _END_COLUMNS = 12  # Of a wide table, only the columns at either end are tried.
 _CODE = re.compile(r"\D{0,12}\d[\w-]*")
@@ -82,7 +82,9 @@ def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], l
     codes, values = pd.factorize(names.iloc[rows], sort=not is_text(names))
     person, anonymous = is_named_subject(column.name), column.role == "dropped"
     classes = int(label.values.max()) + 1 if label.coded else 1
-    if len(values) < max(_FEW_NAMED if person else _FEW_GROUPS, classes + 1):
+    if len(values) < max(
+        _FEWEST_GROUPS if person or (is_text(names) and not anonymous) else _FEW_GROUPS, classes + 1
+    ):
         return None
     sizes = np.bincount(codes[codes >= 0])
     repeated = sizes[sizes > 1].sum() / len(rows)
@@ -90,8 +92,10 @@ def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], l
         return None
     rows, codes = rows[codes >= 0], codes[codes >= 0]
     partners = _Partners(*(rows[each] for each in _partners(codes)))
+    together = int(np.count_nonzero(np.diff(codes))) < 1.1 * len(values)
+    crowd = len(values) >= 30 and len(rows) <= 20 * len(values)  # Many groups, of few rows each.
     if column.role == "number":
-        return _judge_numbers(partners, len(values), traits, label) if repeated >= 0.5 else None
+        return _judge_numbers(partners, crowd, together, traits, label) if repeated >= 0.5 else None
 
     same_label = likeness(label, partners.own, partners.mate, partners.stranger)
     lasting = person or same_label >= 0.9
@@ -101,26 +105,32 @@ def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], l
     if repeated < (0.3 if anonymous and lasting else 0.5):
         return None
     same_features = mean_likeness(traits, partners.own, partners.mate, partners.stranger)
-    together = np.count_nonzero(np.diff(codes)) < 1.1 * len(values)
     coded = is_text(names) and all(_CODE.fullmatch(value) for value in values[:100])
     # Grouping by a column gives it up as a feature, so the more it looks like one, the more proof it takes.
     if anonymous:
         subjects = max(same_features, same_label) >= 0.3 or (same_features >= 0.15 and together)
+    elif len(values) < _FEW_GROUPS:
+        subjects = (named or coded) and lasting and same_features >= 0.6
+    elif crowd and (lasting or (same_label >= 0.3 and same_features >= 0.25)):
+        subjects = True
     elif named or coded or together:
         subjects = same_features >= 0.5 or (lasting and len(values) >= 15)
     else:
-        small = len(rows) <= 20 * len(values)
-        subjects = (same_features >= 0.6 and (small or lasting)) or (lasting and small and len(values) >= 30)
+        subjects = same_features >= 0.6 and (lasting or len(rows) <= 20 * len(values))
     return lasting if subjects else None
 
 
-def _judge_numbers(partners: _Partners, groups: int, traits: list[Trait], label: Trait) -> bool | None:
+def _judge_numbers(
+    partners: _Partners, crowd: bool, together: bool, traits: list[Trait], label: Trait
+) -> bool | None:
     """A measurement also gathers like rows, but then the rows with the next value are like them too."""
     own, mate, neighbour, stranger = partners
-    lasting = likeness(label, own, mate, neighbour) >= 0.9
-    if lasting and groups >= 20 and likeness(label, own, neighbour, stranger) < 0.3:
+    same_label = likeness(label, own, mate, neighbour)
+    lasting = same_label >= 0.9
+    if lasting and crowd and together and likeness(label, own, neighbour, stranger) < 0.3:
         return True
-    distinctive = mean_likeness(traits, own, mate, neighbour) >= (0.25 if lasting else 0.6)
+    enough = 0.25 if lasting or (crowd and same_label >= 0.3) else 0.6
+    distinctive = mean_likeness(traits, own, mate, neighbour) >= enough
     return lasting if distinctive and mean_likeness(traits, own, neighbour, stranger) < 0.4 else None
 
 
