@@ -11,7 +11,6 @@ from threading import Event, Thread
 from typing import Any, NamedTuple
 
 from mlp_tui.signals import on_ending_signal
-from mlp_tui.ui.app import MlpApp
 from mlp_tui.ui.start import Display, Start
 
 __all__ = ["Display", "Start", "launch"]
@@ -33,9 +32,11 @@ class _ForgivingFile(io.FileIO):
 
 
 def launch(start: Start, display: Display) -> Farewell:
-    start.check()
     sys.setswitchinterval(0.001)  # The worker waits for the GIL after every kernel call.
-    gc.set_threshold(50_000, 20, 100)  # A frame makes thousands of short-lived objects, and no cycles.
+    gc.set_threshold(50_000, 20, 100)  # Imports and frames make thousands of objects, and few cycles.
+    start.check()
+    from mlp_tui.ui.app import MlpApp
+
     app, loop = MlpApp(start, display), asyncio.new_event_loop()
     gc.freeze()
 

@@ -129,7 +129,7 @@ async def test_a_lesson_opens_in_its_view(lesson):
 
 
 def test_the_engine_is_not_loaded_before_the_first_frame():
-    script = "import sys, mlp_tui.ui.launch; print({'numba', 'pandas', 'scipy'} & set(sys.modules))"
+    script = "import sys, mlp_tui.ui.app; print({'numba', 'pandas', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 

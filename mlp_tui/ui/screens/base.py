@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.message import Message
 from textual.screen import Screen
+from textual.strip import Strip
 from textual.widget import Widget
 
 from mlp_tui.lessons import Lesson
@@ -20,7 +21,7 @@ from mlp_tui.ui.paint.lines import message
 from mlp_tui.ui.views.base import OpenView, Shown, View, opens_view
 from mlp_tui.ui.widgets.banner import LessonBanner
 from mlp_tui.ui.widgets.bars import KeyBar, Offer, TopBar
-from mlp_tui.ui.widgets.board import Board, Places, rows
+from mlp_tui.ui.widgets.board import Board, Places, blank, rows
 from mlp_tui.ui.widgets.canvas import Canvas, Label
 
 LEAST_WIDTH, LEAST_HEIGHT = 60, 20
@@ -107,6 +108,9 @@ class MainScreen(Screen[None], Generic[Shown], inherit_bindings=False):
             self.post_message(FilesGiven(paths))
         elif event.text.strip():
             self.state.say("That is not the path of a file here.", "warning")
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return blank(self, crop)
 
     def set_focus(self, widget: Widget | None, *details: Any, **named: Any) -> None:
         """The keys always go to the open view, wherever a click falls."""

@@ -78,6 +78,12 @@ class View(Board, Generic[Shown], can_focus=True):
     def on_title_clicked(self, event: TitleClicked) -> None:
         self.zoom(None if self.zoomed is event.panel else event.panel)
 
+    def on_focus(self, event: events.Focus) -> None:
+        event.prevent_default()  # No style depends on the focus, and Textual would work them all out again.
+
+    def on_blur(self, event: events.Blur) -> None:
+        event.prevent_default()
+
     def on_hide(self, event: events.Hide) -> None:
         event.prevent_default()  # Textual would take the focus away, even if the view is open again by now.
 

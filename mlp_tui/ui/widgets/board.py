@@ -4,7 +4,10 @@ from collections.abc import Callable
 
 from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
 from textual.layout import ArrangeResult, Layout, WidgetPlacement
+from textual.strip import Strip
 from textual.widget import Widget
+
+from mlp_tui.ui.paint.look import look_of
 
 Places = dict[Widget, Region]
 
@@ -44,6 +47,9 @@ class Board(Widget):
             else:
                 child.refresh()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return blank(self, crop)
+
     def _remember_places(self, area: Region) -> Places:
         self.placed = self._visible(self.plan(area))
         return self.placed
@@ -67,6 +73,14 @@ class _Planned(Layout):
             WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, widget, order)
             for order, (widget, region) in enumerate(self._plan(size.region).items())
         ]
+
+
+def blank(widget: Widget, crop: Region) -> list[Strip]:
+    """A plain background, at a fraction of the cost of a styled one."""
+    strip = Strip.blank(crop.width, look_of(widget.app).style("text"))
+    for line_filter in widget.app.get_line_filters():
+        strip = strip.apply_filter(line_filter, look_of(widget.app).colours["paper"])
+    return [strip] * crop.height
 
 
 def columns(area: Region, *sizes: float) -> list[Region]:

@@ -57,7 +57,8 @@ class Canvas(Widget):
         if self._drawn_at != size:
             self._strips, self._drawn_at = self._paint(*size), size
         rows = self._strips[crop.y : crop.bottom]
-        rows += [self._strip([], size.width)] * (crop.height - len(rows))
+        if len(rows) < crop.height:
+            rows += [Strip(self._segments([], size.width))] * (crop.height - len(rows))
         return rows if crop.width == size.width else [row.crop(crop.x, crop.right) for row in rows]
 
     def on_click(self, event: events.Click) -> None:
@@ -71,15 +72,16 @@ class Canvas(Widget):
         self.look = look_of(self.app)
         inner, rows = width - 2 * self.margin.x, height - 2 * self.margin.y
         lines = self._lines = self.draw(inner, rows)[:rows] if inner > 0 and rows > 0 else []
-        strips = [self._strip(line, max(0, inner)) for line in lines + [[]] * (rows - len(lines))]
+        body = [self._segments(line, max(0, inner)) for line in lines + [[]] * (rows - len(lines))]
         if self.title is not None:
             side = Segment("│", self.look.style(self.frame_role))
             title: Line = [(cut(self.title, inner - 3), "bold text")] if self.title else []
-            strips = [
-                self._strip(self._edge("╭╮", title, self.note, inner), width),
-                *(Strip([side, *strip, side], inner + 2) for strip in strips),
-                self._strip(self._edge("╰╯", [], self.legend, inner), width),
+            body = [
+                self._segments(self._edge("╭╮", title, self.note, inner), width),
+                *([side, *segments, side] for segments in body),
+                self._segments(self._edge("╰╯", [], self.legend, inner), width),
             ]
+        strips = [Strip(segments, width) for segments in body]
         if self.look.hueless:
             for line_filter in self.app.get_line_filters():
                 strips = [strip.apply_filter(line_filter, self.look.colours["paper"]) for strip in strips]
@@ -93,14 +95,14 @@ class Canvas(Widget):
         rule, role = "─" * (inner - 1 - width_of(left + right)), self.frame_role
         return [(f"{corners[0]}─", role), *left, (rule, role), *right, (corners[1], role)]
 
-    def _strip(self, line: Line, width: int) -> Strip:
+    def _segments(self, line: Line, width: int) -> list[Segment]:
         style = self.look.style
         segments = [
             Segment(printable(text), style(role)) if isinstance(role, str) else Segment(text, role)
             for text, role in line
             if text and not isinstance(role, Link)
         ]
-        return Strip(segments).adjust_cell_length(width, style("text"))
+        return Segment.adjust_line_length(segments, width, style("text"))
 
 
 class Label(Canvas):
