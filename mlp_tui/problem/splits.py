@@ -1,5 +1,7 @@
 """Choosing rows: for testing, for validation, and for the class-balanced subset."""
 
+from __future__ import annotations  # Else a signature imports numpy.random before the app's first frame.
+
 from dataclasses import dataclass
 from typing import Any
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
-from textual.command import CommandPalette
 from textual.filter import LineFilter
 
 from mlp_tui.errors import MlpError
@@ -19,7 +18,7 @@ from mlp_tui.options import Options
 from mlp_tui.text import shortened
 from mlp_tui.ui.commands import app_commands, screen_commands
 from mlp_tui.ui.dialogs.help import help_page
-from mlp_tui.ui.dialogs.palette import Command, provider_of
+from mlp_tui.ui.dialogs.palette import Command, Palette
 from mlp_tui.ui.dialogs.simple import Choice
 from mlp_tui.ui.keys import declared, described, key
 from mlp_tui.ui.paint.ascii import AsciiFilter
@@ -227,7 +226,7 @@ class MlpApp(App[None], inherit_bindings=False):
         commands += [command for screen in others for command in screen_commands(screen, self.action_show)]
         for lesson in list_lessons()[0]:
             commands.append(Command(lesson.name, lesson.title, "Lesson", partial(self.open_lesson, lesson)))
-        self.push_screen(CommandPalette([provider_of(commands)], placeholder="Type the name of a feature"))
+        self.push_screen(Palette(commands))
 
     def action_swap_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"

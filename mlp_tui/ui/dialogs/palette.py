@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 
 from mlp_tui.ui.paint.look import look_of
 
@@ -15,7 +15,14 @@ class Command(NamedTuple):
     run: Callable[[], object]
 
 
-def provider_of(commands: list[Command]) -> type[Provider]:
+class Palette(CommandPalette):
+    CSS_PATH = "dialogs.tcss"
+
+    def __init__(self, commands: list[Command]) -> None:
+        super().__init__([_provider_of(commands)], placeholder="Type the name of a feature")
+
+
+def _provider_of(commands: list[Command]) -> type[Provider]:
     class Commands(Provider):
         async def discover(self) -> Hits:
             async for hit in self.search(""):

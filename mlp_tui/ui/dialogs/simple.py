@@ -1,6 +1,7 @@
 """A page to read, a list to choose from, and a value to type."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 from rich.cells import cell_len
@@ -21,6 +22,7 @@ from mlp_tui.ui.paint.look import look_of
 class Dialog(ModalScreen[Any]):
     """A framed sheet over the dimmed screen, which stands still meanwhile. A click beside it closes it."""
 
+    CSS_PATH = Path(__file__).with_name("dialogs.tcss")
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close"), Binding("q", "app.quit")]
 
     def sheet(self, title: str, hint: str, *parts: Widget, kind: type[Widget] = Vertical) -> Widget:
