@@ -12,7 +12,7 @@ from tests.ui.terminal import Terminal
 SIZE = (112, 34)
 CELL_WIDTH, CELL_HEIGHT = 9, 18
 FRAME_SECONDS = 0.2
-RIGHT = "\x1b[C"
+RIGHT, DOWN = "\x1b[C", "\x1b[B"
 # Keys to press, the words to wait for, and how many seconds to film.
 SCRIPT = [
     ("+", "Network 2-3-1", 5.4),
@@ -23,6 +23,8 @@ SCRIPT = [
     ("w", "First-layer", 1.4),
     ("3", "baseline", 0.8),
     *[("m", "baseline", 0.8)] * 2,
+    ("H", "↑ test", 0),
+    (f" {DOWN} a", "↑ test", 1.8),
 ]
 
 
@@ -34,13 +36,15 @@ def cell(character: str, ink: str, paper: str, bold: bool) -> Image.Image:
     # Terminals draw these to fill the cell exactly, which a font does not.
     if character == "▀":
         pen.rectangle((0, 0, CELL_WIDTH, CELL_HEIGHT // 2 - 1), ink)
+    elif "▁" <= character <= "▇":
+        pen.rectangle((0, CELL_HEIGHT * (ord("█") - code) // 8, CELL_WIDTH, CELL_HEIGHT), ink)
     elif "█" <= character <= "▏":
         pen.rectangle((0, 0, (CELL_WIDTH - 1) * (ord("▏") - code + 1) // 8, CELL_HEIGHT), ink)
     elif "⠀" <= character <= "⣿":
         for column, bits in enumerate([(0, 1, 2, 6), (3, 4, 5, 7)]):
             for row in (row for row, bit in enumerate(bits) if code >> bit & 1):
                 x, y = 1 + 4 * column, 1 + round(4.5 * row)
-                pen.rectangle((x, y, x + 1, y + 1), ink)
+                pen.rectangle((x, y, x + 2, y + 2), ink)
     else:
         pen.text((0, 0), character, ink, ImageFont.truetype(f"DejaVuSansMono{'-Bold' * bold}.ttf", 15))
     return image

@@ -26,6 +26,7 @@ from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.status import spelled_changes
 
 _NONE_YET = "No runs yet. Each one that you train is kept, and listed here with its curve."
+_LOWER = str.maketrans("▃▄▅▆▇█", "▂▃▄▅▅▆")  # So that the bars of one row do not touch the next.
 
 
 class Wanted(NamedTuple):
@@ -165,7 +166,7 @@ class RunsDialog(Dialog):
                 *([(shortened(record.data, 16), "text")] if wide else []),
                 (shortened(run.shape, 20 if wide else 12), "accent"),
                 (run.score, "bold orange"),
-                (sparkline(errors, 12 if wide else 6), "blue"),
+                (sparkline(errors, 12 if wide else 6).translate(_LOWER), "blue"),
                 (", ".join(filter(None, [_changes(run), unfinished])), "warn"),
             ]
             self.table.add_row(self._tick(run), *map(look.text, cells))

@@ -44,9 +44,11 @@ def spelled_changes(changes: dict[str, str]) -> str:
 def recipe_and_changes(snapshot: Snapshot) -> Line:
     """The recipe, and all that makes this run differ from it."""
     run = snapshot.run
-    changes = [spelled_changes(dict(run.changes)), "changed by hand" if run.changed_by_hand else ""]
-    differences = ", ".join(filter(None, changes))
-    return [(run.recipe, "dim"), (f" with {differences}" if differences else "", "warn")]
+    changes = spelled_changes(run.changes)
+    differences = (f" with {changes}" if changes else "") + (
+        ", changed by hand" if run.changed_by_hand else ""
+    )
+    return [(run.recipe, "dim"), (differences, "warn")]
 
 
 def one_member(count: int) -> Line:

@@ -18,6 +18,7 @@ from mlp_tui.ui.views.gates.base import GatesView
 from mlp_tui.ui.views.gates.learner import Learner
 from mlp_tui.ui.widgets.board import Places, rows
 from mlp_tui.ui.widgets.canvas import Label
+from mlp_tui.ui.widgets.curves import Curves
 from mlp_tui.ui.widgets.form import Form
 
 if TYPE_CHECKING:
@@ -33,7 +34,8 @@ class ByHand(GatesView, FormView[Playground]):
         self.perceptron = Learner("Perceptron")
         self.form = Form("By hand", self._dials, playground.complain)
         self.rule = Label(self._rule, "The line and the rule")
-        super().__init__(playground, self.perceptron, self.form, self.rule)
+        self.curve = Curves()
+        super().__init__(playground, self.perceptron, self.form, self.rule, self.curve)
         self.heading.sentence = "Turn the weights until the line fits the examples, or press . for the rule."
 
     @property
@@ -51,11 +53,16 @@ class ByHand(GatesView, FormView[Playground]):
 
     def place_columns(self, left: Region, right: Region) -> Places:
         dials = min(len(self._dials()), right.height // 3)
-        form, rule = rows(right, dials + (4 if right.height >= 19 else 2), 1.0)
-        return {self.perceptron: left, self.form: form, self.rule: rule}
+        tall = right.height >= 32
+        self.perceptron.with_curve = not tall
+        form, rule, curve = rows(
+            right, dials + (4 if right.height >= 19 else 2), *((17, 1.0) if tall else (1.0, 0))
+        )
+        return {self.perceptron: left, self.form: form, self.rule: rule, self.curve: curve}
 
     def update(self, slow_too: bool) -> None:
         self.perceptron.show(self.state.rival, self.state.flips, slow_too)
+        self.curve.snapshot = self.perceptron.curve.snapshot
         super().update(slow_too)
 
     def _weights(self) -> list[tuple[str, float]]:

@@ -28,7 +28,7 @@ class Tuning(GatesView, FormView[Playground]):
     def place_columns(self, left: Region, right: Region) -> Places:
         small = left.height < 28
         self.network.with_curve = not small or self.zoomed is self.network
-        form, below = rows(left, 1.0, left.height * 2 // 5 if left.height >= 15 else 0)
+        form, below = rows(left, 1.0, 0 if left.height < 15 else left.height * 2 // 5 if small else 1.0)
         return {self.form: form, self.network: right, self.curve if small else self.neurons: below}
 
     def update(self, slow_too: bool) -> None:
