@@ -20,6 +20,7 @@ COMMANDS = (
     "train",
     "compare",
     "runs",
+    "report",
     "evaluate",
     "recognize",
     "predict",
