@@ -27,6 +27,7 @@ COMMANDS = (
     "export",
     "datasets",
     "lesson",
+    "grade",
 )
 
 

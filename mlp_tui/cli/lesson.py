@@ -12,13 +12,14 @@ from mlp_tui.paths import ASSETS
 @click.pass_context
 def lesson(context: click.Context, name: str | None) -> None:
     """List the lessons, or open one."""
-    from mlp_tui.lessons import find_lesson, list_lessons
+    from mlp_tui.lessons import find_lesson, is_done, list_lessons
 
     if name:
         open_app(context, lesson=find_lesson(name))
     lessons, faults = list_lessons()
     for each in lessons:
-        say(f"{each.name:<16}  {each.title}")
+        note = "done" if is_done(each) else "has a goal" if each.goal else ""
+        say(f"{each.name:<16}  {each.title:<44}  {note}".rstrip())
     warn(faults)
     say()
     say(

@@ -1,11 +1,12 @@
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mlp_tui import MlpError
-from mlp_tui.lessons import PACES, VIEWS, read_lesson
+from mlp_tui.lessons import PACES, VIEWS, Goal, read_lesson
 from mlp_tui.options import Options
 from tests.formats.damage import damaged, savers
 
@@ -13,7 +14,7 @@ LESSON = 'title = "Too fast"\n[setup]\ndata = "xor"\nrate = 30\n'
 sentences = st.lists(st.text('abcé企"\\[]#=', min_size=1, max_size=5), max_size=4).map(" ".join)
 words = st.fixed_dictionaries(
     {"title": sentences, "text": sentences, "question": sentences},
-    optional={"view": st.sampled_from(VIEWS), "pace": st.sampled_from(PACES)},
+    optional={"answer": sentences, "view": st.sampled_from(VIEWS), "pace": st.sampled_from(PACES)},
 )
 setups = st.fixed_dictionaries(
     {"data": st.sampled_from(["xor", "mnist", "spiral"])},
@@ -54,6 +55,22 @@ def test_damaged_lessons_are_sound_or_refused(stored, content):
         assert lesson.options.command().startswith("mlp-tui train ")
 
 
+def test_a_lesson_of_the_first_release_opens_whole():
+    lesson = read_lesson(Path(__file__).parent / "samples" / "overfitting.toml")
+    assert (lesson.title, lesson.view, lesson.options.limit) == (
+        "Overfitting and early stopping",
+        "curves",
+        1000,
+    )
+    assert lesson.text.endswith("turns and climbs.") and lesson.question.startswith("Press o")
+    assert (lesson.steps, lesson.answer, lesson.goal) == ((), "", None)
+
+
+def test_steps_and_a_goal(stored):
+    lesson = read_lesson(stored(f'steps = ["a\\n b", "c"]\n{LESSON}[Goal]\nAccuracy = 1\nparameters = 9'))
+    assert (lesson.steps, lesson.goal) == (("a b", "c"), Goal(accuracy=1, parameters=9))
+
+
 def test_keys_may_have_capitals_and_dashes(stored):
     lesson = read_lesson(
         stored('Title = "A"\nPace = "Fast"\n[Setup]\nData = "xor"\nbatch-size = 2\nhidden = "4,3"')
@@ -86,6 +103,13 @@ def test_files_travel_with_the_lesson(stored):
         ("30", "9" * 400, "rate must be a number"),
         ("rate = 30", 'output = "thesis.txt"', "no option 'output'"),
         ("title", "view", "view must be one of"),
+        ("title", "steps", "steps must be a list"),
+        ("title", "goal", "must be a .goal. table"),
+        ("30", "30\n[goal]\naccuracy = 98", "such as 0.98"),
+        ("30", "30\n[goal]\nrmse = nan", "above 0"),
+        ("30", "30\n[goal]\nparameters = 9", "either an accuracy or an rmse"),
+        ("30", "30\n[goal]\naccuracy = 1\nparameters = 2.5", "whole number"),
+        ("30", "30\n[goal]\naccuracy = 1\nepochs = 5", "'epochs' under .goal."),
     ],
 )
 def test_a_fault_is_named(stored, old, new, named):

@@ -1,4 +1,4 @@
-"""Lessons: short TOML files with a set-up, a few sentences and a question."""
+"""A lesson, and its file."""
 
 import os
 import re
@@ -7,27 +7,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.files import decode, read_bytes
+from mlp_tui.lessons.goal import Goal
 from mlp_tui.options import OPTIONS, Options
 from mlp_tui.options.kinds import File
 
 VIEWS = (
-    "run",
-    "stepper",
-    "by hand",
-    "options",
-    "neurons",
-    "weights",
-    "curves",
-    "columns",
-    "health",
-    "hidden",
+    *("run", "options", "stepper", "by hand", "neurons", "network", "fit", "weights", "curves", "columns"),
+    *("surface", "race", "health", "hidden", "why"),
 )
 PACES = ("paused", "normal", "fast")
 MAX_BYTES = 2**20
-_KEYS = ("title", "text", "question", "view", "pace", "setup")
+_KEYS = ("title", "text", "steps", "question", "answer", "view", "pace", "setup", "goal")
 _FILE_OPTIONS = ("data", *(name for name, option in OPTIONS.items() if isinstance(option.kind, File)))
 
 
@@ -40,35 +32,18 @@ class Lesson:
     options: Options
     view: str = "run"
     pace: str = "normal"
+    steps: tuple[str, ...] = ()
+    answer: str = ""
+    goal: Goal | None = None
 
     @property
     def name(self) -> str:
-        """A leading number only puts the lessons in order."""
-        return re.sub(r"^\d+-", "", self.path.stem)
+        return without_number(self.path.stem)
 
 
-def list_lessons() -> tuple[list[Lesson], list[str]]:
-    """The shipped lessons and the user's, and why any file could not be read."""
-    lessons, faults = [], []
-    for folder in (paths.ASSETS / "lessons", paths.home() / "lessons"):
-        for path in paths.files_in(folder, "*.toml"):
-            try:
-                lessons.append(read_lesson(path))
-            except MlpError as error:
-                faults.append(str(error))
-    return lessons, faults
-
-
-def find_lesson(name: str) -> Lesson:
-    if os.path.isfile(name):  # noqa: PTH113
-        return read_lesson(Path(name))
-    lessons, _ = list_lessons()
-    for number, lesson in enumerate(lessons, 1):
-        if name.lower() in (lesson.name.lower(), lesson.path.stem.lower(), str(number)):
-            return lesson
-    raise MlpError(
-        f"There is no lesson or file called {name}. Choose from {', '.join(each.name for each in lessons)}."
-    )
+def without_number(stem: str) -> str:
+    """A leading number only puts the lessons in order."""
+    return re.sub(r"^\d+-", "", stem)
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -90,7 +65,13 @@ def _lesson(path: Path, fields: dict[str, Any]) -> Lesson:
     setup = fields.pop("setup", None)
     if not isinstance(setup, dict) or not isinstance((setup := _lowered(setup)).get("data"), str):
         raise MlpError('it needs a [setup] table with a line such as data = "xor"')
-    words = {"title": path.stem, "text": "", "question": "", "view": "run", "pace": "normal"} | fields
+    steps, goal = fields.pop("steps", []), fields.pop("goal", None)
+    if not isinstance(steps, list) or not all(isinstance(step, str) for step in steps):
+        raise MlpError('steps must be a list of texts, such as ["Press o.", "Raise Width."]')
+    if not isinstance(goal, dict | None):
+        raise MlpError("the goal must be a [goal] table, with a line such as accuracy = 0.98")
+    words = {"title": path.stem, "text": "", "question": "", "answer": "", "view": "run", "pace": "normal"}
+    words |= fields
     for key, value in words.items():
         if not isinstance(value, str):
             raise MlpError(f"{key} must be text in quotes")
@@ -101,7 +82,14 @@ def _lesson(path: Path, fields: dict[str, Any]) -> Lesson:
     for key in _FILE_OPTIONS:  # Files travel with the lesson, wherever a student opens it from.
         if isinstance(setup.get(key), str) and os.path.isfile(path.parent / setup[key]):  # noqa: PTH113
             setup[key] = str(path.parent / setup[key])
-    title, text, question = (" ".join(words[key].split()) for key in ("title", "text", "question"))
     return Lesson(
-        path, title, text, question, Options(setup.pop("data"), **setup), words["view"], words["pace"]
+        path,
+        options=Options(setup.pop("data"), **setup),
+        steps=tuple(filter(None, map(_one_line, steps))),
+        goal=None if goal is None else Goal.from_table(_lowered(goal)),
+        **{key: _one_line(value) for key, value in words.items()},
     )
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

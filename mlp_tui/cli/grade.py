@@ -1,0 +1,35 @@
+import csv
+import io
+from dataclasses import asdict
+
+import click
+
+from mlp_tui.cli.options import json_option
+from mlp_tui.cli.printing import print_json
+
+
+@click.command()
+@click.argument("name", metavar="LESSON")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@json_option
+def grade(name: str, files: tuple[str, ...], as_json: bool) -> None:
+    """Check handed-in networks against a lesson's goal, and write CSV.
+
+    Each is scored here, on the lesson's own data. Nothing in a file's notes is believed.
+    """
+    from mlp_tui.lessons import find_lesson
+    from mlp_tui.lessons.grading import Examiner
+
+    grades = list(map(Examiner(find_lesson(name)).grade, files))
+    if as_json:
+        print_json(list(map(asdict, grades)))
+        return
+    from mlp_tui.cells.predictions import inert
+
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["file", "passed", "why", "score", "parameters"])
+    for each in grades:
+        score = None if each.score is None else f"{each.score:.6g}"
+        writer.writerow([inert(each.file), str(each.passed).lower(), inert(each.why), score, each.parameters])
+    click.echo(text.getvalue(), nl=False)
