@@ -12,14 +12,12 @@ from mlp_engine.driving import Training
 from mlp_engine.ensemble import create_members, start_training
 from mlp_engine.examples import Examples
 from mlp_engine.frames import Frame
-from mlp_engine.settings import Settings
 from mlp_tui.errors import MlpError
 from mlp_tui.options import OPTIONS, Options
 from mlp_tui.options.recipes.tables import ramp_bins
 from mlp_tui.options.resolving import departures, settings_for
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Columns, Pixels, image_hashes
-from mlp_tui.problem.splits import Indices, validation_rows
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.catalogue import DIGITS, load_dataset
 from mlp_tui.runs.curves import history_entries
@@ -29,6 +27,7 @@ from mlp_tui.runs.history import find_model
 from mlp_tui.runs.meeting import adopted, files_of, going_on
 from mlp_tui.runs.model import Model, load
 from mlp_tui.runs.record import HEADLINE_SCORES, Record, command_of
+from mlp_tui.runs.validation import held_back
 from mlp_tui.text import shape_of
 
 IN_MEMORY = "TABLE"  # Stands for a DataFrame in a run's options.
@@ -134,7 +133,7 @@ class Run:
         shape = dataset.inputs.shape if isinstance(dataset.inputs, Pixels) else None
         digits = dataset.name == "mnist" and target.names == DIGITS
         return start_training(
-            networks, settings, train, test, shape, digits, _held_back(dataset.train, settings)
+            networks, settings, train, test, shape, digits, held_back(dataset, train, settings)
         )
 
     @cached_property
@@ -168,15 +167,6 @@ def _with_inputs(dataset: Dataset, options: Options) -> Dataset:
     elif options.ramps:
         raise MlpError("--ramps belongs to the recipe table, on a whole table. Leave it out.")
     return dataset.with_extra_inputs(options.inputs)
-
-
-def _held_back(train: Part, settings: Settings) -> list[Indices] | None:
-    """Validation rows are chosen as the test rows were. The engine itself chooses at random."""
-    if not settings.validation or (train.groups is None and train.times is None):
-        return None
-    return validation_rows(
-        train.labels, train.groups, train.times, settings.validation, settings.members, settings.seed
-    )
 
 
 def status_of(frame: Frame) -> str:
