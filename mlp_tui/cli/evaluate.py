@@ -35,4 +35,4 @@ def evaluate(model: str, data: str | None, every_row: bool, as_json: bool, **giv
     if as_json:
         print_json(result.report())
     else:
-        print_scores(result.scores, "Every-row" if every_row else "Test")
+        print_scores(result.scores, "Every-row" if every_row else "Test", result.sampled)

@@ -13,17 +13,20 @@ UNEVEN = 3  # Once one class is this many times as common as another, accuracy s
 _BAR_WIDTH = 20
 
 
-def print_scores(report: dict[str, Any], title: str = "Test") -> None:
-    """The detail first, then the score with its interval, beside the baseline and any linear model."""
+def print_scores(report: dict[str, Any], title: str = "Test", sampled: bool = True) -> None:
+    """The detail first, then the score with its interval, beside the baseline and any linear model.
+
+    Rows that are not `sampled`, such as a gate's, are all there are, so the score has no interval.
+    """
     if report.get("importance"):
         _print_importance(report)
     if report["task"] == "classes":
-        _print_classes(report, title)
+        _print_classes(report, title, sampled)
     else:
         _print_quantity(report, title)
 
 
-def _print_classes(report: dict[str, Any], title: str) -> None:
+def _print_classes(report: dict[str, Any], title: str, sampled: bool) -> None:
     sizes = [sum(counts) for counts in report["confusion"]]
     if len(sizes) <= MAX_MATRIX_CLASSES:
         _print_confusion(report)
@@ -34,10 +37,10 @@ def _print_classes(report: dict[str, Any], title: str) -> None:
     say(f"{title} accuracy {report['test_accuracy']:.2%}", bold=True, nl=False)
     baseline = f"majority baseline {report['baseline_accuracy']:.2%}"
     say(f" on {report['test_examples']:,} examples ({baseline}{linear}){ams}")
-    if not report.get("exhaustive"):
+    if sampled:
         say(f"95% interval {low:.1%} to {high:.1%}", dim=True)
     rare = min((label for label, size in enumerate(sizes) if size), key=sizes.__getitem__)
-    if max(sizes) > UNEVEN * sizes[rare] and not report.get("exhaustive"):
+    if max(sizes) > UNEVEN * sizes[rare] and sampled:
         precision, recall = (_share(report[key][rare]) for key in ("test_precision", "test_recall"))
         say(
             f"AUC {report['test_auc']:.3f}, balanced accuracy {report['test_balanced_accuracy']:.1%}. ",

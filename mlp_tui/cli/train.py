@@ -69,9 +69,8 @@ def train(data: str, output: Path | None, as_json: bool, **given: Any) -> int:
     if report["status"] == "diverged":
         raise MlpError(news[0] + (f" An earlier epoch is kept in {saved}." if saved else ""))
     if not as_json:
-        _conclude(
-            report | {"exhaustive": run.dataset.test is run.dataset.train}, saved=bool(saved) and not fault
-        )
+        print_scores(report, sampled=run.dataset.test is not run.dataset.train)
+        _conclude(report, saved=bool(saved) and not fault)
     warn(news)
     if fault:
         raise fault
@@ -166,10 +165,10 @@ def _cell(key: str, value: float | None) -> str:
 
 
 def _conclude(report: dict[str, Any], saved: bool) -> None:
-    print_scores(report)
-    kept = f", keeping epoch {report['kept_epoch']}" if report["kept_epoch"] != report["epochs"] else ""
-    if kept and report["members"] > 1:
-        kept = f", keeping each member's best, on average epoch {report['kept_epoch']}"
+    kept = ""
+    if report["validation_examples"] and report["kept_epoch"] != report["epochs"]:
+        whose = "each member's best, on average " if report["members"] > 1 else ""
+        kept = f", keeping {whose}epoch {report['kept_epoch']}"
     speed = f"{report['train_seconds']:.2f} s, {report['examples_per_second']:,.0f} examples/s"
     say(f"{report['status'].capitalize()} after {counted(report['epochs'], 'epoch')}{kept} ({speed})")
     if saved:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
@@ -60,7 +61,10 @@ class _TableEstimator(_Options):  # type: ignore[misc]
         labels, classes = self._labels(y)
         options = self._options(target)
         dataset = load_rows(table.assign(**{target: labels}), options, tested=False)
-        train = replace(dataset.train, row_weights=checked_weights(sample_weight, len(y)))
+        weights = checked_weights(sample_weight, len(y))
+        if isinstance(self.class_weight, dict):
+            weights = compute_sample_weight(self.class_weight, y) * (1 if weights is None else weights)
+        train = replace(dataset.train, row_weights=weights)
         dataset = replace(dataset, train=train)
         if classes is not None:
             dataset = replace(dataset, target=Classes.of_labels(classes))
@@ -99,6 +103,8 @@ class _TableEstimator(_Options):  # type: ignore[misc]
 
     def _options(self, target: str) -> Options:
         given = {name: getattr(self, name) for name in _PARAMETERS}
+        if isinstance(self.class_weight, dict):  # As in scikit-learn. It becomes row weights.
+            given["class_weight"] = None
         options = Options(
             IN_MEMORY, **given | {"seed": seed_from(self.random_state, self.seed), "target": target}
         )

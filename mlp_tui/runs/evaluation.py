@@ -43,6 +43,7 @@ class Evaluation(Generic[Scored]):
 
     def __init__(self, model: Scored, part: Part, warnings: Sequence[str] = (), name: str = "") -> None:
         self.model, self.part, self.warnings, self.name = model, part, tuple(warnings), name
+        self.sampled = True  # False for a gate's rows, which are all there are.
         self.outputs = model.outputs(part.inputs)
         self.guesses = model.target.guesses(self.outputs)
 

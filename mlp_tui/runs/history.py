@@ -98,9 +98,13 @@ def kept_file(name: str) -> Path:
 def find_model(name: str | os.PathLike[str]) -> Path:
     """A network file, or else the run of that name."""
     path = paths.typed(name)
-    if os.path.isfile(path) or not any(str(name) in (name_of(each), each.name) for each in _files()):  # noqa: PTH113
+    if os.path.isfile(path):  # noqa: PTH113
         return path
-    return kept_file(str(name))
+    if any(str(name) in (name_of(each), each.name) for each in _files()):
+        return kept_file(str(name))
+    if path.name == str(name) and not os.path.lexists(path):
+        raise MlpError(f"There is no network file or run called {str(name)!r}. `mlp-tui runs` lists the runs.")
+    return path
 
 
 def _files() -> list[Path]:
