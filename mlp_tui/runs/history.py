@@ -103,7 +103,9 @@ def find_model(name: str | os.PathLike[str]) -> Path:
     if any(str(name) in (name_of(each), each.name) for each in _files()):
         return kept_file(str(name))
     if path.name == str(name) and not os.path.lexists(path):
-        raise MlpError(f"There is no network file or run called {str(name)!r}. `mlp-tui runs` lists the runs.")
+        raise MlpError(
+            f"There is no network file or run called {str(name)!r}. `mlp-tui runs` lists the runs."
+        )
     return path
 
 

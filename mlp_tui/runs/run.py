@@ -20,12 +20,13 @@ from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Columns, Pixels, image_hashes
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.catalogue import DIGITS, load_dataset
+from mlp_tui.runs.adoption import adopted
 from mlp_tui.runs.curves import history_entries
 from mlp_tui.runs.evaluation import Evaluation
 from mlp_tui.runs.fingerprints import FilePrint, RowsPrint, row_hashes
 from mlp_tui.runs.history import find_model
-from mlp_tui.runs.meeting import adopted, files_of, going_on
 from mlp_tui.runs.model import Model, load
+from mlp_tui.runs.own_data import files_of, going_on
 from mlp_tui.runs.record import HEADLINE_SCORES, Record, command_of
 from mlp_tui.runs.validation import held_back
 from mlp_tui.text import shape_of

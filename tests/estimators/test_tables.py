@@ -52,7 +52,9 @@ def test_weights_steer_and_a_refused_fit_changes_nothing(penguins):
     X, y = penguins[["year", "sex"]], penguins.species
     classifier = TableClassifier(epochs=20).fit(X, y, sample_weight=np.where(y == "Chinstrap", 50, 1))
     assert (classifier.predict(X) == "Chinstrap").mean() > 0.9
-    assert (TableClassifier(epochs=20, class_weight={"Gentoo": 50}).fit(X, y).predict(X) == "Gentoo").mean() > 0.9
+    assert (
+        TableClassifier(epochs=20, class_weight={"Gentoo": 50}).fit(X, y).predict(X) == "Gentoo"
+    ).mean() > 0.9
     with pytest.raises(MlpError):
         classifier.fit(X.assign(more=1), y.mask(y.index == 3))
     assert classifier.n_features_in_ == 2 and (classifier.predict(X) == "Chinstrap").mean() > 0.9
