@@ -309,8 +309,8 @@ class MlpApp(App[None], inherit_bindings=False):
 def _going_on(options: Options) -> Options:
     """With the data and the options of the run that these go on from."""
     from mlp_tui.runs.history import find_model
-    from mlp_tui.runs.meeting import going_on
     from mlp_tui.runs.model import load
+    from mlp_tui.runs.own_data import going_on
 
     file = find_model(options["from"])
     return going_on(load(file), options, file)

@@ -50,7 +50,7 @@ def test_bad_usage_is_status_2(cli, words, named):
         ("train absent.csv", "absent.csv"),
         ("train ~$book.csv", "~$book.csv"),
         (f"train {'long' * 100}", "longlong"),
-        ("train .", "-images-idx3-ubyte"),
+        ("train .", "no subfolders of pictures"),
         ("train higgsml", "mlp-tui datasets download higgsml"),
         ("train xor --target 2", "--target"),
         ("train xor --noise 1", "--noise is for"),
