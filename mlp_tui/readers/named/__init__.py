@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mlp_tui.options import Options
-from mlp_tui.readers.named.sources import NAMED, Source, find_source
+from mlp_tui.readers.named.sources import NAMED, Progress, Source, find_source
 
 if TYPE_CHECKING:
     from mlp_tui.problem.dataset import Dataset
 
-__all__ = ["NAMED", "Source", "balanced", "download", "find_source", "load_named"]
-
-Progress = Callable[[str, int, int | None], None]  # A file's name, its bytes so far, and its size if known.
+__all__ = ["NAMED", "Progress", "Source", "balanced", "download", "find_source", "load_named"]
 
 
 def load_named(name: str, options: Options) -> Dataset:

@@ -9,8 +9,7 @@ import pooch
 
 from mlp_tui.errors import MlpError, explained
 from mlp_tui.files import write_numbered
-from mlp_tui.readers.named import Progress
-from mlp_tui.readers.named.sources import Source
+from mlp_tui.readers.named.sources import Progress, Source
 
 _TIMEOUT_SECONDS = 30
 

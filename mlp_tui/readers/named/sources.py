@@ -3,12 +3,15 @@
 import hashlib
 import os
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from mlp_tui import paths
 from mlp_tui.errors import MlpError, explained
 from mlp_tui.text import printable
+
+Progress = Callable[[str, int, int | None], None]  # A file's name, its bytes so far, and its size if known.
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ PALETTES = {
         "violet": "#c49bff",
         "pink": "#ff8ae2",
         "lime": "#c6e84f",
+        "faint": "#4b4573",
         "sea": "#12336e",
         "land": "#7d3a0d",
     },
@@ -55,6 +56,7 @@ PALETTES = {
         "violet": "#7a3fd1",
         "pink": "#c2279b",
         "lime": "#668a00",
+        "faint": "#c3b8e0",
         "sea": "#a3c6fa",
         "land": "#ffcf9a",
     },
@@ -111,7 +113,7 @@ class Look:
         self.theme, self.grey, self.coarse = theme, grey, coarse
         self.colours = {role: Color.parse(colour) for role, colour in PALETTES[theme].items()}
         if coarse:  # Among 16 colours, a faint line would be the paper itself.
-            self.colours["line"] = self.colours["dim"]
+            self.colours["line"] = self.colours["faint"] = self.colours["dim"]
         self.hueless = grey or coarse  # Then shapes must tell apart what hues otherwise do.
         self._styles: dict[str, Style] = {}
         self._ramps: dict[str, Ramp] = {}

@@ -83,9 +83,7 @@ class Curves(Canvas):
             )
         for member in frame.members:
             points = _held_out(replace(snapshot, frame=member), measure) or _train(member, measure)
-            series.append(
-                Series("members" if member is frame.members[0] else "", "violet", points, thin=True)
-            )
+            series.append(Series("members" if member is frame.members[0] else "", "faint", points, thin=True))
         series.append(Series("train", "blue", _train(frame, measure)))
         held = "validation" if frame.kept.validation else "test"
         series.append(

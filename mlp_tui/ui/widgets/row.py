@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from textual.reactive import reactive
 
-from mlp_tui.ui.paint.lines import Line, airy, centred, fitted
+from mlp_tui.ui.paint.lines import Line, airy, centred, fitted, message
 from mlp_tui.ui.state.rows import Cell
 from mlp_tui.ui.widgets.canvas import Canvas
 
@@ -19,7 +19,7 @@ class RowPanel(Canvas):
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not (cells := self.cells):
-            return []
+            return message("No example.", width, height)
         first = self.page % -(-len(cells) // height) * height
         shown = cells[first : first + height]
         self.legend = (
