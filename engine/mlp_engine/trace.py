@@ -33,15 +33,21 @@ def layer_outputs(network: Network, inputs: ArrayLike) -> list[Floats]:
     return outputs
 
 
-def input_pushes(network: Network, inputs: Floats, output: int) -> Floats:
-    """How far each input raises one output's sum above the mean of the others': input × slope."""
+def input_slopes(network: Network, inputs: ArrayLike, blame: ArrayLike) -> Floats:
+    """How fast each input moves the output layer's sums, each of which counts as much as its `blame`."""
     *hidden, head = network.layers
     probe = Network(network.inputs, [*hidden, Layer(head.size, "linear")], network.parameters.dtype)
     probe.parameters[:] = network.parameters
-    blame = np.where(np.arange(head.size) == output, 1, -1 / max(1, head.size - 1))
     runner = _send_back(probe, inputs, blame)
-    slopes = probe.matrix(0)[:-1] @ runner.by_layer(runner.work.deltas)[0][0]
-    return np.asarray(slopes * runner.work.outputs[0, : probe.inputs])
+    return np.asarray(probe.matrix(0)[:-1] @ runner.by_layer(runner.work.deltas)[0][0])
+
+
+def input_pushes(network: Network, inputs: Floats, output: int) -> Floats:
+    """How far each input raises one output's sum above the mean of the others': input × slope."""
+    outputs = network.sizes[-1]
+    blame = np.where(np.arange(outputs) == output, 1, -1 / max(1, outputs - 1))
+    values = inputs / np.float32(255) if inputs.dtype == np.uint8 else inputs
+    return np.asarray(input_slopes(network, inputs, blame) * values)
 
 
 class AdamTrace(NamedTuple):

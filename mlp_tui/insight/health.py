@@ -43,7 +43,7 @@ def check_up(frame: Frame, dataset: Dataset) -> Checkup | None:
     """None once the numbers have overflowed."""
     layers = vitals(frame.network, frame.settings, dataset)
     samples = [np.sort(each.outputs[:: each.outputs.size // MOST_VALUES + 1], axis=None) for each in layers]
-    if not all(np.isfinite(each).all() for each in (*samples, [layer.gradient for layer in layers])):
+    if not np.isfinite(np.concatenate([*samples, [layer.gradient for layer in layers]])).all():
         return None
     # Hidden layers share one span, so that outputs which shrink or grow from layer to layer show as such.
     spans = [_span(samples[:-1]) for _ in samples[:-1]] + [_span(samples[-1:])]

@@ -136,6 +136,5 @@ def _sample(part: Part, most: int) -> Part:
 
 @lru_cache(maxsize=4)
 def _mixing(size: int) -> Array:
-    return (
-        np.random.default_rng(0).standard_normal((size, MOST_DIRECTIONS), np.float32) / MOST_DIRECTIONS**0.5
-    )
+    normal = np.random.default_rng(0).standard_normal((size, MOST_DIRECTIONS), np.float32)
+    return np.asarray(normal / MOST_DIRECTIONS**0.5)

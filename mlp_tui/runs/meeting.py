@@ -33,6 +33,14 @@ def held_out(model: Model, beside: Path | None = None) -> Evaluation[Model]:
     return evaluate(model, options)
 
 
+def learned_from(model: Model, beside: Path | None = None) -> Dataset:
+    """The data of the model's own run, in its inputs and labels. `beside` is as for `held_out`."""
+    options = model.record.options
+    if options is None and model.inputs == Pixels((28, 28)):
+        return adopted(model, load_dataset("mnist"))
+    return adopted(model, load_dataset(own_data(model, beside))).limited(options.limit if options else None)
+
+
 def _held_out_of_version_1(model: Model, asked: Options, beside: Path | None) -> Evaluation[Model]:
     """Such a file's only fingerprint is of its test rows, so a regular file has to be read to check it."""
     data, labels = (asked.test, asked.test_labels) if asked.test else (asked.data, asked.labels)

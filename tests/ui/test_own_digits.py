@@ -133,7 +133,7 @@ async def test_inside_explains_the_digit_in_view_and_not_a_test_image():
         seen = pilot.app.screen.view.seen.image.shares
         await pilot.press("n")
         await until(pilot, "Why 2?")
-        assert np.array_equal(pilot.app.screen.view.image.image.shares, seen)
+        assert np.array_equal(pilot.app.screen.view.story.seen.image.shares, seen)
         await pilot.press("escape", "e", "space", *["down"] * 9)
         assert await answer(pilot) == "1"
         await pilot.press("n")

@@ -84,6 +84,7 @@ async def test_switching_neurons_off_moves_the_accuracy_of_a_copy(classic):
         await opened(pilot, classic)
         await pilot.press("n")
         await until(pilot, "Why 7?")
+        await pilot.press("v")
         await click_on(pilot, "◆", offset=6)
         await until(pilot, lambda: "neuron 1.1 " not in screen_text(pilot))
         assert "off in a copy" not in screen_text(pilot)

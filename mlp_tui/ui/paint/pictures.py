@@ -34,6 +34,14 @@ def scaled_to_fit(pixels: NDArray[Any], width: int, height: int) -> NDArray[Any]
     return stretched(pixels, max(1, int(columns * scale)), max(1, int(rows * scale)))
 
 
+def filling(pixels: NDArray[Any], width: int, height: int) -> NDArray[Any]:
+    """As large as fits in that many cells, by any factor. A pixel that straddles two is a blend of both."""
+    rows, columns = pixels.shape
+    scale = min(width / columns, 2 * height / rows)
+    fine = pixels.repeat(4, axis=0).repeat(4, axis=1)
+    return stretched(fine, max(1, round(columns * scale)), max(1, round(rows * scale)))
+
+
 def stretched(pixels: NDArray[Any], columns: int, rows: int) -> NDArray[Any]:
     """To exactly so many pixels, each the mean of those that it covers."""
     from PIL import Image

@@ -16,14 +16,14 @@ from mlp_tui.ui.state.reader import SHIPPED
 from mlp_tui.ui.views.base import view_keys
 from mlp_tui.ui.views.exam.browsing import Browsing, Confusion
 from mlp_tui.ui.views.exam.importance import Importance
-from mlp_tui.ui.views.exam.inside import Inside
 from mlp_tui.ui.views.exam.own_digits import OwnDigits
 from mlp_tui.ui.views.exam.pad import DrawingPad
+from mlp_tui.ui.views.exam.why import Why
 
 
 class ExamScreen(MainScreen[Exam]):
     NAME = "test"
-    VIEWS = (Browsing, OwnDigits, DrawingPad, Confusion, Inside, Importance)
+    VIEWS = (Browsing, OwnDigits, DrawingPad, Confusion, Why, Importance)
     BINDINGS: ClassVar[list[BindingType]] = [
         key("l", "load", "load", "Load a network (or drop it on the terminal)"),
         key("f", "pick_file", "file", "Open a picture, a network, or a table to test on (or drop it)"),

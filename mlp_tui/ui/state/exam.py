@@ -11,6 +11,7 @@ from textual.app import App
 
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
+from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.inputs import Pixels
 from mlp_tui.ui.state.answers import Example
 from mlp_tui.ui.state.background import Latest
@@ -32,6 +33,7 @@ class Candidate(NamedTuple):
     label: str
     browser: Browser | None
     notice: str = ""  # Why there is no browser.
+    learned: Callable[[], Dataset] | None = None  # Fetches its training data. None for the same model again.
 
 
 class Exam(State):
@@ -47,6 +49,7 @@ class Exam(State):
         self.source: Shelf | Drawing | None = None  # Of the example in view, if that is not the test set.
         self._loading, self._sorting = Latest(app, self._failed), self.queue()
         self._weighing = self.queue()
+        self._learned: Callable[[], Dataset] | None = None
 
     @property
     def is_empty(self) -> bool:
@@ -71,30 +74,40 @@ class Exam(State):
             self._weighing.ask(work, lambda _: self.changed())
         return browser.importance if browser else None
 
+    def learned_by(self, model: Model) -> Callable[[], Dataset]:
+        """Fetches a model's training data, off the UI thread."""
+        from mlp_tui.runs.meeting import learned_from
+
+        if self._learned and self.model and model.network is self.model.network:
+            return self._learned
+        return partial(learned_from, model)
+
     def load(self, path: Path | None) -> None:
         """None is the shipped reader."""
 
         def work() -> Candidate:
-            from mlp_tui.runs.meeting import held_out
+            from mlp_tui.runs.meeting import held_out, learned_from
             from mlp_tui.runs.model import load
 
             model, label = (load(path), path.name) if path else (shipped_reader(), SHIPPED)
+            learned = partial(learned_from, model, path)
             try:
-                return Candidate(model, label, Browser(held_out(model, path)))
+                return Candidate(model, label, Browser(held_out(model, path)), learned=learned)
             except MlpError as error:
-                return Candidate(
-                    model, label, None, f"{label}: {error} Press f to choose data to test it on."
-                )
+                notice = f"{label}: {error} Press f to choose data to test it on."
+                return Candidate(model, label, None, notice, learned)
 
         self._loading.ask(work, self._adopt)
 
-    def test(self, snapshot: Snapshot) -> None:
+    def test(self, snapshot: Snapshot, label: str = "") -> None:
         def work() -> Candidate:
             from mlp_tui.runs.evaluation import Evaluation
 
             model, dataset = snapshot.run.model(snapshot.frame), snapshot.dataset
             browser = Browser(Evaluation(model, dataset.test, name=dataset.name))
-            return Candidate(model, f"epoch {snapshot.frame.kept.number:,}", browser)
+            return Candidate(
+                model, label or f"epoch {snapshot.frame.kept.number:,}", browser, learned=lambda: dataset
+            )
 
         self.browser, self.notice = None, "Scoring…"
         self._loading.ask(work, self._adopt)
@@ -141,7 +154,8 @@ class Exam(State):
         self.changed()
 
     def _adopt(self, candidate: Candidate) -> None:
-        self.model, self.label, self.browser, self.notice = candidate
+        self.model, self.label, self.browser, self.notice, learned = candidate
+        self._learned = learned or self._learned
         self.reader.use(candidate.model, candidate.label)
         for warning in self.browser.evaluation.warnings[:3] if self.browser else ():
             self.say(warning, "warning")

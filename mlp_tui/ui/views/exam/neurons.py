@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from mlp_tui.ui.paint.lines import Line, Link, centred, message, window
 from mlp_tui.ui.paint.pictures import picture, to_levels
+from mlp_tui.ui.state.explanation import Neuron
 from mlp_tui.ui.widgets.canvas import Canvas
 
-Neuron = tuple[int, int]  # A hidden layer, and a neuron in it.
 _PATCHES = ((16, 8), (12, 6), (8, 4), (6, 3), (4, 2), (3, 1), (2, 1), (1, 1))  # Cells across and down.
 
 

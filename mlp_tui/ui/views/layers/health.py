@@ -153,8 +153,8 @@ class Health(LayersView):
         self.histograms.first += step
         self.histograms.refresh()
 
-    def _show(self, history: GradientHistory, checkup: Checkup | None) -> None:
-        if history is not self.gradients.history:
+    def _show(self, history: GradientHistory | None, checkup: Checkup | None) -> None:
+        if history is None or history is not self.gradients.history:
             return
         if checkup:
             history.add(checkup)

@@ -105,7 +105,7 @@ def _flat_bins(layer: LayerHealth, bins: int) -> np.ndarray:
     if layer.activation in ("sigmoid", "tanh"):
         ends = max(1, round(bins * (1 - FLAT) / 2))
         return (np.arange(bins) < ends) | (np.arange(bins) >= bins - ends)
-    return (np.arange(bins) == 0) & (layer.activation == "relu")
+    return np.arange(bins) < (1 if layer.activation == "relu" else 0)
 
 
 def _histogram(layer: LayerHealth, role: str, width: int, height: int, side: int, hidden: bool) -> list[Line]:
