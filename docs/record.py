@@ -12,7 +12,7 @@ from tests.ui.terminal import Terminal
 SIZE = (112, 34)
 CELL_WIDTH, CELL_HEIGHT = 9, 18
 FRAME_SECONDS = 0.2
-RIGHT, DOWN = "\x1b[C", "\x1b[B"
+RIGHT = "\x1b[C"
 # Keys to press, the words to wait for, and how many seconds to film.
 SCRIPT = [
     ("+", "Network 2-3-1", 5.4),
@@ -23,8 +23,7 @@ SCRIPT = [
     ("w", "First-layer", 1.4),
     ("3", "baseline", 0.8),
     *[("m", "baseline", 0.8)] * 2,
-    ("H", "↑ test", 0),
-    (f" {DOWN} a", "↑ test", 1.8),
+    ("H", "↑ test", 1.6),
 ]
 
 

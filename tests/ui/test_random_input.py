@@ -13,7 +13,7 @@ from tests.ui.driving import running, until
 
 EVENTS = int(os.environ.get("MLP_TUI_EVENTS", "400"))
 SEED = int(os.environ.get("MLP_TUI_SEED", "1"))
-LETTERS = "123123123abcdefghijklmnoprstuvwxyzHLMRTWZ.,+-=?[]0"
+LETTERS = "123123123abcdefghijklmnoprstuvwxyzFHILMNRSTVWZ.,+-=?[]0"
 NAMED_KEYS = ["left", "right", "up", "down"] * 5 + ["enter", "escape", "space"] * 4
 NAMED_KEYS += [
     "tab",

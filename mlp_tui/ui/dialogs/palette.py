@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from textual.await_complete import AwaitComplete
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 
 from mlp_tui.ui.paint.look import look_of
@@ -20,6 +21,10 @@ class Palette(CommandPalette):
 
     def __init__(self, commands: list[Command]) -> None:
         super().__init__([_provider_of(commands)], placeholder="Type the name of a feature")
+
+    def dismiss(self, result: None = None) -> AwaitComplete:
+        """A second key or click may arrive before the first has closed it."""
+        return super().dismiss(result) if self.is_active else AwaitComplete.nothing()
 
 
 def _provider_of(commands: list[Command]) -> type[Provider]:

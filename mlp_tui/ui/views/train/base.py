@@ -87,7 +87,7 @@ def _progress(session: Session, snapshot: Snapshot, width: int) -> Line:
     epoch = min(frame.epoch + (session.learning or bool(frame.position)), total)
     left: Line = [(" epoch ", "dim"), (f"{epoch:>{len(str(total))}}/{total} ", "bold text")]
     right: Line = [(f" {frame.position:>{len(size)},}/{size} ", "dim")]
-    if session.moving:
+    if session.moving and snapshot.speed:
         right += [(f"{snapshot.speed:>9,.0f}", "bold text"), (f" {noun}/s ", "dim")]
     elif not session.learning and not frame.position and frame.kept.test:
         kept = f" at epoch {frame.kept.number}" if frame.kept.number != frame.epoch else ""
