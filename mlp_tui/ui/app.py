@@ -13,7 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
 from mlp_tui.errors import MlpError
-from mlp_tui.lessons import Lesson, list_lessons
+from mlp_tui.lessons import Lesson, is_done, lesson_after, list_lessons
 from mlp_tui.options import Options
 from mlp_tui.text import shortened
 from mlp_tui.ui.commands import app_commands, screen_commands
@@ -26,12 +26,14 @@ from mlp_tui.ui.paint.look import PALETTES, look_of, theme_for
 from mlp_tui.ui.preferences import remember_theme, remembered_theme
 from mlp_tui.ui.screens.base import FilesGiven, MainScreen
 from mlp_tui.ui.screens.gates import GatesScreen
-from mlp_tui.ui.screens.learning import TestWanted
+from mlp_tui.ui.screens.learning import ReportWanted, TestWanted
 from mlp_tui.ui.start import Display, Start
 from mlp_tui.ui.state.background import in_background, say
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.pace import FLAT_OUT
 from mlp_tui.ui.state.playground import Playground
+from mlp_tui.ui.state.progress import Progress
+from mlp_tui.ui.state.reporting import Reporter
 from mlp_tui.ui.state.routing import screen_for, suits_gates
 from mlp_tui.ui.state.saver import Saver
 from mlp_tui.ui.state.workshop import Workshop
@@ -75,10 +77,10 @@ class MlpApp(App[None], inherit_bindings=False):
         super().__init__()
         self._start = start or Start()
         self.refusal: MlpError | None = None  # Why what the command asked for could not start.
-        self.lesson: Lesson | None = None
-        self._lesson_under_test: Lesson | None = None
+        self.progress: Progress | None = None  # Through the open lesson.
+        self._lesson_under_test: Progress | None = None
         self._everywhere = list(described(self.BINDINGS))
-        self.saver = Saver(self)
+        self.saver, self.reporter = Saver(self), Reporter(self)
         self.playground = Playground(self, self.saver, 1 / display.fps)
         self.workshop = Workshop(self, self.saver, 1 / display.fps)
         self.playground.listener = partial(self._changed, "gates")
@@ -151,8 +153,21 @@ class MlpApp(App[None], inherit_bindings=False):
         screen.open_view(view)
 
     async def open_lesson(self, lesson: Lesson) -> None:
-        self.lesson = lesson
+        self.progress = Progress(self, lesson, self._redraw_lesson)
         await self.watch_run(lesson.options, lesson=lesson)
+
+    async def on_next_lesson_wanted(self) -> None:
+        if (progress := self.progress) is None:
+            return
+        progress.finish_reading()
+        if following := lesson_after(progress.lesson):
+            await self.open_lesson(following)
+        else:
+            say(self, "That was the last lesson.")
+            self.action_lessons()
+
+    def on_report_wanted(self, event: ReportWanted) -> None:
+        self.reporter.on_run(event.snapshot, event.file)
 
     def on_files_given(self, event: FilesGiven) -> None:
         """No run ends until it is clear what the file is."""
@@ -192,6 +207,7 @@ class MlpApp(App[None], inherit_bindings=False):
         last = [bench.subject for bench in benches if bench.subject]
         summed_up = {session.keeper.path for session in last if session.keeper}
         others = [f"Kept {path}" for path in self.saver.kept if path not in summed_up and path.exists()]
+        others += [f"Wrote {page}" for page in self.reporter.pages]
         faults = [f"Not saved: {fault}" for fault in self.saver.faults]
         return [*others, *(line for session in last for line in session.summary()), *faults]
 
@@ -241,15 +257,20 @@ class MlpApp(App[None], inherit_bindings=False):
 
         async def chosen(index: int | None) -> None:
             if index == len(lessons):
-                self.lesson = None
+                self.progress = None
                 self._changed(self.current_mode, slow_too=True)
             elif index is not None:
                 await self.open_lesson(lessons[index])
 
-        items = [(lesson.name, lesson.title) for lesson in lessons]
-        if self.lesson:
-            items.append(("close", "Leave the lesson"))
-        self.push_screen(Choice("Lessons", items), chosen)
+        done = list(map(is_done, lessons))
+        items = [
+            (f"{'✓' if ticked else '·'} {lesson.name}", lesson.title)
+            for lesson, ticked in zip(lessons, done, strict=True)
+        ]
+        if self.progress:
+            items.append(("  close", "Leave the lesson"))
+        title, first = f"Lessons: {sum(done)} of {len(done)} done", 0 if all(done) else done.index(False)
+        self.push_screen(Choice(title, items, first), chosen)
 
     def action_runs(self) -> None:
         from mlp_tui.ui.dialogs.runs import RunsDialog
@@ -264,23 +285,31 @@ class MlpApp(App[None], inherit_bindings=False):
                 self.test.switch_to(self.test.home)
                 await self.action_show("test")
 
-        self.push_screen(RunsDialog(self.saver), chosen)
+        self.push_screen(RunsDialog(self.saver, self.reporter), chosen)
 
     def _changed(self, name: str, slow_too: bool) -> None:
         if (screen := self.main) is None:
             return
         if slow_too:
-            screen.show_lesson(self._lesson_on(screen.NAME))
+            screen.show_lesson(progress := self._lesson_on(screen.NAME))
+            if progress and isinstance(screen.state, Bench):
+                progress.watch(screen.state.subject)
             screen.stage.top_bar.news = self._news(screen.NAME)
         if name == screen.NAME:
             screen.update(slow_too)
 
-    def _lesson_on(self, name: str) -> Lesson | None:
+    def _lesson_on(self, name: str) -> Progress | None:
         """The open lesson, while that screen shows what it is about."""
         if name == "test":
-            return self.lesson if self.lesson is self._lesson_under_test else None
+            return self.progress if self.progress is self._lesson_under_test else None
         bench = self.playground if name == "gates" else self.workshop
-        return self.lesson if self.lesson and self.lesson.options.data == bench.options.data else None
+        on_show = self.progress and self.progress.lesson.options.data == bench.options.data
+        return self.progress if on_show else None
+
+    def _redraw_lesson(self) -> None:
+        if screen := self.main:
+            screen.stage.rearrange()
+            screen.stage.banner.refresh()
 
     def _news(self, in_view: str) -> tuple[str, str]:
         benches: dict[str, Bench] = {"train": self.workshop, "gates": self.playground}
@@ -296,7 +325,8 @@ class MlpApp(App[None], inherit_bindings=False):
         """A table with two numbers is better seen on a map."""
         self.playground.begin(options, output)
         await self.action_show("gates")
-        self.gates.open_view(self.lesson.view if self.lesson and self.lesson.options is options else "run")
+        lesson = self.progress.lesson if self.progress else None
+        self.gates.open_view(lesson.view if lesson and lesson.options is options else "run")
 
     def _complain(self, error: MlpError) -> None:
         say(self, str(error), "error")

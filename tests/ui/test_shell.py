@@ -80,7 +80,7 @@ async def test_help_lists_every_view_and_every_key_of_each(name):
 
 @pytest.mark.parametrize(
     ("typed", "words"),
-    [("backprop", "gradients"), ("dropout", "silenced"), ("eraser", "eraser ╮"), ("capacity", "Try:")],
+    [("backprop", "gradients"), ("dropout", "silenced"), ("eraser", "eraser ╮"), ("capacity", "Goal:")],
 )
 async def test_the_palette_finds_a_feature_by_its_name(typed, words):
     async with running() as pilot:
@@ -113,10 +113,10 @@ async def test_a_picker_floats_over_the_screen_and_a_lesson_folds():
         await until(pilot, "capacity")
         assert "1 Gates" in screen_text(pilot)
         await click_on(pilot, "capacity")
-        await until(pilot, "Try:")
+        await until(pilot, "Three hidden neurons")
         await pilot.press("i")
         await until(pilot, "shows the lesson")
-        assert "Try:" not in screen_text(pilot)
+        assert "Three hidden neurons" not in screen_text(pilot)
 
 
 @pytest.mark.parametrize("lesson", list_lessons()[0], ids=lambda lesson: lesson.name)

@@ -20,6 +20,7 @@ from mlp_tui.ui.paint.curves import ScaleKind, Series, curves, legend
 from mlp_tui.ui.paint.lines import Line, message, prose, spread
 from mlp_tui.ui.paint.look import RUN_ROLES, look_of
 from mlp_tui.ui.state.background import Latest, say
+from mlp_tui.ui.state.reporting import Reporter
 from mlp_tui.ui.state.saver import Saver
 from mlp_tui.ui.widgets.bars import KeyBar, Offer
 from mlp_tui.ui.widgets.canvas import Label
@@ -61,15 +62,16 @@ class RunsDialog(Dialog):
         key("space", "tick", "tick", "Tick a run, to lay its curve over the others"),
         replace(key("enter", "test", "test", "Test the run's network"), priority=True),
         key("c", "go_on", "continue", "Go on training from its weights"),
+        key("P", "report", "report", "Write a report on the ticked runs, or on this one"),
         key("r", "rename", "rename", "Rename it"),
         key("d,delete", "delete", "delete", "Delete it"),
         key("a", "swap_axis", "axis", "Error or accuracy"),
         key("H", "close", "close", "Close the runs", footer=False),
     ]
 
-    def __init__(self, saver: Saver) -> None:
+    def __init__(self, saver: Saver, reporter: Reporter) -> None:
         super().__init__()
-        self._saver = saver
+        self._saver, self._reporter = saver, reporter
         self._runs: Sequence[PastRun] | None = None  # None while they are being read.
         self._ticked: list[Path] = []
         self._accuracy_first = False
@@ -117,6 +119,10 @@ class RunsDialog(Dialog):
     def action_go_on(self) -> None:
         if run := self.chosen:
             self.action_close(Wanted(run.path, to_continue=True))
+
+    def action_report(self) -> None:
+        if run := self.chosen:
+            self._reporter.on_files(self._ticked or [run.path])
 
     def action_rename(self) -> None:
         def named(name: str | None) -> None:

@@ -54,15 +54,17 @@ class Page(Dialog):
 class Choice(Dialog):
     """Gives the number of the item chosen, or None. An item is a name and a few words about it."""
 
-    def __init__(self, title: str, items: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, title: str, items: Sequence[tuple[str, str]], first: int = 0) -> None:
         super().__init__()
-        self._title, self._items = title, items
+        self._title, self._items, self._first = title, items, first
 
     def compose(self) -> ComposeResult:
         side = min(30, max((cell_len(printable(name)) for name, _ in self._items), default=0))
         look = look_of(self.app)
         rows = (look.text((fitted(name, side), "text"), (f"  {about}", "dim")) for name, about in self._items)
-        yield self.sheet(self._title, "enter chooses · ", OptionList(*rows))
+        choices = OptionList(*rows)
+        choices.highlighted = self._first
+        yield self.sheet(self._title, "enter chooses · ", choices)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_close(event.option_index)

@@ -13,13 +13,13 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
-from mlp_tui.lessons import Lesson
 from mlp_tui.ui.dialogs.simple import Page
 from mlp_tui.ui.dropping import dropped_paths
-from mlp_tui.ui.keys import allowed, declared, key
+from mlp_tui.ui.keys import allowed, declared, key, pair
 from mlp_tui.ui.paint.lines import message
+from mlp_tui.ui.state.progress import Progress
 from mlp_tui.ui.views.base import OpenView, Shown, View, opens_view
-from mlp_tui.ui.widgets.banner import LessonBanner
+from mlp_tui.ui.widgets.banner import LessonBanner, whole_text
 from mlp_tui.ui.widgets.bars import KeyBar, Offer, TopBar
 from mlp_tui.ui.widgets.board import Board, Places, blank, rows
 from mlp_tui.ui.widgets.canvas import Canvas, Label
@@ -39,6 +39,10 @@ class FilesGiven(Message):
         self.paths = paths
 
 
+class NextLessonWanted(Message):
+    pass
+
+
 class Stage(Board):
     def __init__(self, screen: str, doors: Sequence[Binding]) -> None:
         self.top_bar, self.banner, self.key_bar = TopBar(screen, doors), LessonBanner(), KeyBar()
@@ -47,12 +51,12 @@ class Stage(Board):
         self.view: View[Any] | None = None
 
     def lesson_fits(self, area: Region) -> bool:
-        return len(self.banner.whole(area.width)) <= area.height - 2 - LEAST_VIEW
+        return len(self.banner.unfolded(area.width)) <= area.height - 2 - LEAST_VIEW
 
     def place(self, area: Region) -> Places:
         if area.width < LEAST_WIDTH or area.height < LEAST_HEIGHT:
             return {self.too_small: area}
-        lesson = len(self.banner.whole(area.width))
+        lesson = len(self.banner.unfolded(area.width))
         if self.banner.folded or not self.lesson_fits(area) or (self.view and self.view.zoomed is not None):
             lesson = min(lesson, 1)
         top, banner, middle, bottom = rows(area, 1, lesson, 1.0, 2 if area.height >= TALL else 1)
@@ -72,6 +76,16 @@ class MainScreen(Screen[None], Generic[Shown], inherit_bindings=False):
             "Z", "zoom", "zoom", "Zoom: each panel in turn fills the terminal. A click on its title does too"
         ),
         key("i", "fold_lesson", "lesson", "Fold the open lesson's text, or show it", footer=False),
+        *pair(
+            "less_than_sign",
+            "greater_than_sign",
+            "lesson_step",
+            "lesson step",
+            "The lesson's step before; the next one",
+            False,
+        ),
+        key("I", "answer", "answer", "Show the answer to the lesson's question, or hide it", footer=False),
+        key("N", "next_lesson", "next lesson", "Go on to the next lesson", footer=False),
     ]
 
     def __init__(self, state: Shown, everywhere: Sequence[Binding]) -> None:
@@ -137,9 +151,9 @@ class MainScreen(Screen[None], Generic[Shown], inherit_bindings=False):
                 earlier.closed()
                 self._present()
 
-    def show_lesson(self, lesson: Lesson | None) -> None:
-        if lesson is not self.stage.banner.lesson:
-            self.stage.banner.lesson, self.stage.banner.folded = lesson, False
+    def show_lesson(self, progress: Progress | None) -> None:
+        if progress is not self.stage.banner.progress:
+            self.stage.banner.progress, self.stage.banner.folded = progress, False
             self.stage.redraw()
 
     def update(self, slow_too: bool) -> None:
@@ -184,14 +198,36 @@ class MainScreen(Screen[None], Generic[Shown], inherit_bindings=False):
         self.update(slow_too=True)
 
     def may_fold_lesson(self) -> bool:
-        return self.stage.banner.lesson is not None
+        return self.stage.banner.progress is not None
+
+    may_lesson_step = may_next_lesson = may_fold_lesson
 
     def action_fold_lesson(self) -> None:
+        self._fold_lesson(not self.stage.banner.folded)
+
+    def action_lesson_step(self, step: int) -> None:
+        if progress := self.stage.banner.progress:
+            progress.turn(step)
+            self._fold_lesson(False)
+
+    def may_answer(self) -> bool:
+        return (progress := self.stage.banner.progress) is not None and bool(progress.lesson.answer)
+
+    def action_answer(self) -> None:
+        if progress := self.stage.banner.progress:
+            progress.toggle_answer()
+            self._fold_lesson(False)
+
+    def action_next_lesson(self) -> None:
+        self.post_message(NextLessonWanted())
+
+    def _fold_lesson(self, folded: bool) -> None:
+        """A lesson that has no room above the view is read on a page of its own."""
         banner = self.stage.banner
-        if banner.lesson and (self.view.zoomed is not None or not self.stage.lesson_fits(self.size.region)):
-            self.app.push_screen(Page(banner.lesson.title, [banner.lesson.text, banner.lesson.question]))
+        if banner.progress and (self.view.zoomed is not None or not self.stage.lesson_fits(self.size.region)):
+            self.app.push_screen(Page(banner.progress.lesson.title, whole_text(banner.progress)))
         else:
-            banner.folded = not banner.folded
+            banner.folded = folded
             self.stage.redraw()
 
     def _close_view(self) -> None:

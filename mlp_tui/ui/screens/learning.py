@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from textual.binding import BindingType
@@ -23,6 +24,12 @@ class TestWanted(Message):
         self.snapshot = snapshot
 
 
+class ReportWanted(Message):
+    def __init__(self, snapshot: Snapshot, file: Path | None) -> None:
+        super().__init__()
+        self.snapshot, self.file = snapshot, file
+
+
 class LearningScreen(MainScreen[AnyBench]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("full_stop", "step", "step", "Learn one example (or one batch)"),
@@ -33,6 +40,7 @@ class LearningScreen(MainScreen[AnyBench]):
         ),
         key("R", "next_seed", "next seed", "Restart with the next seed"),
         key("s", "save", "save", "Keep these very weights in a file of their own"),
+        key("P", "report", "report", "Write a report on this run: a page, and figures for slides"),
     ]
 
     def may_pause(self) -> bool:
@@ -63,7 +71,7 @@ class LearningScreen(MainScreen[AnyBench]):
     def may_restart(self) -> bool:
         return self.state.session is not None
 
-    may_next_seed = may_save = may_test = may_pace = may_restart
+    may_next_seed = may_report = may_save = may_test = may_pace = may_restart
 
     def action_restart(self) -> None:
         self.state.restart()
@@ -78,6 +86,10 @@ class LearningScreen(MainScreen[AnyBench]):
     def action_test(self) -> None:
         if snapshot := self._sound_snapshot():
             self.post_message(TestWanted(snapshot))
+
+    def action_report(self) -> None:
+        if (snapshot := self._sound_snapshot()) and (session := self.state.subject):
+            self.post_message(ReportWanted(snapshot, session.keeper.path if session.keeper else None))
 
     def _sound_snapshot(self) -> Snapshot | None:
         snapshot = self.state.subject and self.state.subject.snapshot
