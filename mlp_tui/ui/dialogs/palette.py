@@ -24,7 +24,7 @@ class Palette(CommandPalette):
 
     def dismiss(self, result: None = None) -> AwaitComplete:
         """A second key or click may arrive before the first has closed it."""
-        return super().dismiss(result) if self.is_active else AwaitComplete.nothing()
+        return super().dismiss(result) if self.is_active else AwaitComplete()
 
 
 def _provider_of(commands: list[Command]) -> type[Provider]:

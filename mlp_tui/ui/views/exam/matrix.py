@@ -44,7 +44,7 @@ class Matrix(Canvas):
         heading = "".join(f" {fitted(names[said], each - 1, right=True)}" for said in across)
         lines: list[Line] = [[(" " * side + heading + "right".rjust(_SHARE_WIDTH), "dim")]]
         for truth in down:
-            line: Line = [(fitted(names[truth], side, right=True), "dim")]
+            line: Line = [(fitted(names[truth], side - 1, right=True) + " ", "dim")]
             for said in across:
                 count = int(counts[truth, said])
                 role = (

@@ -33,6 +33,10 @@ def sizes_note(dataset: Dataset | None) -> Line:
     return [(f"{len(dataset.train):,} train · {len(dataset.test):,} test", "dim")] if dataset else []
 
 
+def start_note(dataset: Dataset | None) -> Line:
+    return [("enter", "bold accent"), (" starts learning", "text")] if dataset else []
+
+
 def split_note(dataset: Dataset) -> Line:
     return [(f"Split, {dataset.split.kind}: ", "bold text"), (f"{dataset.split.why.rstrip('.')}.", "dim")]
 
@@ -93,7 +97,7 @@ class ColumnList(Panel):
 
     def redraw(self) -> None:
         columns, dataset, look = self._workshop.columns, self._workshop.dataset, look_of(self.app)
-        self.label(dataset.name if dataset else "Columns", sizes_note(dataset), [])
+        self.label(dataset.name if dataset else "Columns", sizes_note(dataset), start_note(dataset))
         if self.outer_size and self._listed != (columns, look):
             self._listed, row = (columns, look), self.table.cursor_row
             self.table.clear(columns=True).add_columns("column", "role", "why", "values")

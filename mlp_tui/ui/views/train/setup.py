@@ -15,7 +15,7 @@ from mlp_tui.ui.state.dials import Dial, onward, option_dials
 from mlp_tui.ui.state.workshop import Workshop
 from mlp_tui.ui.views.base import OpenView
 from mlp_tui.ui.views.form import FormView
-from mlp_tui.ui.views.train.columns import data_notes, first_rows, role_style, sizes_note
+from mlp_tui.ui.views.train.columns import data_notes, first_rows, role_style, sizes_note, start_note
 from mlp_tui.ui.widgets.board import Places, columns
 from mlp_tui.ui.widgets.canvas import Canvas
 from mlp_tui.ui.widgets.form import Form
@@ -29,7 +29,7 @@ class Preview(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
         workshop, dataset = self._workshop, self._workshop.dataset
         self.title, self.note = dataset.name if dataset else "Data", sizes_note(dataset)
-        self.legend = [("enter", "bold accent"), (" starts learning", "text")] if dataset else []
+        self.legend = start_note(dataset)
         if workshop.columns:
             return self._columns(width, height)
         if workshop.loaded is None:
