@@ -39,6 +39,8 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
 def trimmed(cell: str) -> str:
+    if cell.isascii() and cell.isalnum():  # Only for speed.
+        return cell
     text = " ".join(unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).split())
     return text[1:-1] if len(text) > 2 and text[0] == text[-1] == "'" else text
 

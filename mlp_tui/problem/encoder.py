@@ -28,7 +28,7 @@ from mlp_tui.problem.fitting import Rows
 
 MAX_INPUT_VALUES = 1_000_000_000  # Rows times inputs: 4 GB of float32.
 ALL = slice(None)
-_BLOCK_VALUES = 100_000
+_BLOCK_VALUES = 300_000
 
 
 def encode_rows(encoding: Encoding, rows: Any, warn: Warn) -> NDArray[np.float32]:

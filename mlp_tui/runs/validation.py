@@ -28,5 +28,9 @@ def held_back(dataset: Dataset, examples: Examples, settings: Settings) -> list[
     # One mistyped row is answered ever more surely and wrongly, and would make an early epoch look best.
     numbers = [each for each in dataset.encoding.features if isinstance(each, Number) and each.squashed]
     places = np.array([dataset.encoding.places[number.name][0] for number in numbers], np.intp)
-    tame = [rows[(np.abs(train.inputs[np.ix_(rows, places)]) < _WILD).all(axis=1)] for rows in chosen]
-    return [kept if len(kept) >= 0.7 * len(rows) else rows for kept, rows in zip(tame, chosen, strict=True)]
+    tame: list[NDArray[Any]] = []
+    for rows in chosen:
+        furthest = np.abs(train.inputs[np.ix_(rows, places)]).max(axis=1, initial=0)
+        kept = rows[furthest < _WILD]
+        tame.append(kept if len(kept) >= 0.7 * len(rows) else rows)
+    return tame
