@@ -13,7 +13,7 @@ from mlp_tui.options import Group, Options
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Columns, Pixels
 from mlp_tui.readers.catalogue import load_dataset, reader_for
-from mlp_tui.runs.adoption import examples_for, same_rows, whole_table_for, with_classes_of
+from mlp_tui.runs.adoption import adopted, examples_for, same_rows, whole_table_for, with_classes_of
 from mlp_tui.runs.evaluation import Evaluation, evaluate_unseen, learned_rows
 from mlp_tui.runs.model import Model
 from mlp_tui.runs.own_data import NOT_FOUND, files_of, is_own_file, own_data, read_as_before
