@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import subprocess
 import sys
 import tempfile
@@ -11,22 +12,39 @@ from typing import Any
 
 import click
 
-from benchmarks import report
+from benchmarks import report, waits, whole_runs
 from benchmarks.jobs import SECTIONS
 from benchmarks.processes import ROOT
 from benchmarks.suite import suite_table
 from benchmarks.tables import install
-from benchmarks.waits import TABLES
 
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("NUMBA", "OMP", "OPENBLAS", "MKL")}
 ONE_THREAD["MANTISSA_THREADS"] = "1"
+ONLY_AVX2 = {
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "",
+    "OPENBLAS_CORETYPE": "Haswell",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+}
+TABLES = {"xor": whole_runs.xor, "cores": whole_runs.cores, **waits.TABLES}
 
 
 def races(sections: list[str], threads: str, repeats: int) -> Iterator[dict[str, Any]]:
+    if usual := [key for key in sections if not SECTIONS[key].avx2]:
+        yield from _race(usual, threads, repeats, {})
+    held = [key for key in sections if SECTIONS[key].avx2]
+    if held and platform.machine().lower() in ("x86_64", "amd64"):
+        yield from _race(held, threads, repeats, ONLY_AVX2)
+
+
+def _race(sections: list[str], threads: str, repeats: int, cpu: dict[str, str]) -> Iterator[dict[str, Any]]:
     command = [sys.executable, "-m", "benchmarks.race", str(repeats), *sections]
     # A kernel forced on OpenBLAS would slow the rivals.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
-    environment |= ONE_THREAD if threads == "one" else {}
+    environment |= cpu | (ONE_THREAD if threads == "one" else {})
     with subprocess.Popen(
         command, env=environment, cwd=ROOT, stdout=subprocess.PIPE, encoding="utf-8"
     ) as race:

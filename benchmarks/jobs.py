@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 DATASETS = ("banknote", "wine_quality", "covertype", "mnist", "higgsml", "dimuon")
-FRAMEWORKS = ("scikit-learn", "PyTorch", "mantissa C", "mantissa NumPy")
+POPULAR = ("scikit-learn", "PyTorch")
+FRAMEWORKS = (*POPULAR, "mantissa C", "mantissa NumPy")
 JAX = ("JAX",)
 KERAS = ("Keras",) if find_spec("keras") else ()  # It joins if it is installed.
 MADE_UP = "made-up"
@@ -26,6 +27,7 @@ class Job:
     batch: int = 32
     rate: float = 0.01
     momentum: float = 0.0
+    adam: bool = False
     epochs: int = 5
     rows: int | None = None  # By default the dataset's class-balanced subset.
     classic: bool = False  # Sigmoid outputs, squared error and small uniform weights.
@@ -40,6 +42,7 @@ class Section:
     target: float
     jobs: tuple[Job, ...]
     onlookers: tuple[str, ...] = ()  # Timed too.
+    avx2: bool = False  # Every library is held to AVX2, as on most laptops.
 
 
 _ONLINE = Job("bytes", "mnist", (100,), "sigmoid", 1, 0.1, epochs=3, rows=60_000, classic=True, pixels=True)
@@ -65,10 +68,16 @@ _PREDICTIONS = tuple(
 
 SECTIONS = {
     "online": Section(
-        "Online SGD on MNIST", JAX, 6, (_ONLINE, replace(_ONLINE, name="floats", pixels=False))
+        "Online SGD on MNIST", JAX, 7, (_ONLINE, replace(_ONLINE, name="floats", pixels=False))
     ),
     "datasets": Section("Batch 32 on six datasets", FRAMEWORKS, 2, _PROTOCOL, JAX + KERAS),
-    "large": Section("The same on 20,000 rows", JAX, 1, tuple(replace(j, rows=20_000) for j in _PROTOCOL)),
+    "adam": Section(
+        "The same with Adam", POPULAR, 2, tuple(replace(j, adam=True, rate=0.001) for j in _PROTOCOL)
+    ),
+    "avx2": Section("The same with SGD and only AVX2", POPULAR, 2, _PROTOCOL, avx2=True),
+    "large": Section(
+        "The same with SGD on 20,000 rows", JAX, 1, tuple(replace(j, rows=20_000) for j in _PROTOCOL)
+    ),
     "shapes": Section("Other shapes", FRAMEWORKS, 1, _UNTUNED, JAX),
     "predict": Section("Prediction", FRAMEWORKS, 1, _PREDICTIONS),
 }

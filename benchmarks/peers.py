@@ -24,6 +24,7 @@ def ours(job: Job, X: Array, y: Array) -> Predict:
     model = MLPClassifier(
         job.hidden,
         job.activation,
+        optimizer="adam" if job.adam else "sgd",
         rate=job.rate,
         momentum=job.momentum,
         batch_size=job.batch,
@@ -42,7 +43,7 @@ def scikit_learn(job: Job, X: Array, y: Array) -> Predict:
     model = MLPClassifier(
         job.hidden,
         job.activation,
-        solver="sgd",
+        solver="adam" if job.adam else "sgd",
         alpha=0,
         batch_size=job.batch,
         learning_rate_init=job.rate,
@@ -59,7 +60,7 @@ def mantissa(backend: str) -> Callable[[Job, Array, Array], Predict | None]:
     def fit(job: Job, X: Array, y: Array) -> Predict | None:
         from mantissa_mlp import MLP
 
-        if job.momentum:
+        if job.momentum or job.adam:
             return None
         return (
             MLP(job.hidden, job.activation, backend=backend)
@@ -76,6 +77,11 @@ def pytorch(job: Job, X: Array, y: Array) -> Predict:
 
     flat = [torch.from_numpy(array).requires_grad_() for array in _first_parameters(job, X, y)]
     velocities = [torch.zeros_like(tensor) for tensor in flat] if job.momentum else []
+    if job.adam:
+        means, squares = ([torch.zeros_like(tensor) for tensor in flat] for _ in range(2))
+        updates = torch.zeros(())
+        rule = {"lr": job.rate, "beta1": 0.9, "beta2": 0.999, "weight_decay": 0.0, "eps": 1e-8}
+        rule |= {"amsgrad": False, "maximize": False}
     activate, layers = getattr(torch, f"{job.activation}_"), list(zip(flat[::2], flat[1::2], strict=True))
 
     def logits(a: Any) -> Any:
@@ -90,6 +96,9 @@ def pytorch(job: Job, X: Array, y: Array) -> Predict:
         for rows, wanted in zip(inputs[order].split(job.batch), labels[order].split(job.batch), strict=True):
             steps = torch.autograd.grad(torch.nn.functional.cross_entropy(logits(rows), wanted), flat)
             with torch.no_grad():
+                if job.adam:
+                    torch._fused_adam_(flat, steps, means, squares, [], [updates.add_(1)] * len(flat), **rule)
+                    continue
                 if job.momentum:
                     torch._foreach_mul_(velocities, job.momentum)
                     torch._foreach_add_(velocities, steps)

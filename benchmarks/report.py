@@ -65,7 +65,7 @@ def summary(results: Results) -> str:
             spans = (
                 " to ".join(dict.fromkeys([f"{min(each):.1f}x", f"{max(each):.1f}x"])) for each in ratios
             )
-            against = section.rivals[0] if len(section.rivals) == 1 else "scikit-learn, PyTorch, mantissa"
+            against = ", ".join(dict.fromkeys(name.split()[0] for name in section.rivals))
             rows.append((section.title, against, f"{section.target:g}x", *spans))
     return markdown(rows)
 
