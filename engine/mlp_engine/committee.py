@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from mlp_engine import threads
 from mlp_engine.compiled import entry_point, kernel
 from mlp_engine.errors import MlpError
-from mlp_engine.examples import unlabelled
+from mlp_engine.examples import empty_source, unlabelled
 from mlp_engine.layout import Floats, Indices, Results, Source, padded
 from mlp_engine.network import Network
 from mlp_engine.runner import THREAD_SWEEP
@@ -67,8 +67,11 @@ class Committee:
         _, rows, outputs = answers.shape
         results = Results(np.empty(rows, np.int32), np.empty(rows), np.empty((rows, outputs), answers.dtype))
         mean = np.zeros((1, padded(outputs)), answers.dtype)
-        arguments = self.networks[0].table, answers, mean, source, results, cross_entropy, classes
-        return results, entry_point(_judge_mean, answers.dtype, *arguments)(*arguments)
+        buffers = self.networks[0].table, answers, mean
+        judge_mean = entry_point(
+            _judge_mean, answers.dtype, *buffers, empty_source(answers.dtype), results, True, True
+        )
+        return results, judge_mean(*buffers, source, results, cross_entropy, classes)
 
 
 @kernel

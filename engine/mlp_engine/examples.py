@@ -99,6 +99,13 @@ def unlabelled(inputs: ArrayLike, shape: Shape, dtype: np.dtype[Any], classes: i
     return Source(_NO_PIXELS, rows, order, _NO_LABELS, nothing, _NO_WEIGHTS, bits)
 
 
+def empty_source(dtype: np.dtype[Any]) -> Source:
+    """For compiling. Real rows may be read-only, which numba would take for another type."""
+    return Source(
+        _NO_PIXELS, _NO_FLOATS[dtype], _NO_LABELS, _NO_LABELS, _NO_FLOATS[dtype], _NO_WEIGHTS, False
+    )
+
+
 @lru_cache(maxsize=8)
 def target_rows(classes: int, outputs: int, dtype: np.dtype[Any]) -> Floats:
     """The outputs wanted for each class: a 1 in its place or, with fewer outputs, its number in binary."""

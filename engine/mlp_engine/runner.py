@@ -10,7 +10,7 @@ from numba import typeof
 from mlp_engine import threads
 from mlp_engine.compiled import address_of, entry_point
 from mlp_engine.errors import MlpError
-from mlp_engine.examples import check_finite, unlabelled
+from mlp_engine.examples import check_finite, empty_source
 from mlp_engine.layout import (
     BLOCK,
     LANES,
@@ -81,6 +81,12 @@ class Runner:
     def rule(self) -> Rule:
         return self.kit.rule
 
+    @property
+    def most_sharers(self) -> int:
+        """Over how many threads it would pay to spread a batch that is learned."""
+        batch = self.rule.batch_size
+        return min(self.shape.weight_count * batch // THREAD_BATCH, batch // THREAD_EXAMPLES)
+
     def follow(self, rule: Rule) -> None:
         """Learn by another rule, in batches of the same size."""
         self.kit = self.kit._replace(rule=rule._replace(batch_size=self.rule.batch_size))
@@ -147,15 +153,17 @@ class Runner:
 
     def _share_batches(self, source: Source, results: Results, span: Span, parts: int) -> None:
         """Each batch needs the weights that the last one left, so the threads work on one at a time."""
-        multiplications = self.shape.weight_count * self.rule.batch_size
-        parts = min(parts, multiplications // THREAD_BATCH, self.rule.batch_size // THREAD_EXAMPLES)
+        parts = min(parts, self.most_sharers)
         if parts < 2:
             self.run_alone(source, results, span)
             return
         if len(self.kit.scratch.inputs) < parts:
             self.kit = self.kit._replace(scratch=self._scratch_for(parts, self.rule.batch_size))
         kit = self.kit._replace(counters=np.zeros(COUNTERS, np.int64))
-        kit.counters[PARTS], kit.counters[PATIENCE] = parts, _patience(multiplications)
+        kit.counters[PARTS], kit.counters[PATIENCE] = (
+            parts,
+            _patience(self.shape.weight_count * self.rule.batch_size),
+        )
         threads.until_done(lambda: self._launch(kit, source, results, span), parts)
 
     def _scratch_for(self, parts: int, batch: int) -> Scratch:
@@ -177,10 +185,10 @@ def _patience(multiplications: int) -> int:
 @cache
 def _compiled_for(dtype: np.dtype[Any]) -> tuple[Callable[[Kit, Source, Results, Span], bool], Kit]:
     """The sweep for this kind of float, and a kit of empty stand-ins for what a call does not need."""
-    stack, shape = np.empty((1, 0, 0), dtype), Shape(np.empty(0, LAYOUT), (0, 0), 0, 0, 0)
+    stack, table = np.empty((1, 0, 0), dtype), np.empty(0, LAYOUT)
     matrix, scratch = stack[0], Scratch(stack, stack, stack.astype(np.int32), stack)
-    net, work = Net(shape.table, matrix.ravel(), matrix), Workspace(matrix, matrix, matrix, scratch.picks[0])
-    kit, source = Kit(0, net, Rule(), work, scratch, np.empty(0, np.int64)), unlabelled(matrix, shape, dtype)
+    net, work = Net(table, matrix.ravel(), matrix), Workspace(matrix, matrix, matrix, scratch.picks[0])
+    kit, source = Kit(0, net, Rule(), work, scratch, np.empty(0, np.int64)), empty_source(dtype)
     rest = Results(source.order, _NO_LOSSES, matrix), _ONE_VISIT
     address = address_of(sweep, reference_type(kit), reference_type(source), *map(typeof, rest))
     return entry_point(launch, dtype, kit, source, *rest), kit._replace(address=address)

@@ -11,11 +11,11 @@ from mlp_engine.compiled import entry_point
 from mlp_engine.course import EXAMINE, LEARN, NEVER, RUN, STATUSES, VALIDATE, Books, pursue
 from mlp_engine.driving import Training
 from mlp_engine.errors import MlpError
-from mlp_engine.examples import Examples
+from mlp_engine.examples import Examples, empty_source
 from mlp_engine.folds import folds, split
 from mlp_engine.frames import Epoch, Frame, Glimpse
 from mlp_engine.history import CURVE_COLUMNS, HISTORY_COLUMNS, NUMBER, RATE, Curve, History
-from mlp_engine.layout import Floats, Indices, Kit, Results, Rule, Source, Span
+from mlp_engine.layout import Floats, Results, Rule, Source, Span
 from mlp_engine.network import Network
 from mlp_engine.optimizers import Optimizer, Step
 from mlp_engine.random import Random
@@ -71,7 +71,7 @@ class Trainer(Training):
             self._test = Examples(test.inputs, test.labels, train.classes).source(shape, parameters.dtype)
         self._image_shape, self._digits = image_shape or (0, 0), digits and train.classes is not None
 
-        self.settings, self.networks = settings, (network,)
+        self.settings, self.networks, self._is_member = settings, (network,), test_outputs is not None
         self.optimizer = Optimizer(settings.optimizer, parameters, optimizer)
         self.optimizers = (self.optimizer,)
         self._learner = Runner(shape, parameters, len(self.order), Rule.of(settings), self.optimizer)
@@ -82,7 +82,10 @@ class Trainer(Training):
         self._results = self._scorer.room_for(max(scored, len(self.order)))
         self._books = self._open_books(test_every, test_outputs)
         self._run = self._books.runs.view(np.recarray)[0]
-        self._pursue = entry_point(pursue, parameters.dtype, *self._arguments(0))
+        nothing, kits = empty_source(parameters.dtype), (self._learner.kit, self._scorer.kit)
+        self._pursue = entry_point(
+            pursue, parameters.dtype, self._books, *kits, nothing, self.order, nothing, 0
+        )
         self.learn_until(0)  # Scores epoch 0.
         self.seconds = 0.0
 
@@ -104,17 +107,23 @@ class Trainer(Training):
 
     def learn_until(self, seen: int) -> None:
         began, run = time.perf_counter(), self._run
-        while self._pursue(*self._arguments(int(seen))):
-            if run["stage"] == LEARN:
-                self._learn(Span(int(run["start"]), int(run["stop"]), self._books.steps, int(run["number"])))
-            else:
-                self.seconds -= self._score(int(run["stage"]))
-        self.status, self.epoch, self.position = (
-            STATUSES[run["status"]],
-            int(run["epoch"]),
-            int(run["position"]),
-        )
-        self.seconds += time.perf_counter() - began
+        run["long_lesson"], run["long_scoring"] = self._long_sweeps()
+        sources = self._train, self.validation_rows, self._test
+        try:
+            while self._pursue(self._books, self._learner.kit, self._scorer.kit, *sources, int(seen)):
+                if run["stage"] == LEARN:
+                    self._learn(
+                        Span(int(run["start"]), int(run["stop"]), self._books.steps, int(run["number"]))
+                    )
+                else:
+                    self.seconds -= self._score(int(run["stage"]))
+        finally:  # After Ctrl-C, too, a frame tells how far the run got.
+            self.status, self.epoch, self.position = (
+                STATUSES[run["status"]],
+                int(run["epoch"]),
+                int(run["position"]),
+            )
+            self.seconds += time.perf_counter() - began
 
     def adjust(self, **changes: float) -> None:
         super().adjust(**changes)
@@ -146,7 +155,6 @@ class Trainer(Training):
     def _open_books(self, test_every: int, test_outputs: Floats | None) -> Books:
         settings, network, size = self.settings, self.network, self.epoch_size
         batches = -(-size // self._learner.rule.batch_size)
-        long_sweep = max(1, 2 * runner.THREAD_SWEEP // network.parameter_count)
         fields = {
             "size": size,
             "epochs": settings.epochs,
@@ -157,8 +165,6 @@ class Trainer(Training):
             "goal": math.nan if settings.goal is None else settings.goal,
             "stop_after": NEVER if settings.stop_after is None else min(settings.stop_after, NEVER),
             "test_every": test_every,
-            "long_lesson": 1 if settings.augment else long_sweep,
-            "long_scoring": long_sweep,
             "stage": VALIDATE,
             "random": Random(settings.seed).state,
             "factor": 1,
@@ -183,9 +189,18 @@ class Trainer(Training):
             self._results,
         )
 
-    def _arguments(self, seen: int) -> tuple[Books, Kit, Kit, Source, Indices, Source, int]:
-        kits = self._learner.kit, self._scorer.kit
-        return self._books, *kits, self._train, self.validation_rows, self._test, seen
+    def _long_sweeps(self) -> tuple[int, int]:
+        """From how many visits Python should make a sweep that learns, and one that scores.
+
+        Only where that is of use, since the way back to Python may be a long wait for the GIL.
+        """
+        long, cores = max(1, 2 * runner.THREAD_SWEEP // self.network.parameter_count), threads.available()
+        scoring = (
+            NEVER if self._is_member and cores == 1 else long
+        )  # To share it, or to keep it off the clock.
+        if self.settings.augment:
+            return 1, scoring
+        return long if min(cores, self._learner.most_sharers) > 1 else NEVER, scoring
 
     def _learn(self, span: Span) -> None:
         if not self.settings.augment:

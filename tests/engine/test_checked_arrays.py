@@ -50,6 +50,17 @@ def test_any_memory_layout_gives_the_same_run_without_compiling_again(rows, form
     assert len(sweep.signatures) == compilations
 
 
+def test_read_only_rows_may_be_the_first_that_a_process_meets():
+    code = """
+from tests.engine.problems import *
+from mlp_engine.course import pursue
+train, test = pictures(20, 5, 2), pictures(9, 5, 2)
+train.inputs.flags.writeable = False
+print(trained(train, Settings(), test=test).status, "readonly" in str(pursue.signatures))
+"""
+    assert python("-c", code).split() == ["finished", "False"]
+
+
 @pytest.mark.parametrize("kind", [np.float16, np.float64, np.int64, bool, object])
 def test_any_kind_of_number(network, kind):
     rows = (ROWS > 0).astype(np.float32)
