@@ -1,7 +1,7 @@
 """The part of the input space that a picture shows: a plane, or a line for a curve."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -57,7 +57,8 @@ class Plane:
         return cls(inputs, low - margin, high + margin, slices[flips % len(slices)])
 
     @classmethod
-    def of(cls, dataset: Dataset, flips: int = 0) -> Self:
+    @lru_cache(maxsize=4)  # Each frame asks, and a truth table may have a million rows.
+    def of(cls, dataset: Dataset, flips: int = 0) -> "Plane":
         if dataset.kind == "points":
             return cls.for_shapes(dataset.inputs)
         return cls.around(dataset.inputs, dataset.train, flips)
@@ -95,9 +96,14 @@ class Plane:
         """Where each row lies, from 0 to 1 across and up."""
         return np.asarray((_own_units(self.inputs, inputs) - self.low) / (self.high - self.low))
 
-    def holds(self, inputs: NDArray[Any]) -> NDArray[np.bool_]:
-        """Which rows lie in this slice."""
-        return np.asarray((inputs[:, 2 : 2 + len(self.further)] == self.further).all(axis=1))
+    def rows_of(self, part: Part) -> NDArray[np.intp]:
+        """Those that lie in this slice."""
+        return _rows_in_slice(part, tuple(self.further.tolist()))
+
+
+@lru_cache(maxsize=4)
+def _rows_in_slice(part: Part, further: tuple[float, ...]) -> NDArray[np.intp]:
+    return np.flatnonzero((part.inputs[:, 2 : 2 + len(further)] == further).all(axis=1))
 
 
 def _numbers(inputs: Inputs) -> tuple[Number, ...]:

@@ -97,7 +97,7 @@ class Map(Canvas):
     def _examples(self, scene: Scene, plane: Plane, levels: NDArray[np.intp], ramp: str) -> Marks:
         """A gate's are labelled. Others are bright pixels in `levels`, or marks if hues are few."""
         part, (height, width) = scene.marked, levels.shape
-        rows = np.flatnonzero(plane.holds(part.inputs))
+        rows = plane.rows_of(part)
         rows = rows[:: len(rows) // MOST_POINTS + 1 | 1]
         shares = plane.shares(part.inputs[rows])
         inside = ((shares >= 0) & (shares < 1)).all(axis=1)

@@ -97,8 +97,8 @@ class Learner(Panel):
         if (snapshot := self._snapshot) is None or (scene := self.map.scene) is None or width < 10:
             return []
         dataset = snapshot.dataset
-        in_slice = scene.plane.holds(dataset.train.inputs)
-        shown = np.arange(len(in_slice)) if len(in_slice) < height else np.flatnonzero(in_slice)[: height - 1]
+        in_slice = scene.plane.rows_of(dataset.train)
+        shown = np.arange(len(dataset.train)) if len(dataset.train) < height else in_slice[: height - 1]
         part = dataset.train.take(shown)
         inputs = part.inputs[:, :2] if dataset.inputs.extras else part.inputs
         between = "" if inputs.shape[1] > 3 and np.isin(inputs, (0, 1)).all() else " "
@@ -108,7 +108,7 @@ class Learner(Panel):
         gap = "   " if width - side > 18 else " "
         lines: list[Line] = [[(f"{'in':^{side}}{gap}want{gap} got", "dim")]]
         for text, label, guess, values, here in zip(
-            given, part.labels, guesses, outputs, in_slice[shown], strict=True
+            given, part.labels, guesses, outputs, np.isin(shown, in_slice), strict=True
         ):
             got = f"{values[-1]:4.2f}"[:4] if len(dataset.classes) == 2 else dataset.classes[guess]
             lines.append(
