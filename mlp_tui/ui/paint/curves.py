@@ -36,7 +36,7 @@ def curves(series: Sequence[Series], kind: ScaleKind, x_end: float, width: int, 
         if each.mark:
             chart.mark(points[:, 0], points[:, 1], each.mark, f"bold {each.role}")
         elif len(points):
-            xs, ys = _merged(points, epochs.high / (2 * chart.columns))
+            xs, ys = merged(points, epochs.high / (2 * chart.columns))
             chart.line(xs, ys, each.role, each.thin, woven=covering and not each.thin)
             covering = covering or not each.thin
     return chart.lines()
@@ -58,7 +58,7 @@ def _finite(points: Points) -> NDArray[Any]:
     return np.asarray(array[(np.abs(array) < 1e30).all(axis=1)])
 
 
-def _merged(points: NDArray[Any], slot: float) -> tuple[NDArray[Any], NDArray[Any]]:
+def merged(points: NDArray[Any], slot: float) -> tuple[NDArray[Any], NDArray[Any]]:
     """The mean of the points in each column of dots: more would only be fuzzier."""
     _, firsts, groups = np.unique(points[:, 0] // slot, return_index=True, return_inverse=True)
     return points[firsts, 0], np.bincount(groups, points[:, 1]) / np.bincount(groups)

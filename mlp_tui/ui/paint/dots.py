@@ -97,6 +97,13 @@ class Dots:
         return lines
 
 
+def card(heights: NDArray[Any], width: int, height: int, role: str) -> list[Line]:
+    """A small curve without axes, on a background of its own. `heights` run from 0 to 1."""
+    dots = Dots(width, height)
+    dots.line(np.linspace(0, 1, len(heights)), heights, role, 1 if height < 4 else 2)
+    return [[(text, f"{role} on bar") for text, _ in line] for line in dots.lines()]
+
+
 def _merged(characters: list[str], roles: list[str]) -> Line:
     line: Line = []
     start = 0

@@ -137,10 +137,11 @@ class Look:
         return Text.assemble(*((text, Style(color=s.color, bold=s.bold)) for text, s in styled))
 
     def ramp(self, name: str) -> Ramp:
-        """One of five ramps.
+        """One of six ramps.
 
         "ink" runs from blank to full, "signed" from negative to positive, and "map" from class 0 to 1.
         "classes" holds a band for each class colour, from doubtful to sure. "photo" is black to white.
+        "terrain" runs from low to high, and stays quiet enough for paths to be drawn over it.
         """
         if name not in self._ramps:
             ramp = self._ramps[name] = self._make_ramp(name)
@@ -159,6 +160,9 @@ class Look:
             return Ramp(
                 _blend([well, well.blend(blue, 0.55), colour["accent"].blend(bright, 0.4), bright]), rising
             )
+        if name == "terrain":
+            peak = colour["sea"].blend(colour["violet"], 0.5)
+            return Ramp(_blend([well, colour["sea"], peak]), [0.7 * share for share in rising])
         if name == "photo":
             return Ramp(_blend([Color(0, 0, 0), Color(235, 235, 230)]), rising[::-1])
         if name == "classes":

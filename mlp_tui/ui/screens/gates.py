@@ -11,17 +11,34 @@ from mlp_tui.ui.screens.learning import PAUSING, LearningScreen
 from mlp_tui.ui.state.playground import Playground
 from mlp_tui.ui.views.base import view_keys
 from mlp_tui.ui.views.gates.by_hand import ByHand
+from mlp_tui.ui.views.gates.fit import Fit
 from mlp_tui.ui.views.gates.neurons import Neurons
 from mlp_tui.ui.views.gates.options import Tuning
 from mlp_tui.ui.views.gates.side_by_side import OwnPoints, SideBySide
 from mlp_tui.ui.views.layers.health import Health
 from mlp_tui.ui.views.layers.hidden import HiddenSpace
+from mlp_tui.ui.views.network.view import LiveNetwork
+from mlp_tui.ui.views.race.view import Racing
 from mlp_tui.ui.views.stepper.view import Stepper
+from mlp_tui.ui.views.surface.view import LossSurface
 
 
 class GatesScreen(LearningScreen[Playground]):
     NAME = "gates"
-    VIEWS = (SideBySide, Tuning, Stepper, Neurons, ByHand, OwnPoints, Health, HiddenSpace)
+    VIEWS = (
+        SideBySide,
+        Tuning,
+        Stepper,
+        LiveNetwork,
+        Neurons,
+        ByHand,
+        OwnPoints,
+        Fit,
+        LossSurface,
+        Racing,
+        Health,
+        HiddenSpace,
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair(
             "left",

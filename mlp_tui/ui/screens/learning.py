@@ -65,13 +65,16 @@ class LearningScreen(MainScreen[AnyBench]):
     def action_step(self) -> None:
         self.state.step()
 
+    def may_pace(self) -> bool:
+        return bool(self.state.sessions)
+
     def action_pace(self, step: int) -> None:
         self.state.turn_pace(step)
 
     def may_restart(self) -> bool:
         return self.state.session is not None
 
-    may_next_seed = may_report = may_save = may_test = may_pace = may_restart
+    may_next_seed = may_report = may_save = may_test = may_restart
 
     def action_restart(self) -> None:
         self.state.restart()

@@ -14,7 +14,9 @@ from mlp_tui.ui.state.workshop import Loaded, Workshop
 from mlp_tui.ui.views.base import View, view_keys
 from mlp_tui.ui.views.layers.health import Health
 from mlp_tui.ui.views.layers.hidden import HiddenSpace
+from mlp_tui.ui.views.race.view import Racing
 from mlp_tui.ui.views.stepper.view import Stepper
+from mlp_tui.ui.views.surface.view import LossSurface
 from mlp_tui.ui.views.train.columns import TableColumns
 from mlp_tui.ui.views.train.setup import Setup
 from mlp_tui.ui.views.train.watching import LargeCurves, Watching
@@ -23,7 +25,18 @@ from mlp_tui.ui.views.train.weights import Weights
 
 class TrainScreen(LearningScreen[Workshop]):
     NAME = "train"
-    VIEWS = (Setup, Watching, TableColumns, Weights, LargeCurves, Stepper, Health, HiddenSpace)
+    VIEWS = (
+        Setup,
+        Watching,
+        TableColumns,
+        Weights,
+        LargeCurves,
+        Stepper,
+        LossSurface,
+        Racing,
+        Health,
+        HiddenSpace,
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "start", "start", "Start a run with the options in the form"),
         *PAUSING,

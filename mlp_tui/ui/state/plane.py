@@ -7,10 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from mlp_tui.problem.arithmetic import Arithmetic
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.extras import expand
 from mlp_tui.problem.features import Number
 from mlp_tui.problem.inputs import Columns, Inputs, Numbers
+from mlp_tui.problem.targets import Quantity, Target
 
 SHAPE_REACH = 2.8
 MOST_SLICED_ROWS = 4096
@@ -23,9 +25,20 @@ def has_picture(inputs: Inputs) -> bool:
     return isinstance(inputs, Numbers) and inputs.count <= 2
 
 
+def has_curve(inputs: Inputs, target: Target) -> bool:
+    return is_line(inputs) and isinstance(target, Quantity)
+
+
+def is_line(inputs: Inputs) -> bool:
+    """Whether all of them come from one number. A table's may have ramps."""
+    if isinstance(inputs, Columns):
+        return [type(feature) for feature in inputs.encoding.features] == [Number]
+    return inputs.width == 1
+
+
 def fits_a_picture(dataset: Dataset) -> bool:
     """A gate with more inputs is shown a slice at a time."""
-    return dataset.kind == "gate" or has_picture(dataset.inputs)
+    return dataset.kind == "gate" or has_picture(dataset.inputs) or has_curve(dataset.inputs, dataset.target)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +57,7 @@ class Plane:
 
     @classmethod
     def around(cls, inputs: Inputs, part: Part, flips: int = 0) -> Self:
-        plain = part.inputs[:, :2] if inputs.extras else part.inputs
+        plain = part.inputs[:, :2] if inputs.extras or is_line(inputs) else part.inputs
         points = _own_units(inputs, plain)
         low, high = points.min(axis=0), points.max(axis=0)
         for axis, number in enumerate(_numbers(inputs)):  # One wild cell must not squash all the rest.
@@ -80,6 +93,9 @@ class Plane:
 
     def grid(self, columns: int, rows: int) -> NDArray[Any]:
         """The network's inputs at each pixel's centre, row by row from the top."""
+        if isinstance(self.inputs, Columns) and is_line(self.inputs):
+            values = self.low[0] + (np.arange(columns) + 0.5) / columns * (self.high[0] - self.low[0])
+            return Arithmetic(self.inputs.encoding).inputs(np.tile(values, (1, rows))).T
         across, up = np.meshgrid((np.arange(columns) + 0.5) / columns, 1 - (np.arange(rows) + 0.5) / rows)
         points = self.point_at(np.stack([across.ravel(), up.ravel()], axis=1))[:, : self.inputs.width]
         points = np.hstack([points, np.tile(self.further, (len(points), 1))]).astype(np.float32)
@@ -97,7 +113,9 @@ class Plane:
         return np.asarray((_own_units(self.inputs, inputs) - self.low) / (self.high - self.low))
 
     def rows_of(self, part: Part) -> NDArray[np.intp]:
-        """Those that lie in this slice."""
+        """Those that lie in this slice. One whose only number is missing lies nowhere."""
+        if is_line(self.inputs) and any(number.gaps for number in _numbers(self.inputs)):
+            return np.flatnonzero(part.inputs[:, 1] == 0)
         return _rows_in_slice(part, tuple(self.further.tolist()))
 
 
@@ -107,7 +125,8 @@ def _rows_in_slice(part: Part, further: tuple[float, ...]) -> NDArray[np.intp]:
 
 
 def _numbers(inputs: Inputs) -> tuple[Number, ...]:
-    return inputs.encoding.plane or () if isinstance(inputs, Columns) else ()
+    features = inputs.encoding.features if isinstance(inputs, Columns) else ()
+    return tuple(each for each in features[:2] if isinstance(each, Number))
 
 
 def _own_units(inputs: Inputs, rows: NDArray[Any]) -> NDArray[Any]:

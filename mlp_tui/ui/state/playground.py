@@ -190,7 +190,11 @@ class Playground(Bench):
 
         dataset = self._read(options, points)
         if not options.recipe:
-            options = options.changed(recipe="perceptron") if dataset.classes else options.changed(hidden=())
+            options = (
+                options.changed(recipe="perceptron")
+                if dataset.classes
+                else options.changed(hidden=(), ramps=0 if dataset.encoding else None)
+            )
         return Run(options, dataset)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ from mlp_tui.ui.paint.lines import Line, cut, distinctive, width_of
 from mlp_tui.ui.paint.look import CLASS_ROLES, LEVELS, Look, class_mark, class_role
 from mlp_tui.ui.paint.pictures import picture, to_levels
 from mlp_tui.ui.state.answers import mean_outputs
-from mlp_tui.ui.state.plane import Plane
+from mlp_tui.ui.state.plane import Plane, has_curve
 from mlp_tui.ui.state.worker import Snapshot
 from mlp_tui.ui.widgets.canvas import Canvas
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from mlp_engine.network import Network
 
 MOST_POINTS = 600
-FEW_POINTS = 80
+FEW_POINTS = 30
 Marks = dict[tuple[int, int], tuple[str, str]]
 
 
@@ -47,7 +47,15 @@ class Scene:
 
     @property
     def is_curve(self) -> bool:
-        return isinstance(self.target, Quantity) and self.plane.inputs.width == 1
+        return has_curve(self.plane.inputs, self.target)
+
+
+class Backdrop(NamedTuple):
+    """A thin curve behind the network's own. Its values are evenly spaced from edge to edge."""
+
+    name: str
+    role: str
+    values: NDArray[Any]
 
 
 class MapClicked(Message):
@@ -62,6 +70,7 @@ class Map(Canvas):
 
     def __init__(self, title: str | None = None) -> None:
         super().__init__(title)
+        self.backdrops: Sequence[Backdrop] = ()
         self._shown: tuple[Axes, Plane] | None = None
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
@@ -129,9 +138,14 @@ class Map(Canvas):
         chart = Chart(Scale(*plane.span(0), plane.names[0]), y, width, height)
         self._shown = chart, plane
         grid = plane.grid(2 * chart.columns, 1)
-        shown = slice(None, None, len(part) // MOST_POINTS + 1)
+        right = chart.columns
+        for name, role, values in self.backdrops:
+            chart.dots.line((np.arange(len(values)) + 0.5) / len(values), y.shares(values), role)
+            right -= len(name) + 4
+            chart.dots.write(right, chart.rows - 1, f" ─ {name} ", role)
+        shown = plane.rows_of(part)[:: len(part) // MOST_POINTS + 1]
         across, up = plane.shares(part.inputs[shown])[:, 0], y.shares(part.labels[shown])
-        if len(part) > FEW_POINTS or chart.rows < 12:  # So many characters would bury the curve.
+        if len(part) > max(FEW_POINTS, chart.columns * chart.rows // 9):  # They would bury the curve.
             chart.dots.points(across, up, "blue", 2)
         else:
             chart.dots.mark(across, up, "●", "blue")

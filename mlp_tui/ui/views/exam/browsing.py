@@ -10,7 +10,7 @@ from mlp_tui.problem.inputs import Pixels
 from mlp_tui.ui.keys import key, pair
 from mlp_tui.ui.state.browser import Browser, Cell
 from mlp_tui.ui.state.exam import Exam
-from mlp_tui.ui.state.plane import Plane, has_picture
+from mlp_tui.ui.state.plane import Plane, has_curve, has_picture
 from mlp_tui.ui.state.rows import cells_of
 from mlp_tui.ui.views.base import OpenView
 from mlp_tui.ui.views.exam.base import TestSetView
@@ -45,8 +45,10 @@ class Overview(TestSetView):
         self.image.placeholder = "None like this."
 
     def example_panel(self, browser: Browser) -> Widget:
-        inputs = browser.model.inputs
-        return self.image if isinstance(inputs, Pixels) else self.map if has_picture(inputs) else self.row
+        model = browser.model
+        if isinstance(model.inputs, Pixels):
+            return self.image
+        return self.map if has_picture(model.inputs) or has_curve(model.inputs, model.target) else self.row
 
     def place_body(self, area: Region, browser: Browser) -> Places:
         example, whole = self.example_panel(browser), self.matrix if browser.model.classes else self.scatter

@@ -1,0 +1,79 @@
+"""The chosen neuron: its sum, and the examples on the curve of its activation."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from textual.reactive import reactive
+
+from mlp_tui.problem.dataset import Part
+from mlp_tui.ui.paint.axes import Chart, Scale
+from mlp_tui.ui.paint.lines import Line, cut, figure, width_of
+from mlp_tui.ui.paint.look import class_mark, class_role
+from mlp_tui.ui.views.network.wiring import Neuron, name_of
+from mlp_tui.ui.widgets.canvas import Canvas
+from mlp_tui.ui.widgets.map import Scene
+
+if TYPE_CHECKING:
+    from mlp_tui.insight.neuron import CloseUp
+
+MOST_EXAMPLES = 200
+_REMARKS = {"step": "its slope is taken as 1", "softmax": "the other sums count too"}
+
+
+class NeuronChart(Canvas):
+    scene: reactive[Scene | None] = reactive(None)
+    chosen: reactive[Neuron] = reactive(Neuron(1, 0))
+
+    def __init__(self) -> None:
+        super().__init__("Neuron")
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if (scene := self.scene) is None or height < 5 or width < 12:
+            return []
+        from mlp_tui.insight.neuron import close_up
+
+        network, layer = scene.networks[0], self.chosen.column - 1
+        part = scene.marked.take(slice(None, None, len(scene.marked) // MOST_EXAMPLES + 1 | 1))
+        seen = close_up(network, layer, self.chosen.number, part.inputs)
+        activation = network.layers[layer].activation
+        self.title = f"{name_of(scene, self.chosen)} = {activation}(z)"
+        self.legend = [("━ output ", "good"), (" ─ slope", "violet")] if seen.curve else []
+        self.legend += [("  ● examples", "text")] if width > 32 or not seen.curve else []
+        remark = _REMARKS.get(activation) or f"mean slope {figure(float(seen.examples.slopes.mean()), 2)}"
+        chart = _chart(seen, part, bool(scene.target.names), width - 1, height - 2)
+        return [self._sum(scene, width), *chart.lines(), [(f" {remark}", "violet" if seen.curve else "dim")]]
+
+    def _sum(self, scene: Scene, width: int) -> Line:
+        """With as many of its largest terms as fit."""
+        column, number = self.chosen
+        *weights, bias = scene.networks[0].matrix(column - 1)[:, number].tolist()
+        start: Line = [(f" z = {figure(bias, 2)}", "text")]
+        terms: dict[int, Line] = {}
+        for source in np.argsort(-np.abs(weights)).tolist():
+            weight, name = weights[source], cut(name_of(scene, Neuron(column - 1, source)), 10)
+            sign, role = ("+", "orange") if weight > 0 else ("−", "blue")
+            term: Line = [(f" {sign}{figure(abs(weight), 2)}", f"bold {role}"), (f"·{name}", "text")]
+            room = width - 2 * (len(terms) + 1 < len(weights))
+            if sum(map(width_of, (start, term, *terms.values()))) > room:
+                break
+            terms[source] = term
+        line = start + [span for source in sorted(terms) for span in terms[source]]
+        return line if len(terms) == len(weights) else [*line, (" …", "dim")]
+
+
+def _chart(seen: CloseUp, part: Part, has_classes: bool, width: int, height: int) -> Chart:
+    curve, examples = seen.curve, seen.examples
+    heights = [curve.outputs, curve.slopes] if curve else [0, 1]
+    chart = Chart(Scale.around((curve or examples).sums, "z", 0.01), Scale.around(heights), width, height)
+    chart.line([0, 0], [chart.y.low, chart.y.high], "line", thin=True)
+    if curve:
+        chart.line(curve.sums, curve.slopes, "violet", thin=chart.thickness < 3)
+        chart.line(curve.sums, curve.outputs, "good")
+    # In their own order, so that where classes mix, neither hides all of the other.
+    cells = chart.dots.cells(chart.x.shares(examples.sums), chart.y.shares(examples.outputs))
+    for (column, row), label in zip(cells, part.labels.tolist(), strict=True):
+        mark, role = (class_mark(label), class_role(label)) if has_classes else ("●", "blue")
+        chart.dots.write(column, row, mark, f"bold {role}")
+    return chart

@@ -1,0 +1,1 @@
+"""Runs that differ in one option, racing on one chart."""
