@@ -17,7 +17,7 @@ from mlp_engine.errors import MlpError
 from mlp_engine.examples import Examples, as_rows
 from mlp_engine.folds import folds
 from mlp_engine.frames import Epoch, Frame, Status
-from mlp_engine.history import HISTORY_COLUMNS, NUMBER, TEST, TRAIN, VALIDATION, Curve, History
+from mlp_engine.history import HISTORY_COLUMNS, NUMBER, RATE, TEST, TRAIN, VALIDATION, Curve, History
 from mlp_engine.layout import Floats, Numbers
 from mlp_engine.network import Network
 from mlp_engine.optimizers import Optimizer
@@ -85,7 +85,7 @@ def start_training(
 
 
 class Ensemble(Training):
-    """Ordinary Trainers that keep step. One that has ended stands still, with the weights that it kept.
+    """Ordinary Trainers that keep step. One that has ended stands still, and answers with its kept weights.
 
     The history has the mean of the members' training and validation scores, and the test score of
     their mean outputs. Where that would cost much, some epochs have no test score.
@@ -221,11 +221,10 @@ class Ensemble(Training):
         numbers = np.arange(self._written, self.epoch + 1)
         if not len(numbers):
             return
-        rows = [
-            member.history.table[np.where(numbers <= member.epoch, numbers, member.kept.number)]
-            for member in self.members
-        ]
-        self._history[numbers] = np.mean(rows, axis=0)
+        rows = np.array([member.history.table[np.minimum(numbers, member.epoch)] for member in self.members])
+        present = rows[:, :, NUMBER] == numbers  # The others had ended by then, and repeat their last epoch.
+        self._history[numbers] = rows.mean(axis=0)
+        self._history[numbers, RATE] = np.average(rows[:, :, RATE], axis=0, weights=present)
         self._history[numbers, NUMBER], self._history[numbers, TEST : TEST + 2] = numbers, math.nan
         self._written = self.epoch + 1
         if not len(self._test.order):

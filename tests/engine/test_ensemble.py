@@ -70,10 +70,18 @@ def test_the_history_has_mean_scores_and_the_test_score_of_the_mean():
             assert frame.history[-1].test == pytest.approx(
                 (loss, np.mean(chances.argmax(1) == TEST.labels)), 1e-5
             )
-            losses = [member.kept.validation.loss for member in frame.members]
+            losses = [member.history[-1].validation.loss for member in frame.members]
             assert frame.history[-1].validation.loss == pytest.approx(np.mean(losses))
         training.advance(10**6)
     assert training.epoch > 4
+
+
+def test_the_rate_is_that_of_the_members_that_still_learn():
+    training = finished(replace(SETTINGS, schedule="decay"))
+    longest = max(training.members, key=lambda member: member.epoch)
+    assert [epoch.rate for epoch in training.history] == pytest.approx(
+        [epoch.rate for epoch in longest.history]
+    )
 
 
 def test_kept_is_true_of_the_final_weights():
