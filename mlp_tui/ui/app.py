@@ -288,7 +288,7 @@ class MlpApp(App[None], inherit_bindings=False):
         self.push_screen(RunsDialog(self.saver, self.reporter), chosen)
 
     def _changed(self, name: str, slow_too: bool) -> None:
-        if (screen := self.main) is None:
+        if (screen := self.main) is None or self.return_code is not None:  # Or the app is on its way out.
             return
         if slow_too:
             screen.show_lesson(progress := self._lesson_on(screen.NAME))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import math
 import time
 from collections.abc import Callable
@@ -63,9 +64,16 @@ class Worker:
         """`changed` is called on the UI thread, once for all the frames made since its last call."""
 
         def deliver() -> None:
-            self._announced = False
+            shown, began = self.newest, time.monotonic()
             if not self._closed:
                 changed()
+            # A rest as long as the work. Else slow frames would follow each other, and keys never get a turn.
+            asyncio.get_running_loop().call_later(time.monotonic() - began, rested, shown)
+
+        def rested(shown: Snapshot | None) -> None:
+            self._announced = False
+            if self.newest is not shown:
+                announce()
 
         def announce() -> None:
             if not self._announced:

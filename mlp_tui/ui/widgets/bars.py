@@ -76,7 +76,10 @@ class KeyBar(Bar):
             return [padded(line, room, "dim on bar") + end]
         tabs = [self._tab(view, view.description == open_view) for view in views]
         line = _fitting([self.hint(binding) for binding in (*first, *further)], room)
-        return [_fitting([[(" views ", "dim")], *tabs], width), padded(line, room, "dim on bar") + end]
+        label: Line = [(" views ", "dim")]
+        if sum(map(width_of, [label, *tabs])) <= width:
+            tabs.insert(0, label)
+        return [_fitting(tabs, width + 1), padded(line, room, "dim on bar") + end]
 
     def _tab(self, view: Binding, is_open: bool) -> Line:
         if not is_open:
@@ -89,6 +92,7 @@ class KeyBar(Bar):
 def _fitting(hints: Sequence[Line], room: int) -> Line:
     line: Line = []
     for hint in hints:
-        if width_of(line + hint) <= room:
-            line += hint
+        if width_of(line + hint) > room:
+            break
+        line += hint
     return line

@@ -25,8 +25,8 @@ class TestSetView(View[Exam]):
 
     def __init__(self, exam: Exam, *panels: Widget) -> None:
         self.header = Label(self.header_lines)
-        self._notice = Label(lambda width, height: message(exam.notice, width, height))
-        super().__init__(exam, self.header, self._notice, *panels)
+        self.notice = Label(lambda width, height: message(exam.notice, width, height))
+        super().__init__(exam, self.header, self.notice, *panels)
 
     @property
     def cell(self) -> Cell | None:
@@ -45,7 +45,7 @@ class TestSetView(View[Exam]):
 
     def place(self, area: Region) -> Places:
         if (browser := self.state.browser) is None:
-            return {self._notice: area}
+            return {self.notice: area}
         header, body = rows(area, 2, 1.0)
         return {self.header: header, **self.place_body(body, browser)}
 
@@ -115,4 +115,6 @@ def headline(browser: Browser) -> tuple[Line, Line]:
             score += [(" · R² ", "dim"), (f"{scores['test_r2']:.3f}", "bold orange")]
         score.append((f" · baseline {spell(scores['baseline_rmse'])} ", "dim"))
         context = [f"MAE {spell(scores['test_mae'])} · ", f"95% interval {spell(low)} to {spell(high)} "]
+    if not browser.evaluation.sampled:  # A gate's rows are all that there are.
+        context = [context[0].removesuffix("· ")]
     return score, [(words, "dim") for words in context]

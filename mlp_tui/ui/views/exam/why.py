@@ -61,7 +61,7 @@ class Why(TestSetView):
 
     def place(self, area: Region) -> Places:
         if (shown := self.explainer.current) is None:
-            return super().place(area)
+            return {self.notice: area}
         header, body = rows(area, 2, 1.0)
         if shown.shape:
             top, below = rows(body, min((area.width // 4 - 1) // 2 + 2, body.height - 7), 1.0)
