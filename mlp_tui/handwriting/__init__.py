@@ -25,13 +25,11 @@ if TYPE_CHECKING:
     from mlp_tui.runs.model import Model
 
 __all__ = [
-    "Box", "Digit", "Reading", "Symbol", "check_reader", "label_of",
+    "Box", "Reading", "Symbol", "check_reader", "label_of",
     "read_picture", "read_pixels", "reads_digits", "reads_pictures", "shifted",
 ]  # fmt: skip
 
 PREVIEW_SIDE = 320
-
-Digit = Symbol
 
 
 def read_picture(source: Source, model: Model, prepare: bool = True) -> Reading:

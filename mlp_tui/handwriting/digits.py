@@ -21,13 +21,16 @@ def read_digits(grey: Grey, judge: Judge) -> list[Symbol]:
     if not items:
         return []
     pixels, outputs = map(np.array, zip(*judge.look_at([item.mark for _, item in items]), strict=True))
-    chances = np.array([on_a_page(row, item.oddness) for row, (_, item) in zip(outputs, items, strict=True)])
+    oddness = [
+        item.oddness_as(int(row[:OTHER].argmax())) for (_, item), row in zip(items, outputs, strict=True)
+    ]
+    chances = np.array(list(map(on_a_page, outputs, oddness)))
     symbols = []
     for (line, item), seen, row, favour in zip(
         items, pixels, chances, by_likeness(pixels, chances), strict=True
     ):
         read = as_digit(seen, row, favour)
-        doubtful = not item.sign and (read.doubtful or writing.either_way_up)
+        doubtful = not item.sign and (read.doubtful or item.doubtful or writing.either_way_up)
         text, box = item.sign or read.text, writing.box(item.mark)
         symbols.append(replace(read, text=text, doubtful=doubtful, box=box, line=line, spaced=item.spaced))
     return symbols

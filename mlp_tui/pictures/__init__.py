@@ -1,5 +1,7 @@
-"""From a picture of handwriting to digits as MNIST has them.
+"""From a picture of handwriting to symbols as a network was taught them.
 
-In order: `opening`, `sheet`, `survey`, `levelling`, `ruling`, `writing`, `grouping`, `cutting`, `layout`
-and `fitting`. `finding` runs them. `pad` is the drawing pad's canvas, and `pgm` saves pictures.
+For digits, in order: `opening`, `sheet`, `survey`, `levelling`, `forms`, `ruling`, `writing`, `turning`,
+`grouping`, `sorting`, `cutting`, `crops`, `layout`, `punctuation` and `fitting`. `finding` runs them, and
+asks the network through `judging`. For other symbols, `symbols` takes the place of the steps after `ruling`,
+and `preparing` runs them. `pad` is the drawing pad's canvas, and `drawings` and `pgm` save pictures.
 """

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlp_tui.pictures.judging import OTHER, SEVERAL, Judge
+from mlp_tui.pictures.judging import OTHER, Judge
 from mlp_tui.pictures.marks import Mark
 
 LONGEST = 12  # Times its height. A wider mark is a line or a scribble.
@@ -30,7 +30,7 @@ def cut_apart(mark: Mark, judge: Judge, among_others: bool) -> list[Mark]:
     widest, cut_odds = (1.05, 0.75) if among_others else (1.2, 0.55)
     # Many letters can be cut into digits, as B into 13, so cuts must do better than the mark as a letter.
     as_a_letter = judge.chance_of(OTHER, mark) * 0.3 ** max(mark.width / mark.height - WIDEST_LETTER, 0)
-    best, best_odds = [mark], max(0.8 * as_a_letter, HOPELESS)
+    best, best_odds = [mark], max(0.8 * as_a_letter**2, HOPELESS)
     attempts = [_Attempt(1.0, (), mark)]
     while attempts:
         further = []
@@ -43,8 +43,10 @@ def cut_apart(mark: Mark, judge: Judge, among_others: bool) -> list[Mark]:
             )
             if odds > best_odds:
                 best, best_odds = [*attempt.digits, attempt.rest], odds
-            several = shape > widest - 0.2 or judge.chance_of(SEVERAL, attempt.rest) > 0.2
-            if several and attempt.odds * cut_odds > best_odds:
+            if (
+                judge.may_be_several(attempt.rest, is_wide=shape > widest - 0.2)
+                and attempt.odds * cut_odds > best_odds
+            ):
                 cuts = _cuts(attempt.rest, mark)
                 sureness = judge.sureness([first for first, _, _ in cuts])
                 for (first, rest, neatness), sure in zip(cuts, sureness, strict=True):

@@ -43,6 +43,14 @@ class Judge:
         ((_, outputs),) = self.look_at([mark])
         return float(on_a_page(outputs)[kind])
 
+    def may_be_several(self, mark: Mark, is_wide: bool) -> bool:
+        """A network with ten outputs cannot tell, which leaves only the mark's width."""
+        ((_, outputs),) = self.look_at([mark])
+        if len(outputs) <= SEVERAL:
+            return is_wide
+        chances = on_a_page(outputs)
+        return bool(chances[SEVERAL] > 0.1 or (is_wide and chances[OTHER] > 0.5))
+
 
 def on_a_page(outputs: Chances, oddness: float = 1.0) -> Chances:
     """The chance of each of READER_CLASSES. A network with ten outputs gives the last two none."""

@@ -90,9 +90,7 @@ class Mark:
     @cached_property
     def is_stroke(self) -> bool:
         """One upright line, straight or gently bent."""
-        spread = (
-            np.linalg.eigvalsh(self._scatter)[0] - self.pen**2 / 12
-        )  # Across the line, beyond the pen's own.
+        spread = np.linalg.eigvalsh(self._scatter)[0] - self.pen**2 / 12
         return bool(spread < (0.07 * self.size) ** 2 and self.width < 1.4 * self.height)
 
     @cached_property

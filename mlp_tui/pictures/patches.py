@@ -12,18 +12,24 @@ MAX_MARKS = 3000
 
 
 def patches(ink: Grey, threshold: int) -> list[Mark]:
-    """A patch ends where it is paler than `threshold`. A pale one may go lower, or it would fall to bits."""
-    lowest = max(FAINTEST // 2, threshold // 2)
+    """Patches part where they are paler than `threshold`, or less for a pale pen. They keep faint ends."""
+    lowest, speck = max(FAINTEST // 2, threshold // 2), max(ink.shape) // 300
     marks = []
-    for patch in connected(ink, lowest, max(lowest, 2 * threshold // 3), max(ink.shape) // 300):
-        own = int(np.clip(patch.ink.max() // 6, lowest, threshold))
-        parts = connected(patch.ink, own, own, max(ink.shape) // 300)
-        for part in parts:
+    for patch in connected(ink, lowest, max(lowest, 2 * threshold // 3), speck):
+        for part in _parts(patch.ink, int(np.clip(patch.ink.max() // 4, lowest, threshold)), speck):
             top, left = patch.top + part.top, patch.left + part.left
             margins = top, left, ink.shape[0] - top - part.height, ink.shape[1] - left - part.width
             marks.append(Mark(part.ink, top, left, at_edge=min(margins) == 0))
     _check_count(len(marks))
     return marks
+
+
+def _parts(ink: Grey, threshold: int, speck: int) -> list[Mark]:
+    """A faint stretch is kept, unless it would tie two dark parts together."""
+    parts = connected(ink, threshold, threshold, speck)
+    if sum(part.size > max(ink.shape) / 3 for part in parts) > 1:
+        return parts
+    return connected(ink, 2 * threshold // 3, threshold, speck)
 
 
 def connected(ink: Grey, edge: int, core: int, speck: int) -> list[Mark]:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from mlp_tui.pictures.marks import Mark
 
-POINT, MINUS, NO_DIGIT = ".", "-", "?"
-ODD = 30.0  # Operators are smaller than the digits of their line, and brackets taller.
+POINT, MINUS, NO_DIGIT, UNDERLINE = ".", "-", "?", "_"
+ODD = 30.0
 WIDER = 1.7  # Times the usual step from one mark to the next. From here on a gap is a space.
 
 
@@ -18,7 +18,12 @@ class Written:
     mark: Mark
     sign: str | None = None  # What its place says that it is. None leaves it to the network.
     oddness: float = 1.0  # How much likelier its size makes it to be no digit.
+    doubtful: bool = False  # Whatever the network says.
     spaced: bool = False  # A space comes before it.
+
+    def oddness_as(self, digit: int) -> float:
+        """A tall stroke may be a bracket that reads as a 1. No bracket reads as a 7."""
+        return 1.0 if self.mark.is_stroke and digit != 1 else self.oddness
 
 
 def punctuated(lines: list[list[Mark]], small: list[Mark]) -> list[list[Written]]:
@@ -63,13 +68,14 @@ def _small_in(line: list[Mark], mark: Mark) -> Written | None:
     leads = clear and bool(after) and after[0] in beside
     if mark.width > 1.8 * mark.height and 0.2 * height < mark.width < 1.5 * height:
         apart = leads or _gap(mark, tallest) > 0.15 * height
-        return Written(mark, MINUS) if apart and depth < 0.85 else None
+        return Written(mark, MINUS if depth < 0.85 else UNDERLINE) if apart else None
     if depth > 0.75 and mark.width < 0.3 * height:
         # A full stop after a number says nothing about it.
         inside = len(beside) == 2 or (leads and _gap(mark, after[0]) < 0.5 * height)
-        return Written(mark, POINT) if inside and mark.size > 0.06 * height else None
+        covered = any(0.2 < (x - other.left) / other.width < 0.7 and y < other.bottom for other in beside)
+        return Written(mark, POINT) if inside and not covered and mark.size > 0.06 * height else None
     if mark.size > 0.25 * height and clear and not mark.is_blot and depth < 0.9:
-        return _sized(mark, height)
+        return _sized(mark, height, height)
     return None
 
 
@@ -87,18 +93,23 @@ def _in_context(line: list[Mark], place: int) -> Written:
         usual = max(0.0, float(np.median([other.lean for other in near])))
         if mark.lean > usual + (0.4 if mark.height > 1.15 * height else 0.65):
             return Written(mark, NO_DIGIT)
-    return _sized(mark, height)
+        if mark.lean > usual + 0.4:
+            return Written(mark, doubtful=True)
+    return _sized(mark, height, max(other.height for other in near))
 
 
-def _sized(mark: Mark, height: float) -> Written:
-    size = mark.height / height
-    if mark.is_stroke:
-        return Written(mark, oddness=ODD if size > 1.25 else 1 / ODD if size < 0.95 else 1)
-    return Written(mark, oddness=ODD if size < 0.7 and mark.width > 0.8 * mark.height else 1)
+def _sized(mark: Mark, usual: float, tallest: float) -> Written:
+    """A bracket is taller than the digits around it, and an operator is small and squat."""
+    if mark.is_stroke and mark.height > max(1.25 * usual, 1.1 * tallest):
+        return Written(mark, oddness=ODD)
+    if mark.is_stroke and mark.height < 0.85 * usual:
+        return Written(mark, oddness=1 / ODD)
+    is_squat = mark.height < 0.7 * usual and mark.width > 0.8 * mark.height
+    return Written(mark, oddness=ODD / 4 if is_squat else 1)
 
 
 def _stacks_joined(items: list[Written]) -> list[Written]:
-    """A dash above another is an equals sign."""
+    """A dash above another is an equals sign. A low one by itself means nothing."""
     joined = items[:1]
     for item in items[1:]:
         last = joined[-1]
@@ -110,7 +121,7 @@ def _stacks_joined(items: list[Written]) -> list[Written]:
             joined[-1] = Written(last.mark.joined(item.mark), NO_DIGIT)
         else:
             joined.append(item)
-    return joined
+    return [item for item in joined if item.sign != UNDERLINE]
 
 
 def spaced(items: list[Written], height: float) -> list[Written]:

@@ -22,7 +22,7 @@ def find_marks(ink: Grey) -> list[Mark]:
     marks = [mark for mark in marks if mark.shade > 0.4 * clearest.shade or _in_another_pen(mark, clearest)]
     if not clearest.at_edge:
         marks = [mark for mark in marks if not mark.at_edge or belongs_with(mark, clearest, ink)]
-        marks = [mark for mark in marks if not _is_rim(mark, marks, ink)]
+    marks = [mark for mark in marks if mark is clearest or not _is_rim(mark, marks, ink)]
     boxes = boxes_of(marks)
     return [mark for mark in marks if not _surrounds(mark, marks, boxes)]
 
@@ -73,7 +73,9 @@ def _is_rim(mark: Mark, marks: list[Mark], ink: Grey) -> bool:
     if not (mark.at_edge and mark.is_stroke and _is_sliver(mark, ink)):
         return False
     side = mark.ink[:, 0] if mark.left == 0 else mark.ink[:, -1]
-    alone = all(mark.distance(other) > 0.8 * mark.height for other in marks if other is not mark)
+    alone = all(
+        mark.distance(other) > 0.8 * min(mark.height, other.height) for other in marks if other is not mark
+    )
     return alone and bool(np.count_nonzero(side) > mark.height / 2)
 
 

@@ -123,6 +123,8 @@ class Classes(Target):
         if not self.textual:
             if all(map(_WHOLE.fullmatch, self.names)):
                 return np.array([int(name) for name in self.names])
+            if self.names[-2:] == ("?", "??") and all(map(_WHOLE.fullmatch, self.names[:-2])):
+                return np.array([*map(int, self.names[:-2]), "?", "??"], object)  # The shipped reader's.
             if all(_WHOLE.fullmatch(name) or _FRACTION.fullmatch(name) for name in self.names):
                 return np.array([float(name) for name in self.names])
             if sorted(map(str.lower, self.names)) == ["false", "true"]:

@@ -7,6 +7,7 @@ import struct
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 from PIL import Image, ImageDraw
@@ -269,6 +270,14 @@ def pixel_table(images, labels, header, separator=",", label_last=False):
 def test_a_pixel_table_is_images(style, digits, tmp_path):
     (tmp_path / "train.csv.gz").write_bytes(gzip.compress(b"\xef\xbb\xbf" + pixel_table(*digits, *style), 1))
     assert examples(load_dataset(str(tmp_path / "train.csv.gz"))) == expected(digits)
+
+
+def test_a_pixel_table_may_have_a_title_an_index_and_its_columns_in_any_order(digits, tmp_path):
+    rows = pd.read_csv(io.BytesIO(pixel_table(*digits, "pixel{0}")))
+    (tmp_path / "saved.csv").write_text(
+        f"My digits\n\n{rows[sorted(rows)].to_csv(lineterminator=chr(10))},,,\n"
+    )
+    assert examples(load_dataset(str(tmp_path / "saved.csv"))) == expected(digits)
 
 
 def test_rows_of_pixels_without_labels_are_answered(digits, tmp_path):

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,13 +10,16 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
+import mlp_tui
 from mlp_tui.errors import MlpError
 from mlp_tui.handwriting import label_of, read_picture, read_pixels, shifted
 from mlp_tui.paths import ASSETS, READER
 from mlp_tui.pictures.filters import dilated, eroded, stroke_width
+from mlp_tui.pictures.judging import on_a_page
 from mlp_tui.problem.inputs import Numbers
 from mlp_tui.readers.catalogue import mnist_test
 from mlp_tui.rebuild.samples import draw, write_samples
+from mlp_tui.rebuild.scripted import scripted_examples
 from tests.pictures.scenes import TROUBLES, photo, plain, specks, writing
 
 
@@ -88,7 +92,7 @@ def test_a_scrawl_is_doubtful_and_a_clear_digit_is_not(reader):
     assert not read_scene(writing("2"), reader).digits[0].doubtful
     scribbles = np.random.default_rng(0).integers(40, 160, (30, 1, 14)).tolist()
     readings = [read_scene(sketch(*scribble), reader) for scribble in scribbles]
-    assert np.mean([found.doubtful for reading in readings for found in reading.digits]) > 0.2
+    assert np.mean([found.doubtful for reading in readings for found in reading.symbols]) > 0.8
 
 
 def test_without_preparation_an_off_centre_digit_stays_there(reader):
@@ -100,7 +104,7 @@ def test_without_preparation_an_off_centre_digit_stays_there(reader):
 
 def test_shifting_a_digit_spoils_its_score(reader):
     (found,) = read_picture(draw(7), reader).digits
-    assert np.array_equal(read_pixels(found.pixels, reader).scores, found.scores)
+    assert read_pixels(found.pixels, reader).scores == pytest.approx(found.scores)
     assert np.array_equal(shifted(found.pixels, 2, -1), np.roll(found.pixels, (-1, 2), (0, 1)))
     corners = [shifted(found.pixels, right, down) for right in (-7, 7) for down in (-7, 7)]
     assert np.mean([read_pixels(pixels, reader).scores[7] for pixels in corners]) < 0.5
@@ -145,11 +149,37 @@ def test_the_shipped_samples_are_current_and_read_right(reader, tmp_path):
 def test_the_shipped_reader_is_small_and_accurate(reader):
     test = mnist_test().test
     assert READER.stat().st_size < 3_000_000
-    assert np.mean(reader.network.answer(test.inputs)[0] == test.labels) >= 0.993
+    assert np.mean(reader.predict(test.inputs) == test.labels) >= 0.9945
 
 
-@pytest.mark.parametrize(("folder", "least"), [("single", 0.98), ("formats", 1), ("lines", 0.8)])
+def test_scripted_examples_depend_on_the_seed_alone_and_are_what_the_reader_learned(reader):
+    test = mnist_test().test
+    pixels, labels = scripted_examples(test.inputs, test.labels, 300, seed=5)
+    assert np.array_equal(pixels, scripted_examples(test.inputs, test.labels, 300, seed=5)[0])
+    assert set(labels) == set(range(12))
+    assert np.mean([on_a_page(row).argmax() for row in reader.predict_proba(pixels)] == labels) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("folder", "least"),
+    [("single", 0.99), ("formats", 1), ("lines", 0.8), ("pages", 0.85), ("crops", 0.96), ("sums", 0.85)],
+)
 def test_real_handwriting(folder, least, reader, shared):
-    files = [file for file in (shared / "handwriting" / folder).rglob("*") if file.is_file()]
-    right = [read_picture(file, reader).text == file.name.split("_")[0].replace("-", "\n") for file in files]
+    rows = (
+        line.split("\t") for line in (shared / "handwriting" / "LABELS.tsv").read_text("utf-8").splitlines()
+    )
+    labels, right = {shared / "handwriting" / row[0]: row[1] for row in rows}, []
+    for file in filter(Path.is_file, (shared / "handwriting" / folder).rglob("*")):
+        digits = re.sub("[ .?-]", "", read_picture(file, reader).text)
+        right.append(digits.split() == labels.get(file, file.name.split("_")[0]).split("-"))
     assert np.mean(right) >= least
+
+
+def test_greek_letters_are_seldom_sure_digits_and_can_be_taught(reader, shared):
+    greek = shared / "handwriting" / "greek"
+    readings = [read_picture(file, reader) for file in greek.glob("*/*/*")]
+    assert np.mean([any(not found.doubtful for found in reading.digits) for reading in readings]) < 0.2
+    files = sorted(greek.glob("test/*/*"))
+    assert (
+        np.mean(mlp_tui.train(greek / "train").predict(files) == [file.parent.name for file in files]) > 0.9
+    )

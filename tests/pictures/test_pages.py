@@ -1,10 +1,13 @@
 """Whole pages: their layout, their punctuation, and what is printed on them."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
+import mlp_tui
 from mlp_tui.handwriting import read_picture
 from mlp_tui.rebuild.samples import draw
 from tests.pictures.scenes import photo, plain, pool_of_light, writing
@@ -14,9 +17,10 @@ SIGNS = {
     "-": [[(15, 52), (45, 51)]],
     ".": [[(29, 82), (32, 82), (32, 85), (28, 85)]],
     "=": [[(12, 43), (48, 43)], [(12, 60), (48, 60)]],
+    "~": [[(12, 60), (48, 60)], [(12, 78), (48, 78)]],  # An equals sign that sits low.
     "+": [[(10, 52), (50, 51)], [(31, 31), (30, 72)]],
     "x": [[(14, 34), (46, 72)], [(46, 34), (14, 72)]],
-    "/": [[(58, 15), (4, 86)]],
+    "/": [[(58, 8), (2, 94)]],
     "(": [[(40, 4), (27, 26), (23, 50), (27, 76), (40, 97)]],
     ")": [[(20, 4), (33, 26), (37, 50), (33, 76), (20, 97)]],
     "A": [[(8, 85), (30, 17), (52, 85)], [(16, 60), (44, 60)]],
@@ -42,6 +46,21 @@ def read(ink, reader, trouble=plain):
 @pytest.mark.parametrize("text", ["3.14", "-27", "8-5", "-0.5", "12 345", "10 11 12", "7  -2.5", "1 22 3"])
 def test_points_minus_signs_and_gaps_are_kept(text, reader):
     assert read(line_of(text), reader).text.split() == text.split()
+
+
+@pytest.mark.parametrize("text", ["2+4", "3x7=21", "1~2", "(8-5)/3", "4A5B6"])
+def test_a_mark_that_is_no_digit_is_a_question_mark(text, reader):
+    reading = read(line_of(text, gap=8), reader)
+    assert reading.text == re.sub(r"[^-0-9]", "?", text)
+    assert [found.text for found in reading.digits] == re.findall("[0-9]", text)
+    assert all(
+        len(found.scores) == 10 and found.scores.sum() == pytest.approx(1) for found in reading.symbols
+    )
+
+
+def test_a_network_with_ten_classes_reads_pages_too():
+    model = mlp_tui.train("mnist", recipe="fast")
+    assert read(np.vstack([line_of("3.25"), line_of("-60 ")]), model).text == "3.25\n-60"
 
 
 @pytest.mark.parametrize("gap", [0, 40, 110])

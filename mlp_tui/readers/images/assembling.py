@@ -40,7 +40,7 @@ def assembled(
     sets = [images, test_images] if test_images else [images]
     if len({each.pixels.shape[1:] for each in sets}) > 1:
         raise MlpError(f"The training images and the test images of {name} differ in size.")
-    names = sorted({str(label) for each in sets for label in np.unique(each.labels)}, key=_natural_order)
+    names = sorted({str(label) for each in sets for label in np.unique(each.labels)}, key=natural_order)
     if len(names) > MAX_CLASSES:
         raise MlpError(
             f"{name} has {len(names):,} different labels; the limit for classes is {MAX_CLASSES:,}."
@@ -78,7 +78,7 @@ def as_bytes(values: NDArray[Any], name: str) -> NDArray[np.uint8]:
     return pixels
 
 
-def _natural_order(name: str) -> list[Any]:
+def natural_order(name: str) -> list[Any]:
     """2 comes before 10."""
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)] + [name]
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import io
 import math
-from typing import TYPE_CHECKING
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,48 +15,31 @@ from numpy.typing import NDArray
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.files import read_bytes, unpacked
-from mlp_tui.text import shortened
 from mlp_tui.options import Options
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.readers.images import emnist
-from mlp_tui.readers.images.assembling import Images, as_bytes, assembled
+from mlp_tui.readers.images.assembling import Images, as_bytes, assembled, natural_order
+from mlp_tui.text import shortened
 
 if TYPE_CHECKING:
     import pandas as pd
 
-LONGEST_LINE = 2**21
+MAX_BYTES = 2**30
+HEAD_BYTES, HEAD_LINES = 2**20, 10  # Where the header is looked for.
 SMALLEST_SIDE, SMALLEST_UNNAMED_SIDE = 8, 16  # Without names, fewer columns may be any table's.
-MAX_TEXT_BYTES = 2**30
 
 _PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _.]?\d+([_x]\d+)?|\d+x\d+", re.IGNORECASE)
+_IDLE_NAME = re.compile(r"|unnamed.*|index|(image|row)?[ _]?id|notes?|comments?", re.IGNORECASE)
 _BYTE = re.compile(r"(25[0-5]|2[0-4]\d|1?\d?\d)(\.0)?")
 
 
 @dataclass(frozen=True)
 class Layout:
     separator: str
-    has_header: bool
-    side: int
+    lines_above: int  # The header, and any title.
+    names: list[str]
+    pixels: list[int]  # Their columns, in the image's order.
     label: int | None  # Its column. Kaggle's test.csv has none.
-    label_name: str = ""
-
-
-def _layout_of(path: Path) -> Layout | None:
-    """None for any other table."""
-    with unpacked(path) as file:
-        lines = [file.readline(LONGEST_LINE).decode("utf-8-sig", "replace") for _ in range(2)]
-    separator = max(",;\t", key=lines[0].count)
-    first, second = ([cell.strip('"\r\n ') for cell in line.split(separator)] for line in lines)
-    side = math.isqrt(len(first))
-    if side < SMALLEST_SIDE or len(first) - side**2 > 1:
-        return None
-    others = [place for place, name in enumerate(first) if not _PIXEL_NAME.fullmatch(name)]
-    if len(others) == len(first) - side**2:
-        return Layout(separator, True, side, *((others[0], first[others[0]]) if others else (None, "")))
-    all_bytes = all(map(_BYTE.fullmatch, first[1:] + second[1:]))
-    if side >= SMALLEST_UNNAMED_SIDE and len(first) > side**2 and all_bytes:
-        return Layout(separator, False, side, 0)
-    return None
 
 
 def is_pixel_table(path: Path) -> bool:
@@ -65,9 +48,9 @@ def is_pixel_table(path: Path) -> bool:
 
 def read_pixel_table(path: Path, options: Options, test_only: bool) -> Dataset:
     images, layout = _labelled(path), _layout(path)
-    column = str((layout.label or 0) + 1)
-    if options.target and options.target.lower() not in (layout.label_name.lower(), column):
-        raise MlpError(f"{path} holds images, whose label is column {column}. Leave --target out.")
+    column = layout.label or 0
+    if options.target and options.target.lower() not in (layout.names[column].lower(), str(column + 1)):
+        raise MlpError(f"{path} holds images, whose label is column {column + 1}. Leave --target out.")
     test_images = _labelled(paths.typed(options.test)) if options.test else None
     return assembled(path.name.partition(".")[0], images, test_images, test_only)
 
@@ -75,35 +58,49 @@ def read_pixel_table(path: Path, options: Options, test_only: bool) -> Dataset:
 def read_rows(path: Path) -> tuple[NDArray[np.uint8], NDArray[np.str_] | None]:
     """The images, and their labels if there are any."""
     layout = _layout(path)
-    rows, labels = _parsed(path, layout), []
-    if layout.label is not None:
-        labels = rows.pop(rows.columns[layout.label]).str.strip().str.removesuffix(".0").tolist()
-    images = as_bytes(rows.to_numpy(), path.name).reshape(-1, layout.side, layout.side)
+    rows, side = _parsed(path, layout), math.isqrt(len(layout.pixels))
+    values = rows[layout.pixels].to_numpy()
+    gaps = np.isnan(values)
+    filled = ~gaps.all(axis=1)  # Spreadsheets leave rows of bare separators.
+    if not filled.any():
+        raise MlpError(f"{path} has a header, but no images below it.")
+    if (incomplete := gaps.any(axis=1)[filled]).any():
+        raise MlpError(f"Image {incomplete.argmax() + 1:,} of {path} lacks a pixel. Mend or remove its row.")
+    images = as_bytes(values if filled.all() else values[filled], path.name).reshape(-1, side, side)
     if emnist.is_emnist(path):
-        images, labels = emnist.upright(images), emnist.names_of(labels, path)
-    return images, None if layout.label is None else np.array(labels)
+        images = emnist.upright(images)
+    if layout.label is None:
+        return images, None
+    labels = rows[layout.label][filled].fillna("").str.strip().str.removesuffix(".0").tolist()
+    return images, np.array(emnist.names_of(labels, path) if emnist.is_emnist(path) else labels)
+
+
+def _labelled(path: Path) -> Images:
+    images, labels = read_rows(path)
+    if labels is None:
+        raise MlpError(f"{path} has pixels but no labels. To answer its rows, use `mlp-tui predict`.")
+    if (empty := labels == "").any():
+        raise MlpError(f"Image {empty.argmax() + 1:,} of {path} has no label. Fill it in or remove the row.")
+    return Images(images, labels)
 
 
 def _parsed(path: Path, layout: Layout) -> pd.DataFrame:
     import pandas as pd
 
-    content, count = read_bytes(path, MAX_TEXT_BYTES), layout.side**2 + (layout.label is not None)
-    types = {column: str if column == layout.label else np.float32 for column in range(count)}
+    content, columns = read_bytes(path, MAX_BYTES), list(range(len(layout.names)))
     try:
-        rows = pd.read_csv(
+        return pd.read_csv(
             io.BytesIO(content),
             sep=layout.separator,
-            header=None,
-            skiprows=int(layout.has_header),
-            dtype=types,
+            names=columns,
+            skiprows=layout.lines_above,
+            dtype=dict.fromkeys(columns, "str") | dict.fromkeys(layout.pixels, "float32"),
             keep_default_na=False,
+            na_values=[""],
         )
     except ValueError as error:
         reason = shortened(str(error).strip().removeprefix("Error tokenizing data. C error: "), 80)
         raise MlpError(f"Each row of {path} needs a number for every pixel ({reason}).") from error
-    if rows.shape[1] != count:
-        raise MlpError(f"The rows of {path} have {rows.shape[1]:,} cells, but its header has {count:,}.")
-    return rows
 
 
 def _layout(path: Path) -> Layout:
@@ -112,13 +109,27 @@ def _layout(path: Path) -> Layout:
     raise MlpError(f"{path} is not a table of pixels, with an image in each row.")
 
 
-def _labelled(path: Path) -> Images:
-    if _layout(path).label is None:
-        raise MlpError(f"{path} has pixels but no labels. To answer its rows, use `mlp-tui predict`.")
-    images, labels = read_rows(path)
-    assert labels is not None
-    if (labels == "").any():
-        raise MlpError(
-            f"Image {(labels == '').argmax() + 1:,} of {path} has no label. Fill it in or remove the row."
-        )
-    return Images(images, labels)
+def _layout_of(path: Path) -> Layout | None:
+    """None for any other table."""
+    with unpacked(path) as file:
+        lines = file.read(HEAD_BYTES).splitlines()[:HEAD_LINES]
+    text = [line.decode("utf-8-sig", "replace") for line in lines]
+    separator = max(",;\t|", key="".join(text).count)
+    rows = [[cell.strip('" ') for cell in line.split(separator)] for line in text]
+    for above, names in enumerate(rows, 1):
+        pixels = [place for place, name in enumerate(names) if _PIXEL_NAME.fullmatch(name)]
+        if _is_square(len(pixels), SMALLEST_SIDE):
+            rest = sorted(set(range(len(names))) - set(pixels))
+            labels = [place for place in rest if not _IDLE_NAME.fullmatch(names[place])]
+            pixels.sort(key=lambda place: natural_order(names[place]))
+            return (
+                Layout(separator, above, names, pixels, next(iter(labels), None)) if len(labels) < 2 else None
+            )
+    unnamed = len(rows) > 1 and _is_square(len(rows[0]) - 1, SMALLEST_UNNAMED_SIDE)
+    if unnamed and all(map(_BYTE.fullmatch, rows[0][1:] + rows[1][1:])):
+        return Layout(separator, 0, [""] * len(rows[0]), list(range(1, len(rows[0]))), 0)
+    return None
+
+
+def _is_square(count: int, smallest_side: int) -> bool:
+    return count >= smallest_side**2 and math.isqrt(count) ** 2 == count
