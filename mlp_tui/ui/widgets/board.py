@@ -18,6 +18,7 @@ class Board(Widget):
     def __init__(self, *children: Widget) -> None:
         super().__init__(*children)
         self.placed: Places = {}
+        self._area = Region()
         self._planned = _Planned(self._remember_places)
 
     @property
@@ -30,6 +31,9 @@ class Board(Widget):
     def plan(self, area: Region) -> Places:
         """The places that count, should a base class want to overrule `place`."""
         return self.place(area)
+
+    def resized(self) -> None:
+        """It has been given a size. Textual may send no Resize to a widget that has just been mounted."""
 
     def rearrange(self) -> Places:
         """Ask for the places again, and lay the children out anew if they have changed."""
@@ -51,6 +55,9 @@ class Board(Widget):
         return blank(self, crop)
 
     def _remember_places(self, area: Region) -> Places:
+        if area != self._area:
+            self._area = area
+            self.call_after_refresh(self.resized)
         self.placed = self._visible(self.plan(area))
         return self.placed
 

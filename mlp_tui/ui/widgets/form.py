@@ -60,7 +60,7 @@ class Form(Panel):
         dials, about = rows(area, 1.0, for_help)
         return {self._list: dials, self._about: about}
 
-    def on_resize(self) -> None:
+    def resized(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:

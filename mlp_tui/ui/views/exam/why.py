@@ -129,7 +129,7 @@ class Why(TestSetView):
     def may_swap_lower(self) -> bool:
         return self.may_switch() and self.outer_size.height < ROOMY
 
-    def on_resize(self) -> None:
+    def resized(self) -> None:
         self.state.changed()
 
     def action_swap_lower(self) -> None:

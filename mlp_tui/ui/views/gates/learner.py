@@ -52,7 +52,7 @@ class Learner(Panel):
     def redraw(self) -> None:
         """`show` knows what has changed, and the rest would cost a frame's time."""
 
-    def on_resize(self) -> None:
+    def resized(self) -> None:
         if self.map.scene:
             self.label(
                 self._title(),

@@ -89,7 +89,7 @@ class ColumnList(Panel):
         )
         return {self.table: table, self._notes: notes}
 
-    def on_resize(self) -> None:
+    def resized(self) -> None:
         self.redraw()
 
     def on_data_table_row_highlighted(self) -> None:
