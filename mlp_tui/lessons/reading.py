@@ -15,7 +15,7 @@ from mlp_tui.options.kinds import File
 
 VIEWS = (
     *("run", "options", "stepper", "by hand", "neurons", "network", "fit", "weights", "curves", "columns"),
-    *("surface", "race", "health", "hidden", "why"),
+    *("quiz", "surface", "race", "health", "hidden", "why"),
 )
 PACES = ("paused", "normal", "fast")
 MAX_BYTES = 2**20

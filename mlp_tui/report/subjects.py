@@ -9,10 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from mlp_tui.errors import MlpError
-from mlp_tui.problem.inputs import Numbers
 from mlp_tui.problem.splits import UNSPLIT
 from mlp_tui.runs.evaluation import Evaluation
 from mlp_tui.runs.history import name_of
@@ -55,12 +52,7 @@ class Subject:
     @property
     def holds_out(self) -> bool:
         """A gate is scored on the rows that it learned, since there are no others."""
-        record = self.model.record
-        if record.split is not None:
-            return record.split != UNSPLIT
-        if self.evaluation is None or not isinstance(self.model.inputs, Numbers):
-            return True
-        return not np.isin(self.evaluation.part.inputs, (0, 1)).all()  # Release 0.1 noted no split.
+        return self.model.record.split != UNSPLIT and (self.evaluation is None or self.evaluation.sampled)
 
     @property
     def data(self) -> str:

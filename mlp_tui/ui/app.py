@@ -146,7 +146,7 @@ class MlpApp(App[None], inherit_bindings=False):
         if view == "columns" and screen is not self.gates:
             screen.state.choose(options)
         else:
-            screen.state.begin(options, output, paused=pace == "paused" or view == "stepper")
+            screen.state.begin(options, output, paused=pace == "paused" or view in ("stepper", "quiz"))
         if pace == "fast":
             screen.state.set_pace(FLAT_OUT)
         await self.action_show(screen.NAME)
@@ -195,7 +195,7 @@ class MlpApp(App[None], inherit_bindings=False):
     async def on_test_wanted(self, event: TestWanted) -> None:
         self._lesson_under_test = self._lesson_on(self.current_mode)
         self.test.state.test(event.snapshot)
-        self.test.switch_to(self.test.home)
+        self.test.switch_to(self.test.view_named(event.view) or self.test.home)
         await self.action_show("test")
 
     def farewell(self) -> list[str]:
@@ -294,6 +294,7 @@ class MlpApp(App[None], inherit_bindings=False):
             screen.show_lesson(progress := self._lesson_on(screen.NAME))
             if progress and isinstance(screen.state, Bench):
                 progress.watch(screen.state.subject)
+                self._explain_once_trained(progress, screen.state)
             screen.stage.top_bar.news = self._news(screen.NAME)
         if name == screen.NAME:
             screen.update(slow_too)
@@ -305,6 +306,14 @@ class MlpApp(App[None], inherit_bindings=False):
         bench = self.playground if name == "gates" else self.workshop
         on_show = self.progress and self.progress.lesson.options.data == bench.options.data
         return self.progress if on_show else None
+
+    def _explain_once_trained(self, progress: Progress, bench: Bench) -> None:
+        """A lesson's view `why` is on Test, and needs a trained network."""
+        if progress.lesson.view != "why" or progress is self._lesson_under_test:
+            return
+        if (snapshot := bench.snapshot) and snapshot.frame.status not in ("learning", "diverged"):
+            self._lesson_under_test = progress
+            self.post_message(TestWanted(snapshot, view="why"))
 
     def _redraw_lesson(self) -> None:
         if screen := self.main:

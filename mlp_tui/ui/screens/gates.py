@@ -19,6 +19,7 @@ from mlp_tui.ui.views.layers.health import Health
 from mlp_tui.ui.views.layers.hidden import HiddenSpace
 from mlp_tui.ui.views.network.view import LiveNetwork
 from mlp_tui.ui.views.race.view import Racing
+from mlp_tui.ui.views.stepper.quiz import Quiz
 from mlp_tui.ui.views.stepper.view import Stepper
 from mlp_tui.ui.views.surface.view import LossSurface
 
@@ -38,6 +39,7 @@ class GatesScreen(LearningScreen[Playground]):
         Racing,
         Health,
         HiddenSpace,
+        Quiz,
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair(

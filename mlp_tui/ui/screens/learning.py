@@ -19,9 +19,9 @@ PAUSING = (key("space", "pause", "pause", "Pause"), key("space", "resume", "go o
 
 
 class TestWanted(Message):
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, view: str = "") -> None:
         super().__init__()
-        self.snapshot = snapshot
+        self.snapshot, self.view = snapshot, view
 
 
 class ReportWanted(Message):

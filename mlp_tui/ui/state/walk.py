@@ -34,6 +34,7 @@ class Spot:
     neuron: int
     source: int  # The chosen weight's row: a neuron of the layer before or, last, the bias.
     input_names: Sequence[str]
+    covered: bool = False  # In a quiz, until this step's results are asked for.
 
     @property
     def at_output(self) -> bool:

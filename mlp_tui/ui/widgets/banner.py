@@ -44,7 +44,9 @@ class LessonBanner(Canvas):
         at_end = progress.page == progress.last_page
         keys = self._key("<", "back") if progress.page and progress.lesson.goal is None else []
         if not at_end:
-            keys += self._key(">", "next step")
+            keys += self._key(
+                ">", "next step" if progress.page + 1 < len(progress.lesson.steps) else "question"
+            )
         elif progress.lesson.answer and not progress.answer_shown:
             keys += self._key("I", "answer")
         else:
@@ -97,7 +99,7 @@ def _standing(progress: Progress) -> Line:
     for each in progress.verdict.conditions:
         mark, role = ("✓", "good") if each.met else ("✗", "bad")
         line += [(f" {mark} ", f"bold {role}"), (each.wanted, role if each.met else "text")]
-        line.append((f" ({each.found})", "dim"))
+        line.append((f" (now {each.found})", "dim"))
     return line
 
 

@@ -46,7 +46,8 @@ def diagram(spot: Spot, width: int, height: int, clicked: Callable[[int, int], o
 def _neuron(spot: Spot, layer: int, neuron: int, width: int) -> list[tuple[int, str, str]]:
     """Its texts, each with how many rows below its middle it goes."""
     trace, phase = spot.trace, PHASES.index(spot.phase)
-    known = spot.phase != "forward" or layer <= spot.layer
+    pending = spot.covered and layer == spot.layer
+    known = spot.phase != "forward" or (layer <= spot.layer and not pending)
     value = (trace.outputs[layer] if layer >= 0 else trace.inputs)[neuron]
     text, name = figure(round(value, 3), 3) if known else "?", spot.name(layer, neuron)
     if known and layer >= 0 and not trace.masks[layer][neuron]:
@@ -61,6 +62,7 @@ def _neuron(spot: Spot, layer: int, neuron: int, width: int) -> list[tuple[int, 
     if layer >= 0 and (phase > 2 or (phase == 2 and layer >= spot.layer)):
         delta = trace.deltas[layer][neuron]
         blame = figure(delta, 2 if abs(delta) >= 0.001 else 1)
+        blame = "?" if pending and spot.phase == "deltas" else blame
         texts.append((1, f"δ {blame}" if len(blame) < width - 1 else f"δ{blame}", "violet"))
     elif layer == len(trace.outputs) - 1:
         texts.append((1, f"y = {figure(trace.targets[neuron], 3)}", "good"))

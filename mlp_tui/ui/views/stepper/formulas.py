@@ -11,6 +11,7 @@ from mlp_tui.ui.state.walk import Spot
 if TYPE_CHECKING:
     from mlp_engine.trace import AdamTrace
 
+_RESULT = "bold bright"  # The role of each number that a step works out.
 _FUNCTIONS = {
     "sigmoid": "1 / (1 + e^−{z})",
     "tanh": "tanh({z})",
@@ -59,7 +60,7 @@ def _equation(symbol: str, rule: str, numbers: str, result: float) -> list[Line]
     indent = " " * len(symbol)
     return [
         [(symbol, "bold accent"), (f" = {rule}", "dim")],
-        [(f"{indent} = {numbers} = ", "text"), (figure(result), "bold bright")],
+        [(f"{indent} = {numbers} = ", "text"), (figure(result), _RESULT)],
     ]
 
 
@@ -81,7 +82,12 @@ def formulas(spot: Spot, width: int) -> list[Line]:
         "gradients": _gradient,
         "update": _update,
     }
-    return explain[spot.phase](spot, width)
+    lines = explain[spot.phase](spot, width)
+    if spot.covered:
+        return [
+            [("?", "bold warn") if role == _RESULT else (text, role) for text, role in line] for line in lines
+        ]
+    return lines
 
 
 def _forward(spot: Spot, width: int) -> list[Line]:
@@ -91,6 +97,8 @@ def _forward(spot: Spot, width: int) -> list[Line]:
     total = f"{_sum(terms, width - 26, spot.source)} + {_term(weights[-1])}"
     z, function = trace.sums[layer][neuron], _FUNCTIONS[trace.network.layers[layer].activation]
     rule, numbers = function.format(z="z"), function.format(z=figure(z) if "({z})" in function else _term(z))
+    if spot.covered:  # z is itself a result.
+        numbers = rule
     if trace.settings.dropout and not spot.at_output:
         rule = f"({rule}) × dropout mask, 0 or 1 / (1 − {trace.settings.dropout:g})"
         numbers = f"({numbers}) × {figure(trace.masks[layer][neuron])}"
@@ -159,7 +167,7 @@ def _gradient(spot: Spot, width: int) -> list[Line]:
     return [
         *_equation("∂E/∂w", "δ × input", numbers, trace.gradients[layer][source, neuron]),
         [("check", "bold good"), (" = (E(w + ε) − E(w − ε)) / 2ε, by nudging the weight", "dim")],
-        [("      = ", "text"), (figure(trace.finite_difference(layer, source, neuron)), "bold bright")],
+        [("      = ", "text"), (figure(trace.finite_difference(layer, source, neuron)), _RESULT)],
     ]
 
 
@@ -173,6 +181,7 @@ def _update(spot: Spot, width: int) -> list[Line]:
         lines = _adam(spot, adam, gradient)
         mean, square = (values[place] for values in adam.corrected(spot.layer))
         rule, pull = "m′ / (√v′ + ε)", f"{_term(mean)} / (√{figure(square)} + {figure(adam.epsilon)})"
+        pull = rule if spot.covered else pull
     if settings.l2 and not is_bias:
         rule, pull = f"({rule} + L2 × w)", f"({pull} + {figure(settings.l2)} × {_term(weights[place])})"
     rule, numbers = f"w − rate × {rule}", f"{figure(weights[place])} − {figure(trace.rate)} × {pull}"
@@ -195,7 +204,7 @@ def _adam(spot: Spot, adam: AdamTrace, gradient: float) -> list[Line]:
         [
             (name, "bold accent"),
             (f" = {beta:g}×{_term(before[layer][place])} + {1 - beta:.4g}×{new} = ", "text"),
-            (figure(after[layer][place]), "bold bright"),
+            (figure(after[layer][place]), _RESULT),
             (f"  {name}′", "bold accent"),
             (f" = {name} / {figure(share)}", "text"),
         ]

@@ -31,6 +31,7 @@ from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.status import one_member
 
 _WAITING = "Working out the numbers. The first time, this compiles the engine in double precision."
+_WORKED_OUT = {"gradients": ("gradient", "check"), "update": ("new",)}  # Columns that a quiz covers.
 _DIVERGED = "The network has diverged. Press ← to look back, or r to start again."
 
 
@@ -118,7 +119,8 @@ class Stepper(View[Bench]):
         if (spot := self.spot) is None:
             return message(_DIVERGED if self.walk and self.walk.diverged else _WAITING, width, height)
         self.diagram.title = f"Network {'-'.join(map(str, spot.trace.network.sizes))}"
-        self.diagram.note = [] if spot.phase == "forward" else [(f"E = {figure(spot.trace.error)}", "warn")]
+        unknown = spot.phase == "forward" or (spot.phase == "loss" and spot.covered)
+        self.diagram.note = [] if unknown else [(f"E = {figure(spot.trace.error)}", "warn")]
         members = len(self.state.snapshot.frame.networks) if self.state.snapshot else 1
         self.diagram.legend = one_member(members) or [
             ("weights: ", "dim"),
@@ -134,6 +136,7 @@ class Stepper(View[Bench]):
         self.formula.title = (
             "Loss" if spot.phase == "loss" else f"{spot.phase.title()}, layer {spot.layer + 1}"
         )
+        self.formula.note = [("→ uncovers the result", "warn")] if spot.covered else []
         lines, words = formulas(spot, width - 2), wrapped([(meaning(spot), "text")], width - 2)
         spare = height - len(lines) - len(words)
         if spare < 0:
@@ -144,6 +147,14 @@ class Stepper(View[Bench]):
         if (spot := self.spot) is None:
             return []
         table = _table(spot)
+        if spot.covered:
+            table = table._replace(
+                columns={
+                    name: cell
+                    for name, cell in table.columns.items()
+                    if name not in _WORKED_OUT.get(spot.phase, ())
+                }
+            )
         self.weights.title = table.title
         side = 6 if width < 46 else 10
         each = min(14, (width - side - 1) // len(table.columns))
