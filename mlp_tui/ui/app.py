@@ -142,6 +142,7 @@ class MlpApp(App[None], inherit_bindings=False):
         """Train on the screen that suits the data. With `refusing`, the app ends if that cannot start."""
         screen = self.gates if suits_gates(options.data) else self.train
         view, pace = (lesson.view, lesson.pace) if lesson else ("run", "normal")
+        screen.switch_to(screen.home)  # The view in use may not suit what is coming.
         screen.state.on_refusal = self._refuse if refusing else None
         if view == "columns" and screen is not self.gates:
             screen.state.choose(options)
