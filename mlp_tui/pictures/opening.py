@@ -89,7 +89,7 @@ def _identified(file: IO[bytes]) -> Image.Image:
     try:
         return Image.open(file)
     except UnidentifiedImageError:
-        from pi_heif import register_heif_opener
+        from pillow_heif import register_heif_opener
 
         register_heif_opener()
         return Image.open(file)
