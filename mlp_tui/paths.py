@@ -39,5 +39,9 @@ def digits() -> Path:
     return home() / "digits"
 
 
+def symbols() -> Path:
+    return home() / "symbols"
+
+
 def datasets() -> Path:
     return home() / "datasets"

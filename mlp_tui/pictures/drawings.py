@@ -37,13 +37,22 @@ def drawings_in(folder: Path) -> dict[str, list[Path]]:
     return classes
 
 
+def class_names(folder: Path) -> list[str]:
+    return [_class_of(subfolder) for subfolder in subfolders(folder)]
+
+
+def checked_name(typed: str) -> str:
+    name = unicodedata.normalize("NFC", typed.strip())
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise MlpError(f"Give the class a name of 1 to {LONGEST_NAME} printable characters.")
+    return name
+
+
 def save_drawing(folder: Path, name: str, pixels: NDArray[np.uint8]) -> Path:
     """Keep the pad's pixels as a new picture of that class, dark on white. Any name is safe."""
     from PIL import Image
 
-    name = unicodedata.normalize("NFC", name.strip())
-    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
-        raise MlpError(f"Give the class a name of 1 to {LONGEST_NAME} printable characters.")
+    name = checked_name(name)
     if not pixels.any():
         raise MlpError("The pad is empty. Draw something first.")
     content = io.BytesIO()

@@ -235,6 +235,13 @@ class Handiwork:
             self._path = write_numbered(self._folder(), self._stem, self._suffix, content)
         return self._path
 
+    def withdraw(self) -> None:
+        """It is now kept somewhere better, so its own file would be a stray copy."""
+        with suppress(OSError):
+            if self._path:
+                self._path.unlink()
+        self._path = None
+
     def another(self) -> Handiwork:
         """A fresh start, which leaves this one's file as it is."""
         return Handiwork(self._folder, self._stem, self._suffix)

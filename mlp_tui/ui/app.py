@@ -12,6 +12,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
+from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.lessons import Lesson, is_done, lesson_after, list_lessons
 from mlp_tui.options import Options
@@ -144,6 +145,8 @@ class MlpApp(App[None], inherit_bindings=False):
         view, pace = (lesson.view, lesson.pace) if lesson else ("run", "normal")
         screen.switch_to(screen.home)  # The view in use may not suit what is coming.
         screen.state.on_refusal = self._refuse if refusing else None
+        if lesson is None and paths.typed(options.data).is_dir():
+            view = "pictures"  # If the folder turns out to hold something else, the run takes its place.
         if view == "columns" and screen is not self.gates:
             screen.state.choose(options)
         else:

@@ -41,6 +41,30 @@ def offline(name, progress=None):
     raise MlpError(f"{name} is not downloaded in a test.")
 
 
+async def shake(pilot, chance, count, letters, files=()):
+    app = pilot.app
+    for _ in range(count):
+        kind, spot = (
+            chance.random(),
+            (chance.randrange(app.size.width), chance.randrange(app.size.height)),
+        )
+        if kind < 0.02:
+            await pilot.resize_terminal(*chance.choice(SIZES))
+        elif kind < 0.03 and files:
+            app.post_message(events.Paste(str(chance.choice(files))))
+        elif kind < 0.15:
+            for event in (events.MouseDown, events.MouseMove, events.MouseUp):
+                app.post_message(event(None, *spot, 0, 0, chance.choice([1, 1, 3]), False, False, False))
+        else:
+            key = chance.choice([*letters, *NAMED_KEYS])
+            name = {".": "full_stop", ",": "comma", "+": "plus", "-": "minus", "?": "question_mark"}.get(
+                key, key
+            )
+            app.post_message(events.Key(name, key if len(key) == 1 else None))
+        await asyncio.sleep(chance.choice([0, 0, 0.01, 0.05]))
+        assert app.is_running
+
+
 async def test_random_input_neither_crashes_nor_hangs(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(named, "download", offline)
@@ -49,26 +73,7 @@ async def test_random_input_neither_crashes_nor_hangs(monkeypatch, tmp_path):
     async with running() as pilot:
         app = pilot.app
         monkeypatch.setattr(app, "action_quit", lambda: None)  # The footer and the palette offer it.
-        for _ in range(EVENTS):
-            kind, spot = (
-                chance.random(),
-                (chance.randrange(app.size.width), chance.randrange(app.size.height)),
-            )
-            if kind < 0.02:
-                await pilot.resize_terminal(*chance.choice(SIZES))
-            elif kind < 0.03:
-                app.post_message(events.Paste(str(chance.choice(files))))
-            elif kind < 0.15:
-                for event in (events.MouseDown, events.MouseMove, events.MouseUp):
-                    app.post_message(event(None, *spot, 0, 0, chance.choice([1, 1, 3]), False, False, False))
-            else:
-                key = chance.choice([*LETTERS, *NAMED_KEYS])
-                name = {".": "full_stop", ",": "comma", "+": "plus", "-": "minus", "?": "question_mark"}.get(
-                    key, key
-                )
-                app.post_message(events.Key(name, key if len(key) == 1 else None))
-            await asyncio.sleep(chance.choice([0, 0, 0.01, 0.05]))
-            assert app.is_running
+        await shake(pilot, chance, EVENTS, LETTERS, files)
         await pilot.resize_terminal(80, 24)
         await pilot.press(*["escape"] * 4, "1", "escape", "escape", "question_mark")
         await until(pilot, "Choose the problem")

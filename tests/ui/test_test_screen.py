@@ -127,6 +127,7 @@ async def test_a_saved_table_network_is_tested_on_its_own_held_out_rows(home, tm
         await until(pilot, "+ for")
         pilot.app.post_message(events.Paste(str(paths.ASSETS / "penguins.csv")))
         await until(pilot, "it never saw")
+        await until(pilot, "Confusion")
         await pilot.press("w")
         await until(pilot, "rise in log loss")
         assert next(iter(model.report["importance"])) in screen_text(pilot).split("█")[0]

@@ -18,12 +18,13 @@ from mlp_tui.ui.views.exam.browsing import Browsing, Confusion
 from mlp_tui.ui.views.exam.importance import Importance
 from mlp_tui.ui.views.exam.own_digits import OwnDigits
 from mlp_tui.ui.views.exam.pad import DrawingPad
+from mlp_tui.ui.views.exam.teach import Teach
 from mlp_tui.ui.views.exam.why import Why
 
 
 class ExamScreen(MainScreen[Exam]):
     NAME = "test"
-    VIEWS = (Browsing, OwnDigits, DrawingPad, Confusion, Why, Importance)
+    VIEWS = (Browsing, OwnDigits, DrawingPad, Teach, Confusion, Why, Importance)
     BINDINGS: ClassVar[list[BindingType]] = [
         key("l", "load", "load", "Load a network (or drop it on the terminal)"),
         key("f", "pick_file", "file", "Open a picture, a network, or a table to test on (or drop it)"),

@@ -18,6 +18,7 @@ from mlp_tui.ui.views.race.view import Racing
 from mlp_tui.ui.views.stepper.view import Stepper
 from mlp_tui.ui.views.surface.view import LossSurface
 from mlp_tui.ui.views.train.columns import TableColumns
+from mlp_tui.ui.views.train.pictures import Pictures
 from mlp_tui.ui.views.train.setup import Setup
 from mlp_tui.ui.views.train.watching import LargeCurves, Watching
 from mlp_tui.ui.views.train.weights import Weights
@@ -29,6 +30,7 @@ class TrainScreen(LearningScreen[Workshop]):
         Setup,
         Watching,
         TableColumns,
+        Pictures,
         Weights,
         LargeCurves,
         Stepper,

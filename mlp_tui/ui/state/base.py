@@ -7,7 +7,7 @@ from textual.app import App
 from textual.notifications import SeverityLevel
 
 from mlp_tui.errors import MlpError
-from mlp_tui.ui.state.background import Latest, say
+from mlp_tui.ui.state.background import Latest, say, tell
 from mlp_tui.ui.state.saver import Saver
 
 STARTING = "Starting. A first launch spends a few seconds compiling the engine, once."
@@ -27,6 +27,10 @@ class State:
 
     def complain(self, error: MlpError) -> None:
         self.say(str(error), "error")
+
+    def soon(self, callback: Callable[[], object]) -> None:
+        """From any thread: have the UI thread make this call."""
+        tell(self._app, callback)
 
     def queue(self) -> Latest:
         """For work off the UI thread, of which only the newest matters."""

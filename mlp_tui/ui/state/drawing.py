@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlp_tui import paths
+from mlp_tui.errors import MlpError
+from mlp_tui.pictures.drawings import save_drawing
+from mlp_tui.pictures.filters import Grey
 from mlp_tui.pictures.pad import Pad
 from mlp_tui.pictures.pgm import as_pgm
 from mlp_tui.runs.store import Handiwork
@@ -55,6 +59,42 @@ class Drawing:
         """Say where it is, and leave that file as it is from now on."""
         self._saver.save(partial(self._file.keep, as_pgm(~self.pad.pixels)), "Saved to")
         self._file = self._file.another()
+
+    def file_under(self, folder: Path, name: str, filed: Callable[[Path | None], object]) -> None:
+        """Move it to a class's folder, and clear the pad. `filed` is called on the saver's thread.
+
+        If that fails, `filed` gets no path, and the drawing stays among the user's digits.
+        """
+        pixels, own_file = self.pad.pixels, self._file
+
+        def save() -> Path:
+            try:
+                path = save_drawing(folder, name, pixels)
+            except MlpError:
+                filed(None)
+                raise
+            own_file.withdraw()
+            filed(path)
+            return folder
+
+        self._saver.save(save)
+        self.pad.clear()
+        self.touched()
+
+    def take_back(self, pixels: Grey, remove: Callable[[], object]) -> None:
+        """Put a picture on the pad. `remove` is called once it is safe among the user's digits."""
+        self.pad.clear()
+        self.touched()
+        self.pad.pixels = self._kept = pixels
+        own_file = self._file
+
+        def save() -> Path:
+            path = own_file.keep(as_pgm(~pixels))
+            remove()
+            return path
+
+        self._saver.save(save)
+        self.touched()
 
     def _read(self, reading: Reading) -> None:
         self.reading = reading

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from numpy.typing import NDArray
 
 from mlp_tui import paths
-from mlp_tui.errors import MlpError
 from mlp_tui.ui.state.answers import Example
 
 if TYPE_CHECKING:
@@ -47,17 +46,15 @@ class Reader:
     def __init__(self) -> None:
         self.way, self.label = Way(), SHIPPED
         self.shift = (0, 0)
+        self.noun = "digit"  # For what it reads.
 
     def use(self, model: Model, label: str) -> None:
         """The shipped reader stands in for a network that cannot read pictures."""
-        from mlp_tui.handwriting import check_reader
+        from mlp_tui.handwriting import reads_digits, reads_pictures
 
-        try:
-            check_reader(model)
-        except MlpError:
-            self.way, self.label = self.way._replace(chosen=None), SHIPPED
-        else:
-            self.way, self.label = self.way._replace(chosen=model), label
+        chosen = model if reads_pictures(model) else None
+        self.way, self.label = self.way._replace(chosen=chosen), label if chosen else SHIPPED
+        self.noun = "symbol" if chosen and not reads_digits(chosen) else "digit"
 
     def move(self, right: int, down: int) -> None:
         across, downward = (

@@ -58,8 +58,12 @@ class Shelf:
 
     @property
     def truth(self) -> int | None:
-        """What the file's name says that it shows."""
-        return self.chosen.label if self.chosen and len(self.symbols) == 1 else None
+        """What the file's name says that it shows or, for classes of one's own, its folder's."""
+        if self.chosen is None or len(self.symbols) != 1:
+            return None
+        classes = self.symbols[0].classes
+        name = str(self.chosen.label) if self._reader.noun == "digit" else self.chosen.path.parent.name
+        return classes.index(name) if name in classes else None
 
     def example(self) -> Example | None:
         return self._reader.example(self.symbol, self.truth, self.chosen.path.name) if self.chosen else None

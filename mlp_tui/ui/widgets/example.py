@@ -35,11 +35,12 @@ class AnswerPanel(Canvas):
     """A bar for each class, or for the strongest few. For a quantity, a bar each for answer and truth."""
 
     answer: reactive[Answer | None] = reactive(None)
+    placeholder = ""
 
     def draw(self, width: int, height: int) -> list[Line]:
         self.legend = []
         if self.answer is None:
-            return []
+            return message(self.placeholder, width, height)
         if isinstance(self.answer, Estimate):
             bars = _estimate_bars(self.answer, width)
         else:

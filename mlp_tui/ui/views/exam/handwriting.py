@@ -18,7 +18,8 @@ from mlp_tui.ui.widgets.example import AnswerPanel, Image, ImagePanel
 if TYPE_CHECKING:
     from mlp_tui.handwriting import Reading, Symbol
 
-NOTHING = "no digit found"
+
+_SIGNS = {".": "A decimal point.", "-": "A minus sign."}
 
 
 class HandwritingView(View[Exam]):
@@ -55,6 +56,13 @@ class HandwritingView(View[Exam]):
         )
         super().__init__(exam, self.header, self.seen, self.answer, *panels)
 
+    @property
+    def nothing(self) -> str:
+        return f"no {self.state.reader.noun} found"
+
+    def spelled(self, reading: Reading) -> Line:
+        return _spelled(reading) or [(self.nothing, "warn")]
+
     def heading(self, width: int) -> Line:
         raise NotImplementedError
 
@@ -67,9 +75,18 @@ class HandwritingView(View[Exam]):
             "{:+},{:+}".format(*reader.shift) if any(reader.shift) else "",
         ]
         self.seen.legend = [(" ".join(changes).strip(), "bold warn")] if any(changes) else []
-        self.answer.answer = Choice(seen.classes, seen.scores.tolist(), seen.digit, truth) if seen else None
+        self.answer.answer = None
+        if seen and seen.is_class:
+            self.answer.answer = Choice(seen.classes, seen.scores.tolist(), seen.digit, truth)
+        self.answer.placeholder = _SIGNS.get(seen.text, "A mark that is no digit.") if seen else ""
         doubt = (
-            "" if seen is None else "No digit" if not seen.is_class else "Doubtful" if seen.doubtful else ""
+            ""
+            if seen is None
+            else f"Read as {seen.text}"
+            if not seen.is_class
+            else "Doubtful"
+            if seen.doubtful
+            else ""
         )
         self.answer.title, self.answer.frame_role = doubt or "Outputs", "warn" if doubt else "line"
         self.redraw()
@@ -98,7 +115,7 @@ class HandwritingView(View[Exam]):
         return [spread(self.heading(width), [(f"read by {self.state.reader.label} ", "dim")], width)]
 
 
-def spelled(reading: Reading) -> Line:
+def _spelled(reading: Reading) -> Line:
     """What was read. A doubtful digit is underlined, and a mark that is no digit is a question mark."""
     line: Line = []
     for before, symbol in zip((None, *reading.symbols), reading.symbols, strict=False):
@@ -108,4 +125,4 @@ def spelled(reading: Reading) -> Line:
             line.append((" ", "text"))
         doubted = symbol.doubtful or symbol.text == "?"
         line.append((symbol.text, "bold underline warn" if doubted else "bold accent"))
-    return line or [(NOTHING, "warn")]
+    return line

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
+from rich.cells import cell_len
 from textual.binding import BindingType
 from textual.geometry import Region
 from textual.timer import Timer
@@ -29,7 +30,7 @@ from mlp_tui.ui.paint.lines import (
 from mlp_tui.ui.paint.pictures import picture, stretched, to_levels
 from mlp_tui.ui.state.exam import Exam
 from mlp_tui.ui.state.shelf import Item
-from mlp_tui.ui.views.exam.handwriting import NOTHING, HandwritingView, spelled
+from mlp_tui.ui.views.exam.handwriting import HandwritingView
 from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.canvas import Label
 
@@ -84,12 +85,12 @@ class OwnDigits(HandwritingView):
 
     def update(self, slow_too: bool) -> None:
         shelf = self._shelf
-        self.show(shelf.symbol, shelf.truth, NOTHING if shelf.chosen and shelf.chosen.reading else "")
+        self.show(shelf.symbol, shelf.truth, self.nothing if shelf.chosen and shelf.chosen.reading else "")
 
     def heading(self, width: int) -> Line:
         if (item := self._shelf.chosen) is None:
             return []
-        line: Line = [(f" {cut(item.path.name, width // 3)}  ", "bold bright"), *_outcome(item)]
+        line: Line = [(f" {cut(item.path.name, width // 3)}  ", "bold bright"), *self._outcome(item)]
         return (
             [*line, (" before the shift", "dim")] if any(self.state.reader.shift) and item.reading else line
         )
@@ -122,12 +123,25 @@ class OwnDigits(HandwritingView):
         each = width // across
         blocks = [
             [
-                linked(_entry(item, each, item is chosen), partial(self._shelf.choose, item))
+                linked(self._entry(item, each, item is chosen), partial(self._shelf.choose, item))
                 for item in items[column * height : (column + 1) * height]
             ]
             for column in window(needed, across, at // height)
         ]
         return side_by_side(blocks, each)
+
+    def _outcome(self, item: Item) -> Line:
+        if item.fault:
+            return [("cannot be read", "bad")]
+        return self.spelled(item.reading) if item.reading else [("…", "dim")]
+
+    def _entry(self, item: Item, width: int, chosen: bool) -> Line:
+        text = item.fault.removeprefix(item.path.name).strip() or "".join(
+            text for text, _ in self._outcome(item)
+        )
+        side = min(width - 6, max(13, width // 2 - 2))
+        name = (f" {fitted(item.path.name, side)} ", "bold paper on accent" if chosen else "text")
+        return [name, (f" {fitted(text, width - side - 3)}", "bad" if item.fault else "accent")]
 
     def _original(self, width: int, height: int) -> list[Line]:
         item = self._shelf.chosen
@@ -155,7 +169,9 @@ class OwnDigits(HandwritingView):
             )
             if (right - left >= 3 and bottom - top >= 3) or number == chosen:
                 marks |= _outline(left, top, right, bottom, role)
-            marks[(left + right) // 2, top] = symbol.text[0], f"bold paper on {role}"
+            label = [each for each in cut(symbol.text, max(1, right - left)) if cell_len(each) == 1]
+            start = (left + right + 1 - len(label)) // 2
+            marks |= {(start + x, top): (each, f"bold paper on {role}") for x, each in enumerate(label)}
             links.append(
                 (range(top, bottom + 1), Link(right - left + 1, partial(self._choose_symbol, number), left))
             )
@@ -169,8 +185,8 @@ class OwnDigits(HandwritingView):
 def _around_the_writing(reading: Reading) -> tuple[Grey, list[Box]]:
     """A photo of several digits is mostly paper, and a terminal has no pixels to spare for that."""
     boxes = np.array([symbol.box for symbol in reading.symbols])
-    if len(boxes) < 2:
-        return reading.preview, []
+    if len(boxes) < 2:  # A lone mark needs a box only to say that it is no digit.
+        return reading.preview, [] if reading.digits else boxes.tolist()
     margin = int(np.median(boxes[:, 3] - boxes[:, 1])) // 2 + 1
     left, top = np.maximum(0, boxes[:, :2].min(axis=0) - margin)
     right, bottom = boxes[:, 2:].max(axis=0) + margin
@@ -190,16 +206,3 @@ def _outline(left: int, top: int, right: int, bottom: int, role: str) -> Marks:
     marks |= {(x, y): ("│", role) for x in (left, right) for y in range(top, bottom)}
     corners = (left, top), (right, top), (left, bottom), (right, bottom)
     return marks | {corner: (mark, role) for corner, mark in zip(corners, "┌┐└┘", strict=True)}
-
-
-def _outcome(item: Item) -> Line:
-    if item.fault:
-        return [("cannot be read", "bad")]
-    return spelled(item.reading) if item.reading else [("…", "dim")]
-
-
-def _entry(item: Item, width: int, chosen: bool) -> Line:
-    text = item.fault.removeprefix(item.path.name).strip() or "".join(text for text, _ in _outcome(item))
-    side = min(width - 6, max(13, width // 2 - 2))
-    name = (f" {fitted(item.path.name, side)} ", "bold paper on accent" if chosen else "text")
-    return [name, (f" {fitted(text, width - side - 3)}", "bad" if item.fault else "accent")]

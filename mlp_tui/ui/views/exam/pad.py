@@ -1,17 +1,20 @@
 """The drawing pad: the answer changes as the pen moves."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
+from textual.widget import Widget
 
 from mlp_tui.ui.keys import key
-from mlp_tui.ui.paint.lines import Line
+from mlp_tui.ui.paint.lines import Line, linked
 from mlp_tui.ui.paint.pictures import picture, stretched, to_levels
 from mlp_tui.ui.state.drawing import Drawing
 from mlp_tui.ui.state.exam import Exam
-from mlp_tui.ui.views.exam.handwriting import NOTHING, HandwritingView, spelled
+from mlp_tui.ui.views.base import OpenView
+from mlp_tui.ui.views.exam.handwriting import HandwritingView
 from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.canvas import Canvas
 
@@ -24,19 +27,19 @@ class Paper(Canvas):
         self.frame_role = "accent"
         self.cursor: tuple[int, int] | None = None  # In key steps. Hidden while the mouse draws.
         self.erasing = False
-        self._drawing, self._pad = drawing, drawing.pad
+        self.drawing, self._pad = drawing, drawing.pad
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.y > 0:  # The title zooms.
             self.capture_mouse()
             self.cursor = None
             self._pad.press(*self._point(event), erase=self.erasing or event.button == 3)
-            self._drawing.touched()
+            self.drawing.touched()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self._pad.is_down and self.cursor is None:
             self._pad.move(*self._point(event))
-            self._drawing.touched()
+            self.drawing.touched()
 
     def on_mouse_up(self) -> None:
         self.release_mouse()
@@ -95,13 +98,13 @@ class DrawingPad(HandwritingView):
         Binding("pagedown", "move(1, 1)"),
     ]
 
-    def __init__(self, exam: Exam) -> None:
-        self.paper, self._drawing, self._pad = Paper(exam.drawing), exam.drawing, exam.drawing.pad
-        super().__init__(exam, self.paper)
+    def __init__(self, exam: Exam, *panels: Widget) -> None:
+        self.paper, self.drawing, self._pad = Paper(exam.drawing), exam.drawing, exam.drawing.pad
+        super().__init__(exam, self.paper, *panels)
 
     def opened(self) -> None:
-        self.state.source = self._drawing
-        self._drawing.touched()
+        self.state.source = self.drawing
+        self.drawing.touched()
 
     def place(self, area: Region) -> Places:
         header, body = rows(area, 1, 1.0)
@@ -118,16 +121,22 @@ class DrawingPad(HandwritingView):
         return {self.header: header, self.paper: paper, self.seen: seen, self.answer: answer}
 
     def update(self, slow_too: bool) -> None:
-        self.show(self._drawing.symbol, None, "" if self._drawing.is_blank else NOTHING)
+        self.paper.title = f"Draw a {self.state.reader.noun}"
+        self.show(self.drawing.symbol, None, "" if self.drawing.is_blank else self.nothing)
 
     def heading(self, width: int) -> Line:
-        if (reading := self._drawing.reading) is None or self._drawing.is_blank:
-            return [(" Draw with the mouse, or with Space and the arrows.", "text")]
-        return [(" It reads " if reading.symbols else " ", "text"), *spelled(reading)]
+        if (reading := self.drawing.reading) is None or self.drawing.is_blank:
+            teach: Line = [("k", "bold accent"), (" teaches it symbols of your own.", "text")]
+            how = "the mouse, or with Space and the arrows" if width >= 110 else "mouse or keys"
+            return [
+                (f" Draw with {how}. ", "text"),
+                *linked(teach, partial(self.post_message, OpenView("teach"))),
+            ]
+        return [(" It reads " if reading.symbols else " ", "text"), *self.spelled(reading)]
 
     def action_move(self, right: int, down: int) -> None:
         self._pad.move(*self._moved(right, down))
-        self._drawing.touched()
+        self.drawing.touched()
 
     def action_pen(self) -> None:
         point = self._moved(0, 0)
@@ -135,7 +144,7 @@ class DrawingPad(HandwritingView):
             self._pad.release()
         else:
             self._pad.press(*point, self.paper.erasing)
-        self._drawing.touched()
+        self.drawing.touched()
 
     def action_swap_pen(self) -> None:
         self.paper.erasing = not self.paper.erasing
@@ -144,17 +153,17 @@ class DrawingPad(HandwritingView):
 
     def action_undo(self) -> None:
         self._pad.undo()
-        self._drawing.touched()
+        self.drawing.touched()
 
     def action_clear(self) -> None:
         self._pad.clear()
-        self._drawing.touched()
+        self.drawing.touched()
 
     def action_save(self) -> None:
-        if self._drawing.is_blank:
+        if self.drawing.is_blank:
             self.state.say("Draw something first.")
         else:
-            self._drawing.pin()
+            self.drawing.pin()
 
     def _moved(self, right: int, down: int) -> tuple[float, float]:
         x, y = self.paper.cursor or (KEY_STEPS // 2, 2)

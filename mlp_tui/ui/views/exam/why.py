@@ -51,7 +51,11 @@ class Why(TestSetView):
 
     @classmethod
     def objection(cls, state: Exam) -> str | None:
-        return "There is no digit to look into yet." if state.source and not state.source.symbol else None
+        return (
+            f"There is no {state.reader.noun} to look into yet."
+            if state.source and not state.source.symbol
+            else None
+        )
 
     def opened(self) -> None:
         """It explains whichever example was in view."""

@@ -28,7 +28,7 @@ _ALIKE = 3  # Gradients within this factor of each other.
 
 class Gradients(Canvas):
     def __init__(self) -> None:
-        super().__init__("Gradient size (log scale)")
+        super().__init__("Gradient size")
         self.history: GradientHistory | None = None
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -44,8 +44,8 @@ class Gradients(Canvas):
         if len(moments) == 1:
             return self._one_moment(moments[0, 1:], width, height)
         curves = list(map(smoothed, stretches))
-        if any(len(each) >= SMOOTHING for each in stretches):
-            self.note = [("smoothed", "dim")]
+        is_smoothed = max(map(len, stretches)) >= SMOOTHING
+        self.note = [("log scale, smoothed" if is_smoothed else "log scale", "dim")]
         chart = Chart(Scale(first, last, "epoch"), _scale(np.vstack(curves)[:, 1:]), width - 4, height)
         chart.thickness = min(chart.thickness, 3 if count < 4 else 2 if count < 10 else 1)
         for layer in reversed(range(count)):
@@ -63,7 +63,7 @@ class Gradients(Canvas):
         for layer, gradient in enumerate(gradients):
             up = np.resize([0, gradient, gradient, 0], len(across))
             chart.line(layer + 1 + across, up, layer_role(layer, count), thin=True)
-        self.note = [("now, by layer", "dim")]
+        self.note = [("log scale, now", "dim")]
         return chart.lines()
 
 

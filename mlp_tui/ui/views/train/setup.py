@@ -16,8 +16,10 @@ from mlp_tui.ui.state.workshop import Workshop
 from mlp_tui.ui.views.base import OpenView
 from mlp_tui.ui.views.form import FormView
 from mlp_tui.ui.views.train.columns import data_notes, first_rows, role_style, sizes_note, start_note
+from mlp_tui.ui.views.train.pictures import classes_of, is_own_pictures
 from mlp_tui.ui.widgets.board import Places, columns
 from mlp_tui.ui.widgets.canvas import Canvas
+from mlp_tui.ui.widgets.classes import class_rows
 from mlp_tui.ui.widgets.form import Form
 
 
@@ -36,6 +38,9 @@ class Preview(Canvas):
             return message(workshop.progress or "Reading…", width, height)
         if dataset is None:
             return message(workshop.loaded.fault, width, height, "bad")
+        if is_own_pictures(dataset):
+            notes = prose(data_notes(workshop), width)[: height // 3]
+            return class_rows(self.look, classes_of(dataset), width, height - len(notes)) + notes
         if isinstance(dataset.inputs, Pixels):
             return self._images(dataset, dataset.inputs.shape, width, height)
         return message(f"From {dataset.inputs.describe()}; {dataset.target.describe()}.", width, height)
