@@ -92,6 +92,8 @@ class Axes:
         self.top = int(cell_len(y.name) > 2)  # A short name fits among the ticks; a long one gets a row.
         self.rows = max(1, height - 1 - self.top)
         ticks = y.ticks(max(2, self.rows * 2 // 5))
+        if len(ticks) < 2:  # One tick is no scale.
+            ticks = y.ticks(max(4, self.rows))
         places = ((1 - y.shares(ticks)) * self.rows).clip(0, self.rows - 1).astype(int).tolist()
         self._labels = {row: y.spell(tick) for row, tick in zip(places, ticks, strict=True)}
         if y.name and not self.top:

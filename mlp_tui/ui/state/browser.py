@@ -42,6 +42,12 @@ class Browser:
         return self._ranked if self.surest_first else self.evaluation.mistakes
 
     @property
+    def classes(self) -> tuple[str, ...]:
+        """Without the last ones if no example has them, as truth or as answer."""
+        last = max(self.part.labels.max(), self.evaluation.guesses.max())
+        return self.model.classes[: max(2, int(last) + 1)] if self.model.classes else ()
+
+    @property
     def rows(self) -> NDArray[Any]:
         """Those that left and right move through."""
         return self.rows_in(self.cell) if self.cell else np.arange(len(self.part))

@@ -235,6 +235,6 @@ class Confusion(Overview):
             self._move(step, 0)
 
     def _move(self, down: int, across: int) -> None:
-        count = len(self.state.browser.model.classes) if self.state.browser else 1
+        count = len(self.state.browser.classes) if self.state.browser else 1
         self._cursor = (self._cursor[0] + down) % count, (self._cursor[1] + across) % count
         self.state.changed()

@@ -23,7 +23,7 @@ class Matrix(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
         if (browser := self.browser) is None or not browser.model.classes:
             return []
-        names = distinctive(browser.model.classes)
+        names = distinctive(browser.classes)
         if height <= 2:
             return self._shares(browser, width)
         counts, longest = np.array(browser.scores["confusion"]), max(map(cell_len, names))
@@ -58,7 +58,7 @@ class Matrix(Canvas):
 
     def _shares(self, browser: Browser, width: int) -> list[Line]:
         """All that two rows can hold."""
-        names = distinctive(browser.model.classes)
+        names = distinctive(browser.classes)
         each = max(7 if width >= 70 else 6, min(14, width // len(names)))
         self.title, self.note = "Right, by class", [("c for the confusion matrix", "dim")]
         blocks: list[list[Line]] = [
