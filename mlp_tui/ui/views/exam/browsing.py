@@ -58,7 +58,7 @@ class Overview(TestSetView):
             scale = 2 if area.height >= 40 and area.width >= 150 else 1
             top, gallery = rows(area, *((14 * scale + 2, 1.0) if area.height >= 26 else (1.0, 0)))
             first, answer, summary = columns(
-                top, 28 * scale + 2, 1.0, max(61, (area.width - 28 * scale) * 3 // 5)
+                top, 28 * scale + 2, 1.0, max(66, (area.width - 28 * scale) * 3 // 5)
             )
         elif example is self.image:
             tall = area.height >= 30
