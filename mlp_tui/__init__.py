@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from mlp_tui.errors import MlpError
+from mlp_tui.windows import check_runtime
 
 if TYPE_CHECKING:
     from mlp_tui import datasets
@@ -43,4 +44,5 @@ def __getattr__(name: str) -> Any:
         return import_module("mlp_tui.datasets")
     if name not in _HOMES:
         raise AttributeError(f"module 'mlp_tui' has no attribute {name!r}")
+    check_runtime()
     return getattr(import_module(f"mlp_tui.{_HOMES[name]}"), name)

@@ -14,7 +14,7 @@ from typing import IO, cast
 from mlp_tui.errors import MlpError, explained
 
 MAX_UNPACKED_BYTES = 2**31
-_RETRY_SECONDS = (0.02, 0.1, 0.4)
+_RETRY_SECONDS = (0.02, 0.3, 2.0)  # A virus scanner can hold a file for a second or two.
 _DEFLATE_RATIO = 1032  # No gzip file unpacks to more than this many times its size.
 # Unicode and the Windows code pages. Thai and Big5 are left out: Western text was often taken for them.
 _ENCODINGS = (

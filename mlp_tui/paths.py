@@ -1,6 +1,8 @@
 """Where shipped files are, and where the user's go."""
 
+import glob
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import platformdirs
@@ -16,6 +18,16 @@ READER = ASSETS / "reader.mlp.gz"
 def typed(path: str | os.PathLike[str]) -> Path:
     """A path that a user gave. Unlike Path.expanduser, this accepts a name such as ~$book.csv."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def expanded(patterns: Iterable[str]) -> list[str]:
+    """The shells of Windows leave * and ? to the program. Brackets are part of a name there."""
+    names = []
+    for pattern in patterns:
+        wildcards = os.path.expanduser(pattern).replace("[", "[[]")  # noqa: PTH111
+        found = [] if os.path.lexists(pattern) else sorted(glob.glob(wildcards))  # noqa: PTH207
+        names += found or [pattern]
+    return names
 
 
 def files_in(folder: Path, pattern: str) -> list[Path]:

@@ -1,14 +1,16 @@
 """Keeping users' text as text."""
 
 import math
-import os
 import re
-import shlex
 from collections.abc import Sequence
 
 # Control characters, direction overrides, and the stand-ins for undecodable bytes in file names.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _BARS = "▁▂▃▄▅▆▇█"
+_ASCII_SIGNS = {
+    **{"²": "^2", "±": "+/-", "…": "...", "−": "-", "–": "-", "×": "x", "·": "*", "≥": ">=", "≤": "<="},
+    **dict(zip(_BARS, "_.-~=+*#", strict=True)),
+}
 
 
 def printable(text: object) -> str:
@@ -45,9 +47,6 @@ def shortened(text: str, width: int) -> str:
     return text if len(text) <= width else text[: max(0, width - 1)] + "…"
 
 
-def shell_word(text: str) -> str:
-    """Quoted so that a shell passes it on unchanged, and a terminal shows it without obeying it."""
-    if printable(text) == text:
-        return shlex.quote(text)
-    escaped = (chr(b) if chr(b).isalnum() and b < 128 else f"\\x{b:02x}" for b in os.fsencode(text))
-    return f"$'{''.join(escaped)}'"
+def in_ascii(sign: str) -> str:
+    """For a terminal or a pipe whose encoding lacks the sign. Users' letters become escapes."""
+    return _ASCII_SIGNS.get(sign) or sign.encode("ascii", "backslashreplace").decode()

@@ -1,5 +1,7 @@
 """The `mlp-tui` command. Each subcommand imports what it needs only when it runs."""
 
+import codecs
+import errno
 import io
 import os
 import sys
@@ -14,6 +16,8 @@ from mlp_tui.cli.options import display_options
 from mlp_tui.cli.printing import print_error
 from mlp_tui.cli.watch import open_app
 from mlp_tui.errors import MlpError
+from mlp_tui.text import in_ascii
+from mlp_tui.windows import check_runtime
 
 COMMANDS = (
     "watch",
@@ -67,9 +71,10 @@ def command(context: click.Context) -> None:
 def main() -> NoReturn:
     # The kernels use no BLAS, and its idle threads would spin on the cores that they need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    codecs.register_error("plain", _plain_signs)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors="plain")
     status = run(sys.argv[1:])
     for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError):  # Or Python would try the write that failed once more, and complain.
@@ -83,6 +88,7 @@ def main() -> NoReturn:
 def run(arguments: list[str]) -> int:
     """Carry out a command line, and give its exit status."""
     try:
+        check_runtime()
         status = command.main(arguments, prog_name="mlp-tui", standalone_mode=False)
     except click.ClickException as error:
         status = _fail(error.format_message(), error.exit_code)
@@ -91,10 +97,20 @@ def run(arguments: list[str]) -> int:
     except MemoryError:
         status = _fail("There is not enough memory. Try a smaller network or batch, or --limit.", 1)
     except OSError as error:  # Such as standard output on a full disk.
-        status = _fail(str(error), 1)
+        status = 1 if _is_closed_pipe(error) else _fail(str(error), 1)
     except (click.Abort, KeyboardInterrupt):
         status = 130
     return status if isinstance(status, int) else 0
+
+
+def _plain_signs(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(in_ascii, error.object[error.start : error.end])), error.end
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument. click keeps quiet about the usual name, a broken pipe."""
+    return sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
 
 
 def _fail(message: str, status: int) -> int:

@@ -6,6 +6,7 @@ import click
 
 from mlp_tui.cli.options import json_option
 from mlp_tui.cli.printing import print_json
+from mlp_tui.paths import expanded
 
 
 @click.command()
@@ -20,7 +21,7 @@ def grade(name: str, files: tuple[str, ...], as_json: bool) -> None:
     from mlp_tui.lessons import find_lesson
     from mlp_tui.lessons.grading import Examiner
 
-    grades = list(map(Examiner(find_lesson(name)).grade, files))
+    grades = list(map(Examiner(find_lesson(name)).grade, expanded(files)))
     if as_json:
         print_json(list(map(asdict, grades)))
         return
@@ -32,4 +33,4 @@ def grade(name: str, files: tuple[str, ...], as_json: bool) -> None:
     for each in grades:
         score = None if each.score is None else f"{each.score:.6g}"
         writer.writerow([inert(each.file), str(each.passed).lower(), inert(each.why), score, each.parameters])
-    click.echo(text.getvalue(), nl=False)
+    click.echo(text.getvalue().encode(errors="backslashreplace"), nl=False)  # UTF-8, whatever the code page.

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import glob
 import os
 import shutil
 import sys
@@ -12,7 +11,7 @@ import click
 from mlp_tui.cli.options import json_option
 from mlp_tui.cli.printing import is_terminal, print_error, print_json, say
 from mlp_tui.errors import MlpError
-from mlp_tui.paths import READER
+from mlp_tui.paths import READER, expanded
 from mlp_tui.text import printable, shortened
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ def recognize(images: tuple[str, ...], model: str | None, prepare: bool, as_json
     reader = load(find_model(model) if model else READER)
     check_reader(reader)
     entries: list[dict[str, Any]] = []
-    for image in (name for pattern in images for name in _expanded(pattern)):
+    for image in expanded(images):
         try:
             reading = read_picture(image, reader, prepare)
         except MlpError as error:
@@ -51,13 +50,6 @@ def recognize(images: tuple[str, ...], model: str | None, prepare: bool, as_json
     if as_json:
         print_json(entries)
     return int(any("error" in entry for entry in entries))
-
-
-def _expanded(pattern: str) -> list[str]:
-    """The shells of Windows leave `*.png` to the program. A file with that very name comes first."""
-    if os.path.lexists(pattern):
-        return [pattern]
-    return sorted(glob.glob(pattern)) or [pattern]  # noqa: PTH207
 
 
 def _entry(image: str, reading: Reading) -> dict[str, Any]:

@@ -18,7 +18,7 @@ def report(names: tuple[str, ...], output: Path | None) -> None:
     from mlp_tui.report import fresh_folder, subjects_of, write_report
     from mlp_tui.runs.history import find_model
 
-    subjects = subjects_of([find_model(name) for name in names])
+    subjects = subjects_of([find_model(name) for name in paths.expanded(names)])
     page, *others = write_report(subjects, output or fresh_folder())
     warn(f"{subject.name}: {note}" for subject in subjects for note in subject.missing)
     say(f"Wrote {page}, with {counted(len(others) - 1, 'figure')} and history.csv beside it.")

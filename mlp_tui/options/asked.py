@@ -10,7 +10,7 @@ from typing import Any, final
 from mlp_tui.errors import MlpError
 from mlp_tui.options.kinds import Switch, Words
 from mlp_tui.options.table import OPTIONS, Group, Option
-from mlp_tui.text import shell_word
+from mlp_tui.shells import Quote, for_this_shell
 
 
 @final
@@ -64,12 +64,12 @@ class Options:
         """Those given that can change the result."""
         return {name: value for name, value in self.given.items() if OPTIONS[name].recorded}
 
-    def command(self, verb: str = "train") -> str:
-        """The command line that asks for the same."""
+    def command(self, verb: str = "train", quote: Quote | None = None) -> str:
+        """The command line that asks for the same, by default for the user's shell."""
         words = ["mlp-tui", verb, f"./{self.data}" if self.data.startswith("-") else self.data]
         for name, value in self.recorded.items():
             words += _words_for(OPTIONS[name], value)
-        return " ".join(map(shell_word, words))
+        return " ".join(map(quote or for_this_shell(), words))
 
 
 def find_option(spelling: str) -> Option:

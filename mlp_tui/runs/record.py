@@ -15,6 +15,7 @@ from mlp_tui.options import OPTIONS, Options
 from mlp_tui.options.kinds import Switch
 from mlp_tui.problem.splits import Split
 from mlp_tui.runs.fingerprints import FilePrint, RowsPrint
+from mlp_tui.shells import for_posix
 
 HistoryEntry = dict[str, float | None]
 HEADLINE_SCORES = (
@@ -97,7 +98,8 @@ class Record:
 
 
 def command_of(options: Options, by_hand: bool) -> str:
-    return options.command() + (_CHANGED_BY_HAND if by_hand else "")
+    """Quoted for one shell, so that the file is the same on every platform."""
+    return options.command(quote=for_posix) + (_CHANGED_BY_HAND if by_hand else "")
 
 
 def _options(stored: Notes | None) -> Options | None:
