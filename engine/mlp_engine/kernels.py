@@ -141,7 +141,8 @@ def drop(layer: Layout, values: Floats, first: int, share: float, seed: int) -> 
 
 @routine
 def surprise(chance: float) -> float:
-    return 0 - math.log(LEAST_PROBABILITY if chance < LEAST_PROBABILITY else chance)
+    """In double precision. Left to numba, the precision would depend on the version of Python."""
+    return 0 - math.log(LEAST_PROBABILITY if chance < LEAST_PROBABILITY else np.float64(chance))
 
 
 @routine
