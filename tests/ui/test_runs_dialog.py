@@ -23,7 +23,7 @@ async def test_runs_are_listed_and_overlaid_only_on_an_axis_that_they_share(kept
     async with running(size=(120, 40)) as pilot:
         await opened(pilot)
         for words in ("circle", "2-6-1", "rate 0.2", "R² ", "▆", "epoch"):
-            assert words in screen_text(pilot)
+            await until(pilot, words)
         await pilot.press("space", "down", "space", "down", "space")
         await until(pilot, "1 run left out")
         assert "━ b" in screen_text(pilot) and "━ a" not in screen_text(pilot)
