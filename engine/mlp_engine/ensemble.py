@@ -17,8 +17,8 @@ from mlp_engine.errors import MlpError
 from mlp_engine.examples import Examples, as_rows
 from mlp_engine.folds import folds
 from mlp_engine.frames import Epoch, Frame, Status
-from mlp_engine.history import HISTORY_COLUMNS, NUMBER, RATE, TEST, TRAIN, VALIDATION, Curve, History
-from mlp_engine.layout import Floats, Numbers
+from mlp_engine.history import HISTORY_COLUMNS, NUMBER, RATE, TEST, VALIDATION, History, mean_curve
+from mlp_engine.layout import Floats
 from mlp_engine.network import Network
 from mlp_engine.optimizers import Optimizer
 from mlp_engine.random import unrelated_seeds
@@ -33,7 +33,6 @@ CHEAP_TEST = 100_000_000  # Multiplications for one member.
 STATUS_RANKS: tuple[Status, ...] = (
     "diverged",
     "learning",
-    "stopped",
     "gave up",
     "finished",
     "stopped early",
@@ -44,7 +43,8 @@ STATUS_RANKS: tuple[Status, ...] = (
 def member_settings(settings: Settings, count: int) -> list[Settings]:
     """The settings of each member, as a single network with a seed of its own."""
     return [
-        replace(settings, seed=seed, members=1) for seed in unrelated_seeds(settings.seed, count, "members")
+        replace(settings, seed=seed, members=1, stop_after=None)
+        for seed in unrelated_seeds(settings.seed, count, "members")
     ]
 
 
@@ -133,6 +133,11 @@ class Ensemble(Training):
         self.order, self.validation_rows = self.members[0].order, self.members[0].validation_rows
         self._history, self._written = np.empty((settings.epochs + 1, HISTORY_COLUMNS)), 0
         self._final: Epoch | None = None
+        self._limit = settings.epochs * self.epoch_size
+        if settings.stop_after is not None:  # The members cannot count for themselves: their epochs differ.
+            self._limit = min(
+                self._limit, settings.stop_after - settings.stop_after % self.epoch_size % settings.batch_size
+            )
         self.epoch = self.position = 0
         self._take_stock()
 
@@ -154,6 +159,7 @@ class Ensemble(Training):
 
     def learn_until(self, seen: int) -> None:
         began, size, batch = time.perf_counter(), self.epoch_size, self.settings.batch_size
+        seen = min(seen, self._limit)
         while self.status == "learning" and self.seen < seen:
             epoch, position = divmod(min(seen, (self.epoch + self._round) * size), size)
             whole, position = divmod(min(size, -(-position // batch) * batch), size)
@@ -179,7 +185,7 @@ class Ensemble(Training):
             self.position,
             self.epoch_size,
             self.history.thinned(),
-            _mean_curve([member.curve.table for member in members]),
+            mean_curve([member.curve for member in members]),
             self.kept,
             self.best,
             members[0].glimpse,
@@ -203,19 +209,21 @@ class Ensemble(Training):
     def _take_stock(self) -> None:
         statuses = {member.status for member in self.members}
         self.status = next(status for status in STATUS_RANKS if status in statuses)
-        if self.status != "learning":
-            cut_short = [member for member in self.members if member.status in ("diverged", "stopped")]
-            if cut_short:
-                last = min(cut_short, key=lambda member: member.epoch)
-            else:
-                last = max(self.members, key=lambda member: member.epoch)
-            self.epoch, self.position = last.epoch, last.position * self.epoch_size // last.epoch_size
+        if self.status == "diverged":
+            self._stand_with(min((m for m in self.members if m.status == "diverged"), key=lambda m: m.epoch))
+        elif self.status != "learning":
+            self._stand_with(max(self.members, key=lambda member: member.epoch))
+        elif self.seen >= self._limit:
+            self.status = "stopped"
         self._write_history()
         if self.status not in ("learning", "diverged"):
             row = np.mean([member.history.table[member.kept.number] for member in self.members], axis=0)
             answers = threads.map_jobs(self._final_answer, range(len(self.members)))
             row[NUMBER], row[TEST : TEST + 2] = round(row[NUMBER]), self._test_score(np.array(answers))
             self._final = History.item(row.tolist())
+
+    def _stand_with(self, member: Trainer) -> None:
+        self.epoch, self.position = member.epoch, member.position * self.epoch_size // member.epoch_size
 
     def _write_history(self) -> None:
         numbers = np.arange(self._written, self.epoch + 1)
@@ -248,13 +256,3 @@ class Ensemble(Training):
         return self._committee.score(
             answers, self._test, self.settings.loss == "cross-entropy", self._classes
         )
-
-
-def _mean_curve(tables: list[Numbers]) -> Curve:
-    """Members of different sizes have their points in slightly different places."""
-    drawn = [table for table in tables if len(table)]
-    mean = max(drawn, key=lambda table: table[-1, NUMBER], default=tables[0]).copy()
-    for column in (TRAIN, TRAIN + 1) if drawn else ():
-        curves = [np.interp(mean[:, NUMBER], table[:, NUMBER], table[:, column]) for table in drawn]
-        mean[:, column] = np.mean(curves, axis=0)
-    return Curve(mean)

@@ -99,3 +99,15 @@ def _score(row: list[float], column: int) -> Score | None:
     if math.isnan(loss):
         return None
     return Score(loss, None if math.isnan(accuracy) else accuracy)
+
+
+def mean_curve(curves: Sequence[Curve]) -> Curve:
+    """At the points of the longest. Runs on other numbers of rows have theirs in slightly other places."""
+    drawn = [curve.table for curve in curves if len(curve)]
+    if not drawn:
+        return curves[0]
+    mean = max(drawn, key=lambda table: table[-1, NUMBER]).copy()
+    for column in (TRAIN, TRAIN + 1):
+        each = [np.interp(mean[:, NUMBER], table[:, NUMBER], table[:, column]) for table in drawn]
+        mean[:, column] = np.mean(each, axis=0)
+    return Curve(mean)

@@ -133,6 +133,19 @@ def test_every_ending(change, status, test):
     assert (frame.kept.test is None) == (test is None)
 
 
+@pytest.mark.parametrize("examples", [0, 40, 194, 700])
+def test_stop_after_gives_the_weights_of_that_moment(examples):
+    held_back = [range(9), range(50, 150), range(3), range(190, 200)]
+    by_hand = start(held_back=held_back)
+    by_hand.advance_for(60, examples)
+    stopped = finished(replace(SETTINGS, stop_after=by_hand.seen + 1), held_back=held_back)
+    assert (stopped.status, stopped.seen, outcome(stopped)[0]) == (
+        "stopped",
+        by_hand.seen,
+        outcome(by_hand)[0],
+    )
+
+
 def test_an_adjustment_reaches_every_member():
     training = start()
     training.adjust(rate=0.01)
