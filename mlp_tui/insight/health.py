@@ -14,6 +14,7 @@ from mlp_tui.runs.vitals import LayerVitals, vitals
 MOST_VALUES = 20_000  # Of one layer's outputs. More would not change the look of a histogram.
 MOST_MOMENTS = 2000
 SMOOTHING = 24  # A curve is averaged over one part in so many of its moments, to each side.
+SPIKE = 100  # Times the mean.
 BOUNDS = {"sigmoid": (0.0, 1.0), "step": (0.0, 1.0), "softmax": (0.0, 1.0), "tanh": (-1.0, 1.0)}
 
 
@@ -94,10 +95,19 @@ class GradientHistory:
 
 
 def smoothed(stretch: NDArray[Any]) -> NDArray[Any]:
-    """Running geometric means. From one step to the next, a gradient jumps by more than layers differ."""
-    reach, places = len(stretch) // SMOOTHING, np.arange(len(stretch))
-    starts, stops = (places - reach).clip(0), (places + reach + 1).clip(0, len(stretch))
-    totals = np.pad(np.log(stretch[:, 1:].clip(1e-30)).cumsum(axis=0), ((1, 0), (0, 0)))
-    return np.column_stack(
-        [stretch[:, 0], np.exp((totals[stops] - totals[starts]) / (stops - starts)[:, None])]
-    )
+    """Running geometric means, since from one step to the next a gradient jumps by more than layers differ.
+
+    The first moment, a gradient of 0 and an explosion are no such noise, and stay as they were measured.
+    """
+    places, gradients = np.arange(len(stretch)), stretch[:, 1:]
+    reach = np.minimum(places, len(stretch) // SMOOTHING)
+    starts, stops = places - reach, (places + reach + 1).clip(0, len(stretch))
+
+    def window_sums(values: NDArray[Any]) -> NDArray[Any]:
+        totals = np.pad(values.cumsum(axis=0), ((1, 0), (0, 0)))
+        return np.asarray(totals[stops] - totals[starts])
+
+    logs = np.log(np.where(gradients > 0, gradients, 1))
+    means = np.exp(window_sums(logs) / window_sums(gradients > 0).clip(1))
+    is_noise = (gradients > 0) & (gradients < SPIKE * means)
+    return np.column_stack([stretch[:, 0], np.where(is_noise, means, gradients)])

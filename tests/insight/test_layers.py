@@ -54,9 +54,11 @@ def test_a_history_keeps_its_gaps_and_its_start():
     assert len(first) <= MOST_MOMENTS and np.diff(np.ravel(first)).max() < 20
 
 
-def test_smoothing_finds_the_middle_of_a_jumping_gradient():
+def test_smoothing_finds_the_middle_of_a_jumping_gradient_but_hides_no_explosion():
     jumping = np.column_stack([np.arange(480), np.tile([1e-2, 1e-4], 240)])
-    assert smoothed(jumping)[:, 1] == pytest.approx(1e-3, rel=0.15)
+    assert smoothed(jumping)[20:, 1] == pytest.approx(1e-3, rel=0.15)
+    jumping[[0, 200, 300], 1] = 5, 1e4, 0
+    assert smoothed(jumping)[[0, 200, 300], 1] == pytest.approx([5, 1e4, 0])
 
 
 def test_two_neurons_are_shown_exactly_and_the_rest_of_the_network_answers_from_them():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 Neuron = tuple[int, int]  # A hidden layer, and a neuron in it.
 MOST_NEAREST = MOST_SWEPT = 40
+SETTLING_SECONDS = 0.06  # While a key is held, examples pass too quickly to be worth a search.
 
 
 @dataclass(eq=False)
@@ -98,6 +100,9 @@ class Explainer:
         def wanted() -> bool:
             return asked is self.current
 
+        time.sleep(SETTLING_SECONDS)
+        if not wanted():
+            return asked
         model, inputs = asked.model, asked.example.inputs
         if asked.shape and model.classes:
             asked.pixel_flip = smallest_flip(model, inputs, wanted)
@@ -112,6 +117,7 @@ class Explainer:
         from mlp_tui.insight.neighbours import Neighbours
 
         model = asked.example.model
+        time.sleep(SETTLING_SECONDS)
         if asked is not self.current:
             return asked
         if self._neighbours is None or self._neighbours[0] is not model:

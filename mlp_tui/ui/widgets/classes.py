@@ -13,6 +13,7 @@ from mlp_tui.ui.paint.pictures import filling, picture, to_levels
 
 LEAST_ROWS, MOST_ROWS = 4, 14  # Of a thumbnail.
 LEAST_ACROSS = 3
+LEAST_WIDTH = 26  # Of a column of classes.
 
 
 class PictureClass(NamedTuple):
@@ -22,8 +23,8 @@ class PictureClass(NamedTuple):
     lacking: int = 0  # So many more are wanted, and get an empty frame each.
 
 
-def classes_that_fit(height: int) -> int:
-    return max(1, height // LEAST_ROWS)
+def classes_that_fit(width: int, height: int) -> int:
+    return max(1, height // LEAST_ROWS) * max(1, width // LEAST_WIDTH)
 
 
 def class_rows(
@@ -35,19 +36,34 @@ def class_rows(
     choose: Callable[[int], object] | None = None,
 ) -> list[Line]:
     """Those around the `chosen` one, which is marked if a click can `choose` another."""
-    shown = window(len(classes), classes_that_fit(height), chosen)
-    side = min(max(5, *(cell_len(each.name) for each in classes)) + 2, max(8, width // 5))
-    each_height = height // len(shown)
+    shown = window(len(classes), classes_that_fit(width, height), chosen)
+    columns = -(-len(shown) // max(1, height // LEAST_ROWS))
+    down, each_width = -(-len(shown) // columns), width // columns
+    parts = (shown[start : start + down] for start in range(0, len(shown), down))
+    blocks = [_column(look, classes, part, each_width, height // down, chosen, choose) for part in parts]
+    return centred(side_by_side(blocks, each_width), 0, height)
+
+
+def _column(
+    look: Look,
+    classes: Sequence[PictureClass],
+    shown: range,
+    width: int,
+    each_height: int,
+    chosen: int,
+    choose: Callable[[int], object] | None,
+) -> list[Line]:
+    side = min(max(5, *(cell_len(each.name) for each in classes)) + 3, max(8, width // 5))
     wanted = LEAST_ACROSS if max(each.total for each in classes) <= LEAST_ACROSS else LEAST_ACROSS + 1
     widest = max(LEAST_ROWS, ((width - side - 1) // wanted - 1) // 2)
     rows = max(1, min(MOST_ROWS, each_height - (each_height > 7), widest))
-    across = max(1, (width - side - 1) // (2 * rows + 1))
+    across = max(1, (width - side) // (2 * rows + 1))
     lines: list[Line] = []
     for number in shown:
         name, total, pictures, lacking = classes[number]
         role = "bold paper on accent" if choose and number == chosen else "bold bright"
         label: list[Line] = [
-            [(fitted(f" {name}", side), role)],
+            [(fitted(f" {name}", side - 1), role), (" ", "text")],
             [(fitted(f" {total:,}", side), "warn" if lacking else "dim")],
         ]
         tiles = [
@@ -56,10 +72,10 @@ def class_rows(
         tiles += [_empty_frame(rows)] * min(lacking, across - len(tiles))
         labels = [[(" " * side, "text")]] * ((rows - 2) // 2) + label + [[(" " * side, "text")]] * rows
         thumbnails = side_by_side(tiles, 2 * rows + 1) or [[]] * rows
-        block = [[*left, (" ", "text"), *right] for left, right in zip(labels, thumbnails, strict=False)]
+        block = [[*left, *right] for left, right in zip(labels, thumbnails, strict=False)]
         lines += [linked(line, partial(choose, number)) if choose else line for line in block]
         lines += [[]] * (each_height > rows and number != shown[-1])
-    return centred(lines, 0, height)
+    return lines
 
 
 def _empty_frame(rows: int) -> list[Line]:

@@ -47,6 +47,7 @@ class Teach(DrawingPad):
         self.teacher = Teacher(exam)
         self.steps, self.thumbnails = Label(self._steps), Label(self._class_lines, "Your classes")
         super().__init__(exam, self.steps, self.thumbnails)
+        self._thumbnails_of: object = None
 
     def place(self, area: Region) -> Places:
         steps, body = rows(area, 2, 1.0)
@@ -71,6 +72,18 @@ class Teach(DrawingPad):
             self.paper.title = f"Draw {teacher.chosen}"
         else:
             self.paper.title = "Draw a symbol"
+
+    def redraw(self) -> None:
+        """The thumbnails stay as they are while the pen moves."""
+        teacher = self.teacher
+        self.rearrange()
+        for panel in (self.steps, self.paper, self.answer):
+            panel.refresh()
+        if self._thumbnails_of != (
+            now := (teacher.folder, teacher.chosen, [*teacher.classes], teacher.samples)
+        ):
+            self._thumbnails_of = now
+            self.thumbnails.refresh()
 
     def _may_edit(self) -> bool:
         return not self.teacher.is_opening
@@ -154,7 +167,12 @@ class Teach(DrawingPad):
             return 0, self._key("a", "names your first class.")
         if teacher.is_taught and reading and not self.drawing.is_blank:
             said: Line = [("It reads ", "text"), *self.spelled(reading), (".  ", "text")]
-            return 3, [*said, *self._key("c", "clears; "), *self._key("enter", f"keeps it as {name}.")]
+            return 3, [
+                *said,
+                *self._key("c", "clears; "),
+                *self._key("enter", f"keeps it as {name}; "),
+                *self._key("tab", "changes class."),
+            ]
         if teacher.chosen in teacher.lacking or not self.drawing.is_blank:
             wanted = ENOUGH - len(teacher.classes[teacher.chosen])
             more = f" {wanted} more to go." if wanted > 0 else ""
@@ -195,7 +213,7 @@ class Teach(DrawingPad):
             ]
             button = linked([(" a  name a class ", "bold paper on accent")], self.action_add_class)
             return centred([*words, button], width, height)
-        total, more = len(teacher.samples), len(teacher.classes) > classes_that_fit(height)
+        total, more = len(teacher.samples), len(teacher.classes) > classes_that_fit(width, height)
         panel.note = [(f"tab: {len(teacher.classes)} classes" if more else counted(total, "drawing"), "dim")]
         if total:
             whole = str(teacher.folder).replace(str(Path.home()), "~", 1)

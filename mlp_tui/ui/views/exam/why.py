@@ -79,7 +79,7 @@ class Why(TestSetView):
 
     def _place_below(self, area: Region, shown: Explanation, roomy: bool) -> Places:
         nearest = self.nearest_pictures if shown.shape else self.nearest_rows
-        answer, rest = columns(area, (area.width + 2) // 4, 1.0)
+        answer, rest = columns(area, max((area.width + 2) // 4, 0 if shown.shape else 26), 1.0)
         if not (shown.hidden and (roomy or self._neurons_wanted)):
             return {self.answer: answer, nearest: rest} if roomy or not shown.shape else {nearest: area}
         above, below = rows(rest, (rest.height + 1) // 2 if roomy else 0, 1.0)

@@ -131,7 +131,7 @@ class Nearest(Explaining):
     @staticmethod
     def role(shown: Explanation, label: float) -> str:
         """By whether it agrees with the answer."""
-        return "warn" if isinstance(shown.answer, Choice) and label != shown.answer.guess else "good"
+        return "warn" if isinstance(shown.answer, Choice) and label != shown.answer.guess else "accent"
 
 
 class NearestPictures(Nearest):

@@ -36,7 +36,7 @@ _METHODS = {
     "one neuron": "exact; spread upwards only to be seen",
     "widest": "a projection: its 2 widest directions",
     "fitted": "a projection: the best linear fit runs across",
-    "ring": "a projection: tags pull what a linear fit takes for them",
+    "ring": "a projection: the nearer a tag, the surer a linear fit",
 }
 
 
@@ -118,6 +118,13 @@ class Cloud(Canvas):
         if len(self.title + method) + 6 > width:
             method = method.partition(":")[0].partition(";")[0]
         self.note = [(method, "good" if space.size <= 2 else "warn")]
+        if len(space.points) > 1 and not np.ptp(space.points[:, : space.size], axis=0).any():
+            return message(
+                "Every example lands on the same spot, so no later layer can tell them apart.",
+                width,
+                height,
+                "warn",
+            )
         x, y = clouds.scales(space)
         chart = Chart(x, y, width - 1, height) if space.size <= 2 else None
         dots = chart.dots if chart else Dots(width, height)

@@ -68,9 +68,10 @@ class Gradients(Canvas):
 
 
 def _scale(gradients: np.ndarray, floor: float = 1) -> Scale:
-    """At least a factor of a hundred, so that layers which are alike look alike."""
+    """At least a factor of thirty, so that layers which are alike look alike."""
     scale = Scale.logarithmic(np.append(gradients, gradients / floor))
-    return Scale(min(scale.low, scale.high / 100), scale.high, log=True)
+    spare = max(1, 30 * scale.low / scale.high) ** 0.5
+    return Scale(scale.low / spare, scale.high * spare, log=True)
 
 
 def _coverage(first: float, stretches: int, width: int) -> Line:
@@ -85,14 +86,13 @@ def _coverage(first: float, stretches: int, width: int) -> Line:
 
 
 def _named(chart: Chart, gradients: np.ndarray) -> list[Line]:
-    """Each curve's name stands at its height, or in the nearest row that is free."""
-    lines, free = chart.lines(), set(range(chart.rows))
-    for layer in np.argsort(-gradients)[: chart.rows].tolist():
-        wanted = (1 - float(chart.y.shares(gradients[layer]))) * chart.rows - 0.5
-        free.remove(row := min(free, key=lambda row: abs(row - wanted)))
-        lines[row].append(
-            (f" {short_name(layer, len(gradients))}", f"bold {layer_role(layer, len(gradients))}")
-        )
+    """Each curve's name stands at its height or, in a crowd, at least in its order."""
+    lines, count = chart.lines(), len(gradients)
+    ranked, row = np.argsort(-gradients, kind="stable")[: chart.rows].tolist(), -1
+    for place, layer in enumerate(ranked):
+        wanted = int((1 - float(chart.y.shares(gradients[layer]))) * chart.rows)
+        row = min(max(wanted, row + 1), chart.rows - len(ranked) + place)
+        lines[row].append((f" {short_name(layer, count)}", f"bold {layer_role(layer, count)}"))
     return lines
 
 
@@ -161,4 +161,8 @@ class Health(LayersView):
         if checkup or not history.stretches:
             self.histograms.checkup = checkup
         self.histograms.overflowed = checkup is None
-        self.redraw()
+        self.histograms.refresh()
+        if not (
+            self.state.session and self.state.session.moving
+        ):  # Otherwise the rest follows at the slow rate.
+            self.state.changed()

@@ -110,4 +110,5 @@ class HiddenSpace(LayersView):
         self.cloud.refresh()
         if everything:
             self._all_due, self.strip.clouds, self.strip.chosen = False, clouds, self._chosen
-            self.redraw()
+            self.strip.refresh()
+            self.header.refresh()

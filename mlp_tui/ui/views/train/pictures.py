@@ -101,7 +101,7 @@ class Pictures(RunView):
     def _class_lines(self, width: int, height: int) -> list[Line]:
         if (dataset := self._shown) is None or not is_own_pictures(dataset):
             return []
-        classes, room = classes_of(dataset), classes_that_fit(height)
+        classes, room = classes_of(dataset), classes_that_fit(width, height)
         first = self._first_class = max(0, min(self._first_class, len(classes) - room))
         self._more_classes = room < len(classes)
         which = f"↑↓ {first + 1}–{first + room} of " if self._more_classes else ""
