@@ -56,9 +56,8 @@ def descend(
 
 def usual_rates(surface: Surface) -> dict[str, float]:
     """Rates at which all three can be seen to move. SGD and momentum share one, at which SGD is steady."""
-    spacing = surface.span / (len(surface.across) - 1)
     with np.errstate(all="ignore"):
-        slopes = np.hypot(*np.gradient(surface.losses, spacing))
+        slopes = np.hypot(*np.gradient(surface.losses, surface.up, surface.across))
     steep = float(np.quantile(np.nan_to_num(slopes, posinf=0), 0.75))
     rate = _round(STRIDE * surface.span / steep) if steep > 1e-9 else 1.0
     for _ in range(MOST_TRIALS):  # Off the plane, the walls may be far steeper than on it.

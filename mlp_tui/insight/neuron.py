@@ -40,5 +40,5 @@ def close_up(network: Network, layer: int, neuron: int, inputs: NDArray[Any]) ->
 
     if network.layers[layer].activation == "softmax":
         return CloseUp(Response(sums, outputs[layer][:, neuron], np.ones(len(sums))), None)
-    reach = max(LEAST_REACH, 1.1 * float(np.abs(sums).max()))
-    return CloseUp(respond(sums), respond(np.linspace(-reach, reach, CURVE_POINTS)))
+    low, high = min(-LEAST_REACH, 1.1 * sums.min()), max(LEAST_REACH, 1.1 * sums.max())
+    return CloseUp(respond(sums), respond(np.linspace(low, high, CURVE_POINTS)))

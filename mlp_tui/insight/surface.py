@@ -62,11 +62,11 @@ def _sample(run: Run, most: int) -> tuple[Examples, int]:
 
 
 def _corners(places: Array, is_slice: bool) -> tuple[Array, Array]:
-    """A square around the run's way, with room to overshoot its end. A bowl has its bottom in the middle."""
+    """Around the run's way, with room to overshoot its end. A bowl has its bottom in the middle."""
     if is_slice:
-        middle, reach = (places.min(axis=0) + places.max(axis=0)) / 2, 0.5 * np.ptp(places, axis=0).max()
-        reach = 1.6 * reach if reach > 1e-6 else 1.0
+        middle, extent = (places.min(axis=0) + places.max(axis=0)) / 2, np.ptp(places, axis=0)
+        reach = np.maximum((0.75, 1.0) * extent, 0.4 * extent.max() if extent.max() > 1e-6 else 1.0)
     else:
         middle = places[-1]
-        reach = max(2.0, 1.3 * np.abs(places - middle).max())
+        reach = np.full(2, max(2.0, 1.3 * np.abs(places - middle).max()))
     return middle - reach, middle + reach

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -140,6 +141,20 @@ def bar(share: float, width: int, role: str) -> Line:
     whole, part = divmod(round(8 * width * min(share, 1)) if share > 0 else 0, 8)
     filled = "█" * whole + _EIGHTHS[part].strip()
     return [(filled, role), ("·" * (width - len(filled)), "line")]
+
+
+def chips(labels: Sequence[str], chosen: int, choose: Callable[[int], object], room: int) -> Line:
+    """A row of choices to click: as many as fit around the chosen one, with arrows where there are more."""
+    for count in range(len(labels), 0, -1):
+        shown = window(len(labels), count, chosen)
+        line: Line = [("‹" if shown.start else " ", "accent")]
+        for index in shown:
+            role = "bold paper on warn" if index == chosen else "dim"
+            line += linked([(f" {labels[index]} ", role)], partial(choose, index))
+        line.append(("›" if shown.stop < len(labels) else "", "accent"))
+        if width_of(line) < room:
+            break
+    return line
 
 
 def window(count: int, room: int, chosen: int) -> range:

@@ -1,10 +1,9 @@
 """Above the learners: the problems to choose from, and a sentence on what is shown."""
 
-from functools import partial
 from pathlib import Path
 
 from mlp_tui.readers.names import CURVES, SHIPPED_GATES
-from mlp_tui.ui.paint.lines import Line, cut, linked, spread, width_of, window
+from mlp_tui.ui.paint.lines import Line, chips, cut, linked, spread, width_of
 from mlp_tui.ui.state.plane import Plane
 from mlp_tui.ui.state.playground import OWN_POINTS, Playground
 from mlp_tui.ui.widgets.canvas import Canvas
@@ -55,18 +54,13 @@ class Heading(Canvas):
     def _problems(self, width: int) -> Line:
         playground = self._playground
         names, aside = list(playground.problems), self._aside()
-        at = names.index(playground.problem)
-        for room in range(len(names), 0, -1):
-            shown = window(len(names), room, at)
-            line: Line = [("‹" if shown.start else " ", "accent")]
-            for name in (names[index] for index in shown):
-                role = "bold paper on warn" if name == playground.problem else "dim"
-                line += linked(
-                    [(f" {_label(name)} ", role)], partial(playground.choose, playground.problems[name])
-                )
-            line.append(("›" if shown.stop < len(names) else "", "accent"))
-            if width_of(line + aside) < width:
-                break
+
+        def choose(index: int) -> None:
+            playground.choose(playground.problems[names[index]])
+
+        line = chips(
+            list(map(_label, names)), names.index(playground.problem), choose, width - width_of(aside)
+        )
         return spread(line, aside, width)
 
     def _aside(self) -> Line:

@@ -69,7 +69,8 @@ def _chart(seen: CloseUp, part: Part, has_classes: bool, width: int, height: int
     chart = Chart(Scale.around((curve or examples).sums, "z", 0.01), Scale.around(heights), width, height)
     chart.line([0, 0], [chart.y.low, chart.y.high], "line", thin=True)
     if curve:
-        chart.line(curve.sums, curve.slopes, "violet", thin=chart.thickness < 3)
+        chart.line(curve.sums, curve.slopes, "violet")
+        chart.thickness = max(2, chart.thickness)
         chart.line(curve.sums, curve.outputs, "good")
     # In their own order, so that where classes mix, neither hides all of the other.
     cells = chart.dots.cells(chart.x.shares(examples.sums), chart.y.shares(examples.outputs))

@@ -57,9 +57,9 @@ class Stack:
         side = max(LEAST_SIDE, min(largest, height // size - 1))
         room = max(1, height // (side + 1))
         shown = window(size, room, chosen.number if chosen.column == column else 0)
-        pitch = min(height / len(shown), 2.0 * side + 2)
-        first = (height - pitch * (len(shown) - 1) - side - 1) / 2
-        return cls(column, side, {number: int(first + row * pitch) for row, number in enumerate(shown)})
+        pitch = min(height // len(shown), 2 * side + 2)
+        first = (height - pitch * (len(shown) - 1) - side - 1) // 2
+        return cls(column, side, {number: first + row * pitch for row, number in enumerate(shown)})
 
     @property
     def width(self) -> int:
@@ -84,22 +84,27 @@ class Wiring(Canvas):
         if (scene := self.scene) is None or height < 4 or width < 20:
             return []
         network = scene.networks[0]
-        stacks = self._stacks(network.sizes, width, height - 1)
+        # The row of headings gives way if that lets the whole of the widest layer in.
+        headed = max(network.sizes) * (LEAST_SIDE + 1) != height or len(network.sizes) > 3
+        height -= headed
+        stacks = self._stacks(network.sizes, width, height)
         spare = width - sum(stack.width for stack in stacks)
         gaps = np.diff(np.linspace(0, spare, len(stacks)).astype(int)).tolist()
         values = {side: _values(scene, side) for side in {stack.side for stack in stacks}}
         blocks, left_out = [], 0
         for index, stack in enumerate(stacks):
             if index:
-                wires, omitted = self._wires(network, stacks[index - 1], stack, gaps[index - 1], height - 1)
+                wires, omitted = self._wires(network, stacks[index - 1], stack, gaps[index - 1], height)
                 blocks.append(wires)
                 left_out += omitted
-            blocks.append(self._maps(scene, stack, values[stack.side][stack.column], height - 1))
+            blocks.append(self._maps(scene, stack, values[stack.side][stack.column], height))
         self.note = one_member(len(scene.networks)) or self.status
         remark = "the strongest wires" if left_out else "bolder is stronger"
-        self.legend = [("━ weight < 0 ", "blue"), (" ━ > 0", "orange"), (f"  {remark}" * (width > 50), "dim")]
+        self.legend = [("━ weight < 0 ", "blue"), (" ━ > 0", "orange")]
+        if width > 46:
+            self.legend.append((f"  {remark}", "dim"))
         rows = [[span for line in row for span in line] for row in zip(*blocks, strict=True)]
-        return [_heads(network.sizes, stacks, gaps, width), *rows]
+        return [_heads(network.sizes, stacks, gaps, width), *rows] if headed else rows
 
     def _stacks(self, sizes: tuple[int, ...], width: int, height: int) -> list[Stack]:
         """The largest maps that leave the wires their share of the width. Further layers scroll."""

@@ -6,7 +6,7 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-from mlp_tui.ui.paint.lines import Line, bar, figure, fitted, linked, padded, width_of, window
+from mlp_tui.ui.paint.lines import Line, figure, fitted, linked, padded, width_of, window
 from mlp_tui.ui.state.race import Race, Runner
 from mlp_tui.ui.views.race.track import look_of_runner
 from mlp_tui.ui.widgets.canvas import Canvas
@@ -53,5 +53,6 @@ def _results(comparison: Comparison, runner: Runner, width: int) -> Line:
     line += padded(badge(session), 17)
     best = frame.status != "learning" and frame.kept.number != frame.epoch
     line.append((f"{f'best {frame.kept.number:,}' if best else f'epoch {frame.epoch:,}':13}", "dim"))
-    room = width - width_of(line) - 1
-    return line + bar(frame.progress, room, look_of_runner(runner)[1]) if room >= 6 else line
+    room = max(0, width - width_of(line) - 1)
+    done = round(room * frame.progress)
+    return [*line, ("━" * done, look_of_runner(runner)[1]), ("─" * (room - done), "line")]

@@ -1,7 +1,6 @@
 """The options to vary, the chart, and the standings."""
 
 import time
-from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -10,7 +9,7 @@ from textual.geometry import Region
 from mlp_tui.options import OPTIONS
 from mlp_tui.ui.dialogs.simple import Prompt
 from mlp_tui.ui.keys import key, pair
-from mlp_tui.ui.paint.lines import Line, cut, linked, prose, spread, width_of, window
+from mlp_tui.ui.paint.lines import Line, chips, cut, prose, spread, width_of
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.race import Race, Runner
 from mlp_tui.ui.views.base import OpenView, View
@@ -120,15 +119,9 @@ class Racing(View[Bench]):
         race = self.race
         names = race.variable if race.option in race.variable else [race.option]
         pace: Line = [(f"pace {self.state.pace.label} ", "dim")]
-        for room in range(len(names), 0, -1):
-            shown = window(len(names), room, names.index(race.option))
-            line: Line = [(" Vary ", "bold text"), ("‹" if shown.start else " ", "accent")]
-            for name in names[shown.start : shown.stop]:
-                role = "bold paper on warn" if name == race.option else "dim"
-                line += linked([(f" {OPTIONS[name].label.lower()} ", role)], partial(race.vary, name))
-            line.append(("›" if shown.stop < len(names) else "", "accent"))
-            if width_of(line + pace) < width:
-                break
+        labels, room = [OPTIONS[name].label.lower() for name in names], width - width_of(pace) - 6
+        line: Line = [(" Vary ", "bold text")]
+        line += chips(labels, names.index(race.option), lambda index: race.vary(names[index]), room)
         data = cut(race.comparison.dataset.name, 20) if race.comparison else ""
         remark = _REMARKS.get(race.option, "")
         if race.option == "seed" and not (race.comparison and race.comparison.validated):

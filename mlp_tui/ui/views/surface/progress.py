@@ -44,7 +44,7 @@ class DescentTable(Canvas):
                 line.append((" diverged", "bold bad"))
             lines += [[], line] if height >= 9 else [line]
         self.note = [(f"step {step}", "dim")]
-        self.legend = [("off the plane, in maps", "dim")] if last else []
+        self.legend = [("off: % of the map's width", "dim")] if last else []
         return lines
 
 

@@ -39,11 +39,11 @@ class Terrain(Canvas):
     def draw(self, width: int, height: int) -> list[Line]:
         if (surface := self._survey.surface) is None or height < 4 or width < 16:
             return []
-        names = ("direction 1", "d2") if surface.plane.is_slice else ("weight", "b")
+        names = ("main direction", "second direction") if surface.plane.is_slice else ("weight", "bias")
         x, y = (Scale(surface.low[axis], surface.high[axis], names[axis]) for axis in (0, 1))
         axes = self._axes = Axes(x, y, width, height)
         levels, lowest, highest = _bands(surface, axes.columns, 2 * axes.rows)
-        self.title = "A slice of the loss" if surface.plane.is_slice else "The loss, by weight and bias b"
+        self.title = "A slice of the loss" if surface.plane.is_slice else "The loss"
         self.legend = [
             (f"loss {figure(lowest, 2)} ", "text"),
             *picture(self.look, _level(np.arange(BANDS))[None], "terrain")[0],

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, ClassVar
 
-import numpy as np
 from textual.binding import BindingType
 from textual.geometry import Region
 from textual.timer import Timer
@@ -105,7 +104,7 @@ class LossSurface(View[Bench]):
 
     def _nudge(self, across: int, up: int) -> None:
         if surface := self.survey.surface:
-            self.survey.race_from(self.survey.start + NUDGE * surface.span * np.array([across, up]))
+            self.survey.race_from(self.survey.start + NUDGE * (surface.high - surface.low) * (across, up))
 
     def _tick(self) -> None:
         self.survey.tick()
