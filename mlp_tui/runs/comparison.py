@@ -1,15 +1,18 @@
 """Every combination of some options, over several seeds, ranked without a look at the test examples."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from statistics import fmean, stdev
 from threading import Event
 from typing import Any
 
-from mlp_engine import threads
-from mlp_engine.frames import Epoch, Frame, Score
+import numpy as np
+
+from mlp_engine import history, threads
+from mlp_engine.frames import Frame, Score
+from mlp_engine.layout import Numbers
 from mlp_engine.random import unrelated_seeds
 from mlp_tui.errors import MlpError
 from mlp_tui.options import OPTIONS, Group, Options
@@ -129,11 +132,11 @@ class Comparison:
         contender.loss = frame.settings.loss
         contender.scores, contender.epochs = [self._score(frame)], [frame.epoch]
 
-    def curve(self, frame: Frame) -> list[tuple[int, float]]:
-        """The `measure` after each epoch of a run."""
-        scores = [(epoch.number, self._ranked_score(epoch)) for epoch in frame.history]
-        numbers = [number for number, score in scores if score]
-        return list(zip(numbers, self._measured([score for _, score in scores if score]), strict=True))
+    def curve(self, frame: Frame) -> Numbers:
+        """A row for each epoch that was scored: its number and the `measure`."""
+        table, column = frame.history.table, history.VALIDATION if self.validated else history.TEST
+        table = table[~np.isnan(table[:, column])]
+        return np.column_stack([table[:, history.NUMBER], self._measured(table[:, column : column + 2].tolist())])
 
     @property
     def measure(self) -> str:
@@ -167,18 +170,17 @@ class Comparison:
             entries.append({"options": contender.varied, **ranking, "runs": contender.reports})
         return entries
 
-    def _measured(self, scores: list[Score]) -> list[float]:
+    def _measured(self, scores: Sequence[Sequence[Any]]) -> list[float]:
+        """From pairs of a loss and an accuracy."""
         target = self.dataset.target
         if self.measure.endswith("accuracy"):
-            return [score.accuracy or 0.0 for score in scores]
-        return [target.rmse(score.loss) if isinstance(target, Quantity) else score.loss for score in scores]
-
-    def _ranked_score(self, epoch: Epoch) -> Score | None:
-        """Where nothing is held out, the test rows are the training rows."""
-        return epoch.validation if self.validated else epoch.test
+            return [accuracy or 0.0 for _, accuracy in scores]
+        if isinstance(target, Quantity):
+            return [target.rmse(loss) for loss, _ in scores]
+        return [loss for loss, _ in scores]
 
     def _score(self, frame: Frame) -> Score:
-        score = self._ranked_score(frame.kept)
+        score = frame.kept.validation if self.validated else frame.kept.test
         if frame.status == "diverged" or score is None or not math.isfinite(score.loss):
             return _WORST
         return (

@@ -32,7 +32,7 @@ def test_the_ranking_is_that_of_compare_whatever_the_test_rows_say(cli):
     assert [(each.varied, *comparison.values(each)) for each in comparison.ranked()] == [
         (each["options"], each["mean"]) for each in expected
     ]
-    assert comparison.curve(frames[0])[-1] == (5, frames[0].kept.validation.loss)
+    assert comparison.curve(frames[0])[-1].tolist() == [5, frames[0].kept.validation.loss]
 
 
 def test_unlike_losses_share_an_axis_of_accuracy():

@@ -119,9 +119,13 @@ class Race:
         elif isinstance(comparison, str):
             self.fault = comparison
         else:
+            from mlp_engine import threads
+
+            cores = max(1, threads.available() - 1)  # One is left for drawing.
             for lane, contender in enumerate(comparison.contenders):
                 build = partial(_build, contender.options, comparison.dataset)
                 session = bench.launch(contender.options, build, None, True, bench.saver.store.follow)
+                session.worker.share = min(1, cores / len(comparison.contenders))
                 self.runners.append(Runner(lane, contender, session))
             bench.racers = [runner.session for runner in self.runners]
             self.comparison, self._at_the_start = comparison, True

@@ -46,6 +46,7 @@ class Worker:
 
     def __init__(self, pace: Pace, period: float, paused: bool = False) -> None:
         self.pace, self.paused, self._period = pace, paused, period
+        self.share = 1.0  # Of the time, the most that it may spend learning.
         self.newest: Snapshot | None = None
         self._orders: SimpleQueue[Callable[[Run], object]] = SimpleQueue()
         self._closed = self._announced = False
@@ -141,11 +142,11 @@ class Worker:
         trainer, seen = run.trainer, run.trainer.seen
         speed = self.pace.examples_per_second(trainer.epoch, trainer.epoch_size)
         if math.isinf(speed):
-            trainer.advance_for(self._period)
+            trainer.advance_for(self.share * self._period)
             return
         self._owed = min(self._owed + speed * elapsed, max(1.0, speed * 0.3, speed * 2 * self._period))
         if self._owed >= 1:
-            trainer.advance_for(self._period, int(self._owed))
+            trainer.advance_for(self.share * self._period, int(self._owed))
             self._owed -= trainer.seen - seen
 
     def _snapshot(self, run: Run) -> Snapshot:

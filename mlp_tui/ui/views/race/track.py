@@ -40,7 +40,7 @@ class Track(Canvas):
         if comparison is None or not frames or height < 4 or width < 24:
             return message("Lining up.", width, height)
         curves = {
-            runner: np.array(comparison.curve(frame)).reshape(-1, 2) for runner, frame in frames.items()
+            runner: comparison.curve(frame) for runner, frame in frames.items()
         }
         labels = {runner: cut(runner.value, LONGEST_LABEL) for runner in frames}
         y = _heights(list(curves.values()), comparison.measure)

@@ -12,6 +12,7 @@ from mlp_tui.ui.keys import key, pair
 from mlp_tui.ui.paint.lines import Line, chips, cut, prose, spread, width_of
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.race import Race, Runner
+from mlp_tui.ui.state.session import Session
 from mlp_tui.ui.views.base import OpenView, View
 from mlp_tui.ui.views.race.standings import Standings
 from mlp_tui.ui.views.race.track import Track
@@ -44,6 +45,7 @@ class Racing(View[Bench]):
         self.table = Standings(self.race)
         super().__init__(bench, self.heading, self.track, self.table)
         self._due = 0.0
+        self._waiting: list[Session] = []
 
     @classmethod
     def objection(cls, state: Bench) -> str | None:
@@ -52,10 +54,17 @@ class Racing(View[Bench]):
         return "There is no data to race on yet."
 
     def opened(self) -> None:
+        """The screen's own runs wait, and leave the cores to the race."""
+        others = [each for each in self.state.sessions if each not in self.state.racers]
+        self._waiting = [each for each in others if not each.worker.paused]
+        for session in self._waiting:
+            session.worker.steer(paused=True)
         self.race.show(True)
 
     def closed(self) -> None:
         self.race.show(False)
+        for session in self._waiting:
+            session.worker.steer(paused=session.stopped)
 
     def place(self, area: Region) -> Places:
         count = len(self.race.runners)
