@@ -5,6 +5,7 @@ python -m benchmarks.views
 
 import os
 import tempfile
+from pathlib import Path
 
 from benchmarks.app import SIZE, SYNC, seconds_until
 from tests.ui.terminal import Terminal
@@ -12,6 +13,7 @@ from tests.ui.terminal import Terminal
 SECONDS = 4
 ENDLESS = ("--epochs", "1000000")
 CASES = (  # A view's key, words that it shows when it is ready, and what is watched.
+    ("", b"Perceptron", "spiral"),  # The plain view, to compare with.
     ("n", b"mean slope", "circle"),
     ("n", b"mean slope", "spiral"),
     ("F", b"What each neuron adds", "sine"),
@@ -22,8 +24,13 @@ CASES = (  # A view's key, words that it shows when it is ready, and what is wat
 )
 
 
-def frames_a_second(key: str, ready: bytes, data: str) -> tuple[float, float]:
-    """And the seconds until the view was ready."""
+def drawing_seconds(terminal: Terminal) -> float:
+    """The CPU time of the app's main thread, which a busy machine hardly changes."""
+    pid = terminal.process.pid
+    return int(Path(f"/proc/{pid}/task/{pid}/schedstat").read_text().split()[0]) / 1e9
+
+
+def measure(key: str, ready: bytes, data: str) -> str:
     with Terminal("watch", data, *ENDLESS, size=SIZE) as terminal:
         seconds_until(terminal, b"learning")
         terminal.press("\x1b[?2026;2$y")
@@ -32,17 +39,18 @@ def frames_a_second(key: str, ready: bytes, data: str) -> tuple[float, float]:
         waited = seconds_until(terminal, ready)
         terminal.press("+++")
         terminal.read(1)
-        since = len(terminal.output)
+        since, before = len(terminal.output), drawing_seconds(terminal)
         terminal.read(SECONDS)
-        return terminal.output[since:].count(SYNC) / SECONDS, waited
+        frames = terminal.output[since:].count(SYNC)
+        each = 1000 * (drawing_seconds(terminal) - before) / frames
+        return f"{frames / SECONDS:.1f} frames/s, {each:.1f} ms of CPU each, ready in {waited:.1f} s"
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MLP_TUI_HOME"] = folder
         for key, ready, data in CASES:
-            frames, waited = frames_a_second(key, ready, data)
-            print(f"{key} on {data}: {frames:.1f} frames/s, ready in {waited:.1f} s", flush=True)
+            print(f"{key or 'plain'} on {data}: {measure(key, ready, data)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -136,7 +136,9 @@ class Comparison:
         """A row for each epoch that was scored: its number and the `measure`."""
         table, column = frame.history.table, history.VALIDATION if self.validated else history.TEST
         table = table[~np.isnan(table[:, column])]
-        return np.column_stack([table[:, history.NUMBER], self._measured(table[:, column : column + 2].tolist())])
+        return np.column_stack(
+            [table[:, history.NUMBER], self._measured(table[:, column : column + 2].tolist())]
+        )
 
     @property
     def measure(self) -> str:

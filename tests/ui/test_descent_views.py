@@ -1,9 +1,11 @@
 """The live network, fitting a curve, the loss surface and the race."""
 
 import asyncio
+import random
 
 import numpy as np
 import pytest
+from textual import events
 
 from mlp_tui.options import Options
 from mlp_tui.runs.run import Run
@@ -11,6 +13,7 @@ from mlp_tui.ui.state.pace import FLAT_OUT
 from mlp_tui.ui.views.gates.fit import OVERFITTING
 from mlp_tui.ui.widgets.canvas import Canvas
 from tests.ui.driving import click_on, kept_networks, running, screen_text, until
+from tests.ui.test_random_input import EVENTS, SEED
 
 READY = {"n": "mean slope", "F": "What each neuron adds", "S": "■ Adam", "V": "adopts"}
 
@@ -25,7 +28,9 @@ async def opened(pilot, key, bench=None):
 
 async def finished(pilot, bench):
     bench.set_pace(FLAT_OUT)
-    await until(pilot, lambda: all(each.snapshot and not each.learning for each in bench.sessions))
+    await until(
+        pilot, lambda: all(each.snapshot and not each.learning for each in bench.racers or bench.sessions)
+    )
 
 
 @pytest.mark.parametrize("key", READY)
@@ -181,3 +186,23 @@ async def test_odd_runs_are_drawn_at_any_size(data, options, tmp_path, monkeypat
                 await asyncio.sleep(0.05)
             assert pilot.app.screen.view is view and key == view.KEY
     assert not pilot.app.return_code
+
+
+@pytest.mark.parametrize("key", READY)
+async def test_random_keys_and_clicks_within_a_view(key):
+    """The app's own random test seldom stays in one view for long."""
+    chance = random.Random(SEED)
+    keys = [*"xkrRz", "up", "down", "left", "right", "enter", "space", "plus", "right_square_bracket", "Z"]
+    async with running("bump", epochs=50) as pilot:
+        app = pilot.app
+        view = await opened(pilot, key)
+        for _ in range(EVENTS // 8):
+            if chance.random() < 0.2:
+                spot = chance.randrange(80), chance.randrange(1, 23)
+                for event in (events.MouseDown, events.MouseUp):
+                    app.post_message(event(None, *spot, 0, 0, 1, False, False, False))
+            else:
+                app.post_message(events.Key(chance.choice(keys) if app.screen.view is view else key, None))
+            await asyncio.sleep(chance.choice([0, 0.01, 0.05]))
+            assert app.is_running
+    assert not app.return_code

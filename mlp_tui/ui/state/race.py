@@ -90,6 +90,7 @@ class Race:
         return sorted(self.runners, key=lambda runner: places.get(runner.contender, len(places)))
 
     def adopt(self, runner: Runner) -> None:
+        runner.session.worker.share = 1
         self._bench.adopt(runner.session)
         self._end()
 

@@ -54,7 +54,9 @@ class Stack:
 
     @classmethod
     def fitting(cls, column: int, size: int, largest: int, height: int, chosen: Neuron) -> Stack:
-        side = max(LEAST_SIDE, min(largest, height // size - 1))
+        side = min(largest, height // size - 1)
+        if side < LEAST_SIDE:  # It has to scroll anyway, so a few maps may as well be legible.
+            side = max(LEAST_SIDE, min(largest, height // 9))
         room = max(1, height // (side + 1))
         shown = window(size, room, chosen.number if chosen.column == column else 0)
         pitch = min(height // len(shown), 2 * side + 2)

@@ -39,9 +39,7 @@ class Track(Canvas):
         frames = {each: each.session.snapshot.frame for each in race.standings() if each.session.snapshot}
         if comparison is None or not frames or height < 4 or width < 24:
             return message("Lining up.", width, height)
-        curves = {
-            runner: comparison.curve(frame) for runner, frame in frames.items()
-        }
+        curves = {runner: comparison.curve(frame) for runner, frame in frames.items()}
         labels = {runner: cut(runner.value, LONGEST_LABEL) for runner in frames}
         y = _heights(list(curves.values()), comparison.measure)
         self.title = comparison.measure[0].upper() + comparison.measure[1:]
