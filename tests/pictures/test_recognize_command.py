@@ -50,6 +50,6 @@ def test_json_gives_each_box_in_the_pictures_own_pixels(tmp_path):
 
 def test_a_pattern_that_the_shell_left_is_expanded(tmp_path):
     write_pgm(tmp_path / "[lm]any.pgm", draw(1))
-    entries = json.loads(run("[bl]*.pgm", "[lm]any.pgm", "*.jpg", "--json").stdout)
+    entries = json.loads(run("?????.pgm", "[lm]any.pgm", "*.jpg", "--json").stdout)
     assert [entry["file"] for entry in entries] == ["blank.pgm", "lines.pgm", "[lm]any.pgm", "*.jpg"]
     assert "error" in entries[-1]
