@@ -199,8 +199,9 @@ class MlpApp(App[None], inherit_bindings=False):
     async def on_test_wanted(self, event: TestWanted) -> None:
         self._lesson_under_test = self._lesson_on(self.current_mode)
         self.test.state.test(event.snapshot)
-        self.test.switch_to(self.test.view_named(event.view) or self.test.home)
+        self.test.switch_to(self.test.home)
         await self.action_show("test")
+        self.test.open_view(event.view)
 
     def farewell(self) -> list[str]:
         """Called once the terminal is restored: keeps what is unsaved, and says what happened."""

@@ -185,7 +185,8 @@ def test_overfitting_shows_and_early_stopping_scores_better():
     assert whole.diagnosis == "overfitting" and not whole.passes
     assert stopped.frame.status == "stopped early" and stopped.passes
     assert stopped.accuracy > whole.accuracy + 0.04 and stopped.loss < whole.loss / 2
-    assert stopped.scores_on_training()["test_accuracy"] < whole.scores_on_training()["test_accuracy"]
+    assert all(Tried("overfitting", patience=notch).passes for notch in (3, 5, 10, 50))
+    assert stopped.frame.kept.train.accuracy < whole.frame.kept.train.accuracy
 
 
 def test_regularisation_trades_training_error_for_held_out_error_up_to_a_point():

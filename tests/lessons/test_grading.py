@@ -132,6 +132,23 @@ def test_a_table_is_encoded_as_the_lesson_does_so_a_leak_is_no_use(cli):
         assert not row["passed"] and (own > 0.9 if name == "leak" else row["score"] == own)
 
 
+def test_a_teacher_can_grade_on_rows_that_were_kept_back(cli):
+    table = pd.DataFrame(np.random.default_rng(1).normal(size=(400, 3)).round(3), columns=list("xyz"))
+    table["kind"] = np.where(table.x + table.y > 0, "a", "b")
+    for name, rows in {
+        "t.csv": table[:200],
+        "practice.csv": table[200:300],
+        "secret.csv": table[300:],
+    }.items():
+        rows.to_csv(name, index=False)
+    cli("train", "t.csv", "--test", "practice.csv", "--members", 1, "--epochs", 20, "--output", "m.mlp")
+    (row,) = cli("grade", lesson("t.csv", "accuracy = 0.85", 'test = "secret.csv"'), "m.mlp", "--json").json
+    assert (
+        row["passed"]
+        and row["score"] == cli("evaluate", "m.mlp", "secret.csv", "--json").json["test_accuracy"]
+    )
+
+
 def test_a_lesson_that_cannot_grade_says_why(cli, handed_in):
     assert "has no goal" in cli("grade", "xor", handed_in / "good.mlp").error()
     assert "must be an accuracy" in cli("grade", lesson("spiral", "rmse = 1"), handed_in / "good.mlp").error()

@@ -20,17 +20,18 @@ async def until_read(pilot, text):
 async def test_the_whole_course_fits_a_small_terminal_and_leads_from_lesson_to_lesson():
     lessons = list_lessons()[0]
     async with running(lesson=lessons[0]) as pilot:
+        press = pilot.app.simulate_key  # The pilot's own would wait for each run to go quiet.
         for lesson in lessons:
             await until_read(pilot, lesson.text)
             await until(pilot, lambda view=lesson.view: view == pilot.app.screen.view.NAME)
             for step in lesson.steps:
                 await until_read(pilot, step)
-                await pilot.press(">")
+                press("greater_than_sign")
             await until_read(pilot, lesson.question)
             assert lesson.answer[:40] not in words_on(pilot)
-            await pilot.press("I")
+            press("I")
             await until_read(pilot, lesson.answer)
-            await pilot.press("N")
+            press("N")
         await until(pilot, f"of {len(lessons)} done")
     assert all(is_done(lesson) for lesson in lessons if not lesson.goal) and not is_done(
         find_lesson("capacity")
@@ -40,8 +41,8 @@ async def test_the_whole_course_fits_a_small_terminal_and_leads_from_lesson_to_l
 async def test_a_goal_ticks_and_is_remembered_and_the_saved_network_passes(cli, home):
     async with running(lesson=find_lesson("capacity")) as pilot:
         await pilot.press(*FLAT_OUT)
-        await until(pilot, "✗ 98% right (now 7")
-        await choose_dial(pilot, "Width")
+        await until(pilot, "✗ 98% right (7")
+        assert pilot.app.screen.view.form.dial.label.strip() == "Width"  # The step names it.
         await pilot.press("v", "1", "2", "enter")
         await until(pilot, "Done. Goal: ✓ 98% right")
     async with running() as pilot:
@@ -61,7 +62,7 @@ async def test_easier_data_does_not_meet_the_goal():
         await until(
             pilot, lambda: playground.session.options.noise == 0 and playground.session.state == "finished"
         )
-        await until(pilot, "(now 0.5")  # The lesson's own points are still scattered by that much.
+        await until(pilot, "(0.5")  # The lesson's own points are still scattered by that much.
         assert playground.snapshot.frame.kept.test.loss < 0.01
 
 

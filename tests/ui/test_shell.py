@@ -7,7 +7,6 @@ import sys
 
 import pytest
 
-from mlp_tui.lessons import list_lessons
 from mlp_tui.ui.dropping import dropped_paths
 from mlp_tui.ui.keys import declared
 from mlp_tui.ui.paint.curves import Series, curves
@@ -117,15 +116,6 @@ async def test_a_picker_floats_over_the_screen_and_a_lesson_folds():
         await pilot.press("i")
         await until(pilot, "shows the lesson")
         assert "Three hidden neurons" not in screen_text(pilot)
-
-
-@pytest.mark.parametrize("lesson", list_lessons()[0], ids=lambda lesson: lesson.name)
-async def test_a_lesson_opens_in_its_view(lesson):
-    async with running(lesson=lesson) as pilot:
-        await until(pilot, lesson.title[:20])
-        bench = pilot.app.screen.state
-        await until(pilot, lambda: bench.snapshot or (lesson.view == "columns" and bench.columns))
-        assert lesson.view == pilot.app.screen.view.NAME
 
 
 def test_the_engine_is_not_loaded_before_the_first_frame():

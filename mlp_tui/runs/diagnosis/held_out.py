@@ -33,11 +33,10 @@ def overfitting(frame: Frame, dataset: Dataset) -> Diagnosis | None:
     risen = held[-5:].min() > max(smooth.min() * OVERFIT_RATIO, smooth.min() + OVERFIT_RISE)
     if not risen or train[-1] > 0.9 * train[smooth.argmin() + 2]:
         return None
+    lowest = frame.best.number if frame.best else int(epochs[held.argmin()])  # A long history is thinned.
     few = len(dataset.train) < FEWEST_TO_STOP_EARLY
     advice = "Try L2, or more examples" if few else "Try early stopping or L2"
-    return Diagnosis(
-        "overfitting", f"held-out loss has risen since epoch {epochs[held.argmin()]:,.0f}", advice
-    )
+    return Diagnosis("overfitting", f"held-out loss has risen since epoch {lowest:,}", advice)
 
 
 def rare_class_missed(frame: Frame, dataset: Dataset) -> Diagnosis | None:

@@ -19,6 +19,7 @@ from mlp_tui.ui.keys import allowed, declared, key, pair
 from mlp_tui.ui.paint.lines import message
 from mlp_tui.ui.state.progress import Progress
 from mlp_tui.ui.views.base import OpenView, Shown, View, opens_view
+from mlp_tui.ui.views.form import FormView
 from mlp_tui.ui.widgets.banner import LessonBanner, whole_text
 from mlp_tui.ui.widgets.bars import KeyBar, Offer, TopBar
 from mlp_tui.ui.widgets.board import Board, Places, blank, rows
@@ -161,6 +162,9 @@ class MainScreen(Screen[None], Generic[Shown], inherit_bindings=False):
             return
         if slow_too and self.view.objection(self.state):
             self.switch_to(self.home)
+        if (progress := self.stage.banner.progress) and progress.dial and isinstance(self.view, FormView):
+            self.view.form.choose(progress.dial)
+            progress.dial = None
         self.view.update(slow_too)
         if slow_too:
             self.stage.rearrange()
@@ -208,6 +212,7 @@ class MainScreen(Screen[None], Generic[Shown], inherit_bindings=False):
     def action_lesson_step(self, step: int) -> None:
         if progress := self.stage.banner.progress:
             progress.turn(step)
+            self.update(slow_too=True)
             self._fold_lesson(False)
 
     def may_answer(self) -> bool:

@@ -1,5 +1,6 @@
 """The options of a run as dials. They come from the table of options, so a new one needs nothing here."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -13,6 +14,7 @@ from mlp_tui.ui.state.bench import Bench
 
 _WIDTHS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 48, 64, 100, 128, 200, 256, 400, 512, 800)
 _DEPTHS = range(11)
+_DEPTH, _WIDTH = "  Depth", "  Width"
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,13 @@ def option_dials(bench: Bench) -> list[Dial]:
             if isinstance(option.kind, Sizes):
                 dials += _shape_dials(bench, option, values[option.name])
     return dials
+
+
+def dial_named_in(text: str) -> str | None:
+    """The label of the first dial that a sentence names, with its capital."""
+    labels = {label.strip(): label for label in (_DEPTH, _WIDTH, *(each.label for each in OPTIONS.values()))}
+    found = re.search(rf"\b({'|'.join(sorted(labels, key=len, reverse=True))})\b", text)
+    return labels[found[1]] if found else None
 
 
 def onward(value: Any, stops: Sequence[Any], step: int, ordered: bool) -> list[Any]:
@@ -123,13 +132,13 @@ def _shape_dials(bench: Bench, option: Option, hidden: tuple[int, ...]) -> list[
 
     return [
         Dial(
-            "  Depth",
+            _DEPTH,
             str(depth),
             "How many hidden layers. With none, the network draws one straight line.",
             lambda step: deepen(onward(depth, _DEPTHS, step, ordered=True)),
         ),
         Dial(
-            "  Width",
+            _WIDTH,
             str(width) if hidden else "–",
             "Neurons in each hidden layer.",
             lambda step: widen(onward(width, _WIDTHS, step, ordered=True)),

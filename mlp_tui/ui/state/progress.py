@@ -11,6 +11,7 @@ from textual.app import App
 from mlp_tui.errors import MlpError
 from mlp_tui.lessons import Lesson, Verdict, is_done, mark_done
 from mlp_tui.ui.state.background import Latest, say
+from mlp_tui.ui.state.dials import dial_named_in
 from mlp_tui.ui.state.session import Session
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class Progress:
     def __init__(self, app: App[Any], lesson: Lesson, changed: Callable[[], object]) -> None:
         self.lesson, self.done = lesson, is_done(lesson)
         self.page = 0  # The steps, and then the question.
+        self.dial = self._named_dial()  # Until a form has moved its cursor there.
         self.answer_shown = False
         self.verdict: Verdict | None = None
         self.fault = ""  # Why the network in view cannot be judged.
@@ -36,6 +38,7 @@ class Progress:
 
     def turn(self, step: int) -> None:
         self.page = max(0, min(self.last_page, self.page + step))
+        self.dial = self._named_dial()
         self._changed()
 
     def toggle_answer(self) -> None:
@@ -56,6 +59,10 @@ class Progress:
         if self._judged != (frame, at_rest):
             self._judged = frame, at_rest
             self._queue.ask(partial(self._judge, frame), partial(self._show, at_rest))
+
+    def _named_dial(self) -> str | None:
+        steps = self.lesson.steps
+        return dial_named_in(steps[self.page]) if self.page < len(steps) else None
 
     @cached_property
     def _examiner(self) -> Examiner:

@@ -7,6 +7,7 @@ from mlp_tui.ui.state.progress import Progress
 from mlp_tui.ui.widgets.canvas import Canvas
 
 WHOLE_SHARE = 1 / 5  # Of the terminal's height, which a lesson may take to show all of its steps at once.
+ROOMY = 100
 _KEY_NAMES = {"<": "less_than_sign", ">": "greater_than_sign"}
 
 
@@ -25,9 +26,11 @@ class LessonBanner(Canvas):
             lines = _wrapped(_paragraphs(progress, every_page=False), room)
         lines += _wrapped(_answer(progress), room)
         standing, keys = _standing(progress), self._keys(progress)
-        if width_of(standing + keys) < room:
-            return [*lines, spread(standing, keys, room)]
-        return [*lines, *wrapped(standing, room), spread([], keys, room)]
+        if standing:
+            lines += wrapped(standing, room)
+        if width_of(lines[-1] + keys) >= room:
+            lines.append([])
+        return [*lines[:-1], spread(lines[-1], keys, room)]
 
     def draw(self, width: int, height: int) -> list[Line]:
         lines = self.unfolded(width)
@@ -42,11 +45,9 @@ class LessonBanner(Canvas):
 
     def _keys(self, progress: Progress) -> Line:
         at_end = progress.page == progress.last_page
-        keys = self._key("<", "back") if progress.page and progress.lesson.goal is None else []
+        keys = self._key("<", "back") if progress.page and self.app.size.width >= ROOMY else []
         if not at_end:
-            keys += self._key(
-                ">", "next step" if progress.page + 1 < len(progress.lesson.steps) else "question"
-            )
+            keys += self._key(">", "next")
         elif progress.lesson.answer and not progress.answer_shown:
             keys += self._key("I", "answer")
         else:
@@ -68,7 +69,10 @@ def whole_text(progress: Progress) -> list[str]:
 
 def _paragraphs(progress: Progress, every_page: bool) -> list[Line]:
     lesson, count = progress.lesson, len(progress.lesson.steps)
-    pages = [(f"Step {number} of {count}: ", step) for number, step in enumerate(lesson.steps, 1)]
+    pages = [
+        (f"Step {number} of {count}: " if count > 1 else "Try: ", step)
+        for number, step in enumerate(lesson.steps, 1)
+    ]
     if lesson.question:
         pages.append(("Question: " if lesson.steps or lesson.answer else "Try: ", lesson.question))
     shown: list[Line] = []
@@ -96,10 +100,11 @@ def _standing(progress: Progress) -> Line:
     line: Line = [*done, ("Goal:", "bold warn")]
     if progress.verdict is None:
         return [*line, (f" {progress.fault or '…'}", "dim")]
-    for each in progress.verdict.conditions:
+    for number, each in enumerate(progress.verdict.conditions):
         mark, role = ("✓", "good") if each.met else ("✗", "bad")
         line += [(f" {mark} ", f"bold {role}"), (each.wanted, role if each.met else "text")]
-        line.append((f" (now {each.found})", "dim"))
+        if number == 0 or not each.met:  # The score is always worth seeing.
+            line.append((f" ({each.found})", "dim"))
     return line
 
 
