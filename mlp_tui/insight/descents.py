@@ -58,7 +58,9 @@ def usual_rates(surface: Surface) -> dict[str, float]:
     """Rates at which all three can be seen to move. SGD and momentum share one, at which SGD is steady."""
     with np.errstate(all="ignore"):
         slopes = np.hypot(*np.gradient(surface.losses, surface.up, surface.across))
-    steep = float(np.quantile(np.nan_to_num(slopes, posinf=0), 0.75))
+    # The cliffs around a run that diverged say nothing of the ground where the three will be.
+    near = surface.losses <= 10 * surface.loss_at(surface.usual_start)
+    steep = float(np.quantile(np.nan_to_num(slopes[near], posinf=0), 0.75)) if near.any() else 0.0
     rate = _round(STRIDE * surface.span / steep) if steep > 1e-9 else 1.0
     for _ in range(MOST_TRIALS):  # Off the plane, the walls may be far steeper than on it.
         losses = descend(surface, "SGD", surface.usual_start, rate, TRIAL_STEPS).losses

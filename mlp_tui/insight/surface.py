@@ -30,9 +30,9 @@ class Surface:
         self.span = float((self.high - self.low).max())
         side = int(np.clip((MAP_WORK / count / len(self.examples)) ** 0.5, COARSEST, FINEST))
         self.across, self.up = np.linspace(self.low, self.high, side).T
-        probe = self.probe()
+        self._probe = self.probe()
         # A row for each of `up`, and a column for each of `across`.
-        self.losses = np.array([[self._loss(probe, (x, y)) for x in self.across] for y in self.up])
+        self.losses = np.array([[self.loss_at((x, y)) for x in self.across] for y in self.up])
 
     @property
     def usual_start(self) -> Array:
@@ -45,9 +45,9 @@ class Surface:
         """Each thread needs its own."""
         return LossProbe(self.network, self.settings, self.examples, len(self.examples))
 
-    def _loss(self, probe: LossProbe, place: ArrayLike) -> float:
-        probe.network.parameters[self.positions] = self.plane.weights_at(place)
-        return probe.loss()
+    def loss_at(self, place: ArrayLike) -> float:
+        self._probe.network.parameters[self.positions] = self.plane.weights_at(place)
+        return self._probe.loss()
 
 
 def _sample(run: Run, most: int) -> tuple[Examples, int]:

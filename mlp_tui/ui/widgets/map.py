@@ -147,7 +147,7 @@ class Map(Canvas):
         across, up = plane.shares(part.inputs[shown])[:, 0], y.shares(part.labels[shown])
         if len(part) > max(FEW_POINTS, chart.columns * chart.rows // 9):  # They would bury the curve.
             chart.dots.points(across, up, "blue", 2)
-            chart.thickness = max(1, chart.thickness - 1)
+            chart.thickness = 1 if chart.rows < 12 else 2
         else:
             chart.dots.mark(across, up, "●", "blue")
         answers = scene.target.guesses(mean_outputs(scene.networks, grid))

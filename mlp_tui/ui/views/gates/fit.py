@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import ClassVar
 
-import numpy as np
 from textual.binding import BindingType
 from textual.geometry import Region
 
@@ -11,6 +10,7 @@ from mlp_tui.options import Options
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.readers.names import CURVES
 from mlp_tui.ui.keys import key, pair
+from mlp_tui.ui.state.answers import mean_outputs
 from mlp_tui.ui.state.playground import Playground
 from mlp_tui.ui.views.base import OpenView
 from mlp_tui.ui.views.gates.base import GatesView
@@ -102,7 +102,7 @@ class Fit(GatesView):
         if dataset.kind == "curve":
             backdrops.append(Backdrop("the truth", "good", CURVE_FORMULAS[dataset.name](grid[:, 0])))
         if (neuron := self.parts.chosen) is not None:
-            answers = scene.target.guesses(np.nan_to_num(scene.networks[0].predict(grid)))
-            without = answers - parts_of(scene, count)[neuron]
+            answers = scene.target.guesses(mean_outputs(scene.networks, grid))
+            without = answers - parts_of(scene, count)[neuron] / len(scene.networks)
             backdrops.append(Backdrop(f"without h{neuron + 1}", "bright", without))
         return tuple(backdrops)

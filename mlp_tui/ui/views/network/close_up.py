@@ -9,7 +9,7 @@ from textual.reactive import reactive
 
 from mlp_tui.problem.dataset import Part
 from mlp_tui.ui.paint.axes import Chart, Scale
-from mlp_tui.ui.paint.lines import Line, cut, figure, width_of
+from mlp_tui.ui.paint.lines import Line, cut, figure, message, width_of
 from mlp_tui.ui.paint.look import class_mark, class_role
 from mlp_tui.ui.views.network.wiring import Neuron, name_of
 from mlp_tui.ui.widgets.canvas import Canvas
@@ -35,6 +35,9 @@ class NeuronChart(Canvas):
         from mlp_tui.insight.neuron import close_up
 
         network, layer = scene.networks[0], self.chosen.column - 1
+        if not np.isfinite(network.parameters).all():
+            self.title, self.legend = "Neuron", []
+            return message("The weights have overflowed. Try a lower rate.", width, height, "bad")
         part = scene.marked.take(slice(None, None, len(scene.marked) // MOST_EXAMPLES + 1 | 1))
         seen = close_up(network, layer, self.chosen.number, part.inputs)
         activation = network.layers[layer].activation

@@ -30,6 +30,8 @@ class Standings(Canvas):
         rule = "test rows play no part" if comparison.validated else "of equals, the quicker wins"
         self.legend = [(f"by {comparison.measure}; {rule}", "dim")]
         self.note = [("enter", "bold accent"), (f" adopts {chosen.contender.label}", "text")]
+        if chosen.session.state in ("diverged", "failed"):
+            self.note = []
         side = min(LONGEST_LABEL, max(len(runner.contender.label) for runner in standings))
         lines = []
         for place in window(len(standings), height, standings.index(chosen)):

@@ -64,6 +64,8 @@ class Track(Canvas):
                 continue
             mark, role = look_of_runner(runner)
             text, (epoch, value) = f"{mark} {labels[runner]}", finite[-1]
+            if runner.session.state == "diverged":
+                text += " ✗"
             ((column, tip),) = chart.dots.cells([chart.x.shares(epoch)], [chart.y.shares(value).clip(0, 1)])
             column = min(column + 1, chart.columns - len(text))
             busy = {row for row, first, last in taken if first <= column + len(text) and column <= last}

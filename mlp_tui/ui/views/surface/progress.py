@@ -27,8 +27,8 @@ class DescentTable(Canvas):
             else:
                 entries.append((descent.name, descent.rate, math.nan, 0))
         last = 5 if surface.plane.is_slice else 0
-        wide = (width - 12 - last) // 2
-        heads = fitted("rate", wide - 1, True) + fitted("loss", wide + 2, True) + fitted("off", last, True)
+        wide = (width - 11 - last) // 2
+        heads = fitted("rate", wide - 1, True) + fitted("loss", wide + 1, True) + fitted("off", last, True)
         lines: list[Line] = [[(" " * 11 + heads, "dim")]]
         for name, rate, loss, distance in entries:
             (role, mark), off = LOOKS[name], distance / surface.span
@@ -37,7 +37,7 @@ class DescentTable(Canvas):
                 (fitted(figure(rate, 2), wide - 1, True), "dim"),
             ]
             if math.isfinite(loss):
-                line.append((fitted(figure(loss, 3 if wide > 7 else 2), wide + 2, True), "bright"))
+                line.append((fitted(figure(loss, 3 if wide > 7 else 2), wide + 1, True), "bright"))
                 far = fitted(f"{off:.0%}" if off < 9 else "far", last, True)
                 line.append((far, "warn" if off >= ON_THE_PLANE else "dim"))
             else:

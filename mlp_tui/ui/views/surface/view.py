@@ -64,7 +64,7 @@ class LossSurface(View[Bench]):
         if self.survey.surface is None or self.state.snapshot is None:
             return {self.waiting: area}
         heading, body = rows(area, min(len(self._heading(area.width, 0)), area.height // 5), 1.0)
-        terrain, side = columns(body, 1.0, max(31, area.width * 3 // 10))
+        terrain, side = columns(body, 1.0, max(32, area.width * 3 // 10))
         table, losses = rows(side, 11 if side.height >= 28 else 7, 1.0)
         return {self.heading: heading, self.terrain: terrain, self.table: table, self.losses: losses}
 
@@ -134,17 +134,18 @@ class LossSurface(View[Bench]):
         title += [(snapshot.run.shape, "accent"), (f"  {surface.settings.loss} loss on {rows} rows", "dim")]
         state: Line = [(f"epoch {snapshot.frame.epoch:,} ", "dim"), *badge(session), (" ", "text")]
         self.terrain.note = one_member(len(snapshot.frame.networks))
-        return [spread(title, state, width), *prose([_explanation(surface, self.survey.confined)], width)]
+        explanation = _explanation(surface, self.survey.confined, snapshot.run.changed_by_hand)
+        return [spread(title, state, width), *prose([explanation], width)]
 
 
-def _explanation(surface: Surface, confined: bool) -> Line:
+def _explanation(surface: Surface, confined: bool, by_hand: bool) -> Line:
     if not surface.plane.is_slice:
         return [("Each spot is one choice of the two weights. Learning is the way downhill.", "text")]
-    run = "the run" if surface.way.whole else "the run's beginning"
+    run = "a similar run" if by_hand else "the run" if surface.way.whole else "the run's beginning"
     share = math.floor(100 * surface.plane.share)
     held = "The three are put back on it after each step."
     return [
         (f"A slice of {len(surface.positions):,} dimensions", "bold warn"),
-        (f": the plane in which {run} moves most ({share}%). ", "text"),
-        (held if confined else "A thin path has left it, and is only a shadow.", "text"),
+        (f": the plane where {run} moves most ({share}%). ", "text"),
+        (held if confined else "A thin path has left it: you see its shadow.", "text"),
     ]
