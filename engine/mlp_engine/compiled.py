@@ -94,8 +94,8 @@ def _callable(function: Function, inline: bool) -> Function:
 class _Unfinished(codegen.JITCodeLibrary):  # type: ignore[misc]
     """A routine's code, left as it was translated.
 
-    numba would link, optimise and assemble it, and do so again inside every caller, which more than
-    doubles the wait on the first launch. Once, in the kernel, is enough.
+    numba would link, optimise and assemble it, and do so again inside every caller, which doubles
+    the wait on the first launch. Once, in the kernel, is enough.
     """
 
     def __init__(self, generator: Any, name: str) -> None:

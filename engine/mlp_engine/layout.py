@@ -77,7 +77,7 @@ class Workspace(NamedTuple):
 
     A zero adds nothing to a sum and moves no weight, and most pixels and ReLU outputs are zero. So a
     product first lists where the other numbers of a row are: their count, then their places. Those
-    lists are the `picks`. Online learning makes them going forward, and reads them again to update.
+    lists are the `picks`. Online, one list serves an example's sums and the update of the example before.
     """
 
     sums: Floats
