@@ -56,6 +56,8 @@ def launch(start: Start, display: Display) -> Farewell:
                 runner.run(app.run_async())
         finally:
             lines = app.farewell()
+            # If the terminal closed while Textual was starting, its reading thread would spin for ever.
+            getattr(app._driver, "exit_event", Event()).set()
     if app.refusal:
         raise app.refusal
     return Farewell(lines, app.return_code or 0)
