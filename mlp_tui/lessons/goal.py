@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 from mlp_tui.errors import MlpError
-from mlp_tui.notes import is_number
+from mlp_tui.options.kinds import Amount, Kind, Whole
 from mlp_tui.text import amount, counted
+
+_KINDS: dict[str, Kind] = {
+    "accuracy": Amount(positive=True),
+    "rmse": Amount(positive=True),
+    "parameters": Whole(1),
+    "layers": Whole(1),
+}
 
 
 @dataclass(frozen=True)
@@ -43,19 +50,19 @@ class Goal:
 
     @classmethod
     def from_table(cls, table: dict[str, Any]) -> Goal:
-        names = [field.name for field in fields(cls)]
-        if unknown := [key for key in table if key not in names]:
-            raise MlpError(f"{unknown[0]!r} under [goal] is not one of {', '.join(names)}")
+        if unknown := [key for key in table if key not in _KINDS]:
+            raise MlpError(f"{unknown[0]!r} under [goal] is not one of {', '.join(_KINDS)}")
         if ("accuracy" in table) == ("rmse" in table):
             raise MlpError("[goal] needs either an accuracy or an rmse")
-        if "accuracy" in table and not (is_number(table["accuracy"]) and 0 < table["accuracy"] <= 1):
+        values = {}
+        for name, value in table.items():
+            try:
+                values[name] = _KINDS[name].parse(value)
+            except ValueError:
+                raise MlpError(f"the goal's {name} must be {_KINDS[name].wanted}") from None
+        if values.get("accuracy", 0) > 1:
             raise MlpError("the goal's accuracy must be a fraction, such as 0.98 for 98%")
-        if "rmse" in table and not (is_number(table["rmse"]) and table["rmse"] > 0):
-            raise MlpError("the goal's rmse must be a number above 0")
-        for name in ("parameters", "layers"):
-            if name in table and not (type(table[name]) is int and table[name] > 0):
-                raise MlpError(f"the goal's {name} must be a whole number above 0")
-        return cls(**table)
+        return cls(**values)
 
     def verdict(self, score: float, parameters: int, layers: int) -> Verdict:
         conditions = []

@@ -11,7 +11,7 @@ from mlp_tui.report.subjects import Subject
 from mlp_tui.text import amount, counted, printable, shortened
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"  # No script, and no network.
-_MOST_NAMED = 4
+_MOST_NAMED, _MOST_NOTES = 4, 4
 _ALWAYS_SHOWN = ("activation", "loss", "optimizer", "rate", "schedule", "batch_size", "seed")
 _SHOWN_IF_USED = ("momentum", "l2", "dropout", "validation", "patience", "augment")
 
@@ -112,6 +112,8 @@ def _overview(subjects: Sequence[Subject]) -> str:
 
 def _run(subject: Subject, figures: Sequence[Illustration]) -> str:
     notes = [*subject.missing, *(subject.evaluation.warnings if subject.evaluation else ())]
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES - 1 :] = [f"`mlp-tui evaluate` lists {len(notes) - _MOST_NOTES + 1} more notes."]
     cards = (
         f'<div class="score">{_tag("small", name)}{_tag("b", value)}{_tag("small", detail)}</div>'
         for name, value, detail in _scores(subject)

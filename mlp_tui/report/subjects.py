@@ -15,6 +15,7 @@ from mlp_tui.runs.evaluation import Evaluation
 from mlp_tui.runs.history import name_of
 from mlp_tui.runs.meeting import held_out
 from mlp_tui.runs.model import Model, load
+from mlp_tui.runs.record import HEADLINE_SCORES
 
 if TYPE_CHECKING:
     from mlp_engine.frames import Frame
@@ -46,7 +47,8 @@ class Subject:
     def scores(self) -> dict[str, Any]:
         """Measured now or, failing that, as its file records them, without an interval."""
         if self.evaluation is None:
-            return dict(self.model.record.scores)
+            noted = self.model.record.scores
+            return {key: noted[key] for key in HEADLINE_SCORES if key in noted}
         return self.evaluation.scores | ({} if self.holds_out else {"test_interval": None})
 
     @property

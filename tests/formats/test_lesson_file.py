@@ -67,7 +67,7 @@ def test_a_lesson_of_the_first_release_opens_whole():
 
 
 def test_steps_and_a_goal(stored):
-    lesson = read_lesson(stored(f'steps = ["a\\n b", "c"]\n{LESSON}[Goal]\nAccuracy = 1\nparameters = 9'))
+    lesson = read_lesson(stored(f'steps = ["a\\n b", "c"]\n{LESSON}[Goal]\nAccuracy = "1"\nparameters = 9'))
     assert (lesson.steps, lesson.goal) == (("a b", "c"), Goal(accuracy=1, parameters=9))
 
 

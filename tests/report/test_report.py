@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 SAMPLES = Path(__file__).parents[1] / "formats" / "samples"
+OTHERS = "island,sex,year,bill_depth_mm"  # Without these, penguins fit on a map.
 HOSTILE = "<script>alert(1)</script>", "$\\frac{a$ & 日本"
 
 
@@ -69,12 +70,13 @@ def test_a_shapes_report_has_its_figures_its_score_and_its_curves(cli):
         ("mnist --limit 200 --hidden 5 --epochs 1", {"tiles", "mistakes", "confusion"}),
         ("xor --recipe perceptron --inputs product", {"map"}),
         ("circle --epochs 0", {"map"}),
+        (f"penguins --epochs 2 --target body_mass_g --drop {OTHERS},species,bill_length_mm", {"fit"}),
         (
-            "penguins --epochs 2 --members 1 --drop island,sex,year,body_mass_g,bill_depth_mm",
+            f"penguins --epochs 2 --members 1 --drop {OTHERS},body_mass_g",
             {"map", "columns"},
         ),
         (
-            "penguins --epochs 2 --target body_mass_g --drop species,island,sex,year,bill_depth_mm",
+            f"penguins --epochs 2 --target body_mass_g --drop {OTHERS},species",
             {"map"},
         ),
     ],

@@ -65,8 +65,12 @@ def colour(number: int) -> str:
 
 
 def words(text: object, width: int = 28) -> str:
-    """A user's text, fit for a label. XML has no room for the last two characters of the plane."""
-    return shortened(printable(text), width).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
+    """A user's text, fit for a label. Its middle is cut, since long names often differ only at the end."""
+    whole = printable(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")  # XML forbids these two.
+    if len(whole) <= width:
+        return whole
+    end = width // 3
+    return shortened(whole, width - end) + whole[-end:]
 
 
 def blank(title: str, width: float = WIDTH, height: float = HEIGHT) -> Figure:

@@ -14,12 +14,12 @@ from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.problem.dataset import Dataset
+from mlp_tui.problem.plane import fits_a_picture
 from mlp_tui.readers.names import CURVES, SHAPES, gates
 from mlp_tui.runs.store import Handiwork, Keeper
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.loader import reading_of
 from mlp_tui.ui.state.pace import GATHERING, USUAL_GATHERING
-from mlp_tui.ui.state.plane import fits_a_picture
 from mlp_tui.ui.state.saver import Saver
 from mlp_tui.ui.state.session import Session
 from mlp_tui.ui.state.worker import Snapshot

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
+from mlp_tui.problem.plane import fits_a_picture
 from mlp_tui.readers.names import CURVES, SHAPES, gates
 from mlp_tui.readers.truth_table import is_truth_table
-from mlp_tui.ui.state.plane import fits_a_picture
 
 
 def suits_gates(source: str) -> bool:

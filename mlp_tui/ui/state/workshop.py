@@ -13,11 +13,11 @@ from textual.app import App
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.problem.dataset import Column, Dataset
+from mlp_tui.problem.plane import fits_a_picture
 from mlp_tui.ui.state.background import in_background, tell
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.loader import reading_of
 from mlp_tui.ui.state.pace import BY_KEY, STEADY, USUAL_STEADY, Pace, steady_for
-from mlp_tui.ui.state.plane import fits_a_picture
 from mlp_tui.ui.state.saver import Saver
 from mlp_tui.ui.state.worker import Snapshot
 

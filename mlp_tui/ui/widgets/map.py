@@ -14,13 +14,13 @@ from textual.reactive import reactive
 
 from mlp_tui.problem.dataset import Part
 from mlp_tui.problem.inputs import Numbers
+from mlp_tui.problem.plane import Plane, has_curve
 from mlp_tui.problem.targets import Classes, Quantity, Target
 from mlp_tui.ui.paint.axes import Axes, Chart, Scale
 from mlp_tui.ui.paint.lines import Line, cut, distinctive, width_of
 from mlp_tui.ui.paint.look import CLASS_ROLES, LEVELS, Look, class_mark, class_role
 from mlp_tui.ui.paint.pictures import picture, to_levels
 from mlp_tui.ui.state.answers import mean_outputs
-from mlp_tui.ui.state.plane import Plane, has_curve
 from mlp_tui.ui.state.worker import Snapshot
 from mlp_tui.ui.widgets.canvas import Canvas
 

@@ -7,10 +7,10 @@ from textual.geometry import Region
 from textual.widget import Widget
 
 from mlp_tui.problem.inputs import Pixels
+from mlp_tui.problem.plane import Plane, has_curve, has_picture
 from mlp_tui.ui.keys import key, pair
 from mlp_tui.ui.state.browser import Browser, Cell
 from mlp_tui.ui.state.exam import Exam
-from mlp_tui.ui.state.plane import Plane, has_curve, has_picture
 from mlp_tui.ui.state.rows import cells_of
 from mlp_tui.ui.views.base import OpenView
 from mlp_tui.ui.views.exam.base import TestSetView

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from mlp_tui.problem.plane import Plane
 from mlp_tui.readers.names import CURVES, SHIPPED_GATES
 from mlp_tui.ui.paint.lines import Line, chips, cut, linked, spread, width_of
-from mlp_tui.ui.state.plane import Plane
 from mlp_tui.ui.state.playground import OWN_POINTS, Playground
 from mlp_tui.ui.widgets.canvas import Canvas
 from mlp_tui.ui.widgets.status import recipe_and_changes

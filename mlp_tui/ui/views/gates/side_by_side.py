@@ -5,8 +5,8 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.geometry import Region
 
+from mlp_tui.problem.plane import SHAPE_REACH
 from mlp_tui.ui.keys import key, pair
-from mlp_tui.ui.state.plane import SHAPE_REACH
 from mlp_tui.ui.state.playground import OWN_POINTS, Playground
 from mlp_tui.ui.views.gates.base import GatesView
 from mlp_tui.ui.views.gates.learner import Learner

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.extras import expand
+from mlp_tui.problem.plane import has_picture
 from mlp_tui.problem.targets import Target
 from mlp_tui.text import counted
 from mlp_tui.ui.paint.axes import Chart, Scale
@@ -19,7 +20,6 @@ from mlp_tui.ui.paint.dots import Dots
 from mlp_tui.ui.paint.lines import Line, cut, distinctive, linked, message, spread, width_of, window
 from mlp_tui.ui.paint.look import CLASS_ROLES, class_mark
 from mlp_tui.ui.state.answers import mean_outputs
-from mlp_tui.ui.state.plane import has_picture
 from mlp_tui.ui.widgets.canvas import Canvas
 
 if TYPE_CHECKING:
