@@ -30,8 +30,8 @@ def for_posix(word: str) -> str:
 def for_cmd(word: str) -> str:
     if _PLAIN_ON_WINDOWS.fullmatch(word):
         return word
-    # cmd expands %NAME% even within quotes, so each percent sign is escaped outside them.
-    return "^%".join(map(_double_quoted, word.split("%")))
+    # cmd expands %NAME% even within quotes, but has no variable to put for %"NAME"%.
+    return "%".join(map(_double_quoted, word.split("%")))
 
 
 def for_powershell(word: str) -> str:

@@ -140,6 +140,7 @@ def test_a_gzip_file_past_the_limit_is_refused_before_it_is_unpacked(cli, tmp_pa
     assert "2,048 MB" in cli("train", "big.csv.gz").error()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a file's name cannot hold an escape code there")
 def test_users_text_stays_text(cli, tmp_path):
     red, title = "[bold]\x1b[31mred", "\x1b]0;title\x07"
     rows = [row.replace("yes", red).replace("no", "=SUM(A1)") for row in ROWS]

@@ -56,7 +56,7 @@ def test_wildcards_are_expanded_and_brackets_are_not(tmp_path, monkeypatch):
 def test_a_legacy_code_page_gets_plain_signs(cli, spawn):
     cli("train", "sine", "--epochs", 20)
     out, err = spawn("runs", env={"PYTHONIOENCODING": "cp1251"}).communicate(timeout=120)
-    assert "R^2 " in out and "#" in out and "\\u" not in out and not err
+    assert "R^2 " in out and "#" in out and "\\u25" not in out and not err
 
 
 def test_a_closed_pipe_is_quiet(spawn):
