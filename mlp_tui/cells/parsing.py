@@ -55,7 +55,7 @@ def parse_records(
             sep=records.separator,
             names=names,
             index_col=False,
-            skipinitialspace=True,
+            skipinitialspace=b" " in examples.content,  # It slows the parser by a quarter.
             skip_blank_lines=False,
             keep_default_na=False,
             **options,

@@ -1,5 +1,6 @@
 """Columns that give the answer away. They earn a perfect score and teach nothing."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from mlp_tui.cells.meaning import name_words
 from mlp_tui.cells.tidy import as_numbers
 from mlp_tui.cells.wording import Warn, quoted
-from mlp_tui.problem.dataset import Role
+from mlp_tui.problem.dataset import Column, Role
 
 Array = NDArray[Any]
 _SAMPLE_ROWS = 5_000
@@ -30,20 +31,49 @@ def unless_leaking(
     ):
         warn(f"{name} repeats the label, so it was set aside. --{role} brings it back.")
         return "dropped", "repeats the label"
-    by_range = role == "number" and classes > 0 and decides_label(as_numbers(column), labels)
-    if by_range and "weight" in name_words(str(column.name)):
+    weight = role == "number" and classes and "weight" in name_words(str(column.name))
+    if weight and decides_label(as_numbers(column), labels):
         warn(f"{name} is a weight that gives the label away, so it was set aside. --number brings it back.")
         return "dropped", "a weight that gives the label away"
-    if by_range or (role == "category" and classes and category_decides_label(column, labels)):
-        warn(f"{name} alone decides the class. {_ADVICE}")
-    elif len(labels) >= 100:
-        step = 1 + len(labels) // _SAMPLE_ROWS
-        bins = _bins(column.iloc[::step], role)
-        if classes and (right := _nearly_decided(bins, labels[::step], classes)):
-            warn(f"{name} alone decides the class in {int(100 * right)}% of the rows. {_ADVICE}")
-        elif not classes and _nearly_fixes(bins, labels[::step]):
-            warn(f"{name} alone all but decides the target. {_ADVICE}")
     return guess
+
+
+def name_near_leaks(
+    cells: pd.DataFrame, columns: Iterable[Column], labels: Array, classes: int, warn: Warn
+) -> None:
+    """Name the features that decide the target alone, unless most do: then the task is simply easy."""
+    features = [column for column in columns if column.role in ("number", "category", "date", "pair")]
+    deeds = {column: _deed(cells[column.name], column.role, labels, classes) for column in features}
+    deciding = [column for column in features if deeds[column]]
+    measurements = [column for column in deciding if column.role == "number" and _varies(cells[column.name])]
+    easy = len(measurements) >= max(2, len(features) / 2)
+    for column in deciding:
+        if not (easy and column in measurements) and not column.why.startswith("as asked"):
+            warn(f"{quoted(column.name)} alone {deeds[column]}. {_ADVICE}")
+
+
+def _varies(column: pd.Series) -> bool:
+    """Unlike a refund, which is 0 or missing for a whole class."""
+    return bool(column.iloc[:_SAMPLE_ROWS].value_counts(normalize=True, dropna=False).max() < 0.35)
+
+
+def _deed(column: pd.Series, role: Role, labels: Array, classes: int) -> str | None:
+    if role in ("date", "pair"):  # A date of cancelling gives the answer away by being there.
+        column, role = column.isna(), "category"
+    if classes and (
+        decides_label(as_numbers(column), labels)
+        if role == "number"
+        else category_decides_label(column, labels)
+    ):
+        return "decides the class"
+    if len(labels) < 100:
+        return None
+    step = 1 + len(labels) // _SAMPLE_ROWS
+    bins = _bins(column.iloc[::step], role)
+    if not classes:
+        return "all but decides the target" if _nearly_fixes(bins, labels[::step]) else None
+    right = _nearly_decided(bins, labels[::step], classes)
+    return f"decides the class in {int(100 * right)}% of the rows" if right else None
 
 
 def repeats_label(column: pd.Series, labels: NDArray[np.int32], classes: int) -> bool:

@@ -23,6 +23,7 @@ from mlp_tui.problem.splits import TEST_SHARE, Split
 from mlp_tui.problem.targets import Classes, Quantity, Target
 from mlp_tui.readers.tables.for_model import load_for_model, rows_for_model, unheard
 from mlp_tui.readers.tables.label_file import with_labels
+from mlp_tui.readers.tables.leaks import name_near_leaks
 from mlp_tui.readers.tables.plan import Plan, column_weights, columns_without_target, make_plan
 from mlp_tui.readers.tables.splitting import Ties, check_unseen, find_ties, split_rows, stretches
 from mlp_tui.readers.tables.target import DoubtfulTarget
@@ -104,6 +105,7 @@ def _dataset(
     plan = make_plan(table, options, warn)
     ties = find_ties(plan, options)
     plan = _without_groups(plan, ties)
+    name_near_leaks(plan.cells, plan.columns, plan.labels, len(plan.classes), warn)
     train, held_out, split = np.arange(len(plan.labels)), np.arange(0), Split("given", "the rows of --test")
     if tested and not given:
         train, held_out, split = split_rows(plan, ties, options.test_share or TEST_SHARE)

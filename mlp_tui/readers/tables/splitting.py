@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mlp_tui.cells.tidy import as_dates, as_numbers, as_pairs
-from mlp_tui.cells.wording import Warn, quoted
+from mlp_tui.cells.meaning import is_clock
+from mlp_tui.cells.tidy import as_dates, as_numbers, as_pairs, is_text
+from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.problem.dataset import Column, Part
@@ -15,11 +16,13 @@ from mlp_tui.readers.tables.plan import Plan
 from mlp_tui.readers.tables.roles import CLOCK_TIMES, guess_role
 from mlp_tui.readers.tables.ties.clumps import find_clumps
 from mlp_tui.readers.tables.ties.copies import find_copies, row_keys
+from mlp_tui.readers.tables.ties.fixed import find_fixed_traits
 from mlp_tui.readers.tables.ties.likeness import Array, Trait, components
-from mlp_tui.readers.tables.ties.order import Order, order_by_column, order_by_position
+from mlp_tui.readers.tables.ties.order import Order, is_sorted, order_by_column, order_by_position
 from mlp_tui.readers.tables.ties.subjects import Subjects, find_subjects, group_numbers
 
 _LONG_SERIES = 20  # Rows of each subject.
+_MOST_COUNTERS = 3
 _STRETCHES = 12  # The test rows of a series count as so many groups, for a score's interval.
 
 
@@ -61,7 +64,7 @@ def find_ties(plan: Plan, options: Options) -> Ties:
         order = order or order_by_position(others, label, rows if copies is None else rows[copies == rows])
     if order:
         return _by_time(order, label, copies)
-    if (clumps := find_clumps(others)) is not None:
+    if (clumps := find_clumps(others, label)) is not None:
         why = f"the rows come in {clumps.max() + 1:,} clumps of near copies, and each stays on one side"
         return Ties("group", why, clumps, copied=copies is not None)
     if copies is not None:
@@ -69,6 +72,10 @@ def find_ties(plan: Plan, options: Options) -> Ties:
         return Ties(
             "group", f"{count:,} rows are copies of others, and copies stay on one side", copies, copied=True
         )
+    if fixed := find_fixed_traits(traits, label):
+        names, groups = fixed
+        why = f"the rows come in {groups.max() + 1:,} groups with the same {listed(names, most=3)}"
+        return Ties("group", f"{why}, and each stays on one side", groups)
     if options.split == "group":
         raise MlpError("No column clearly says which rows belong together. Name one with --group.")
     return Ties()
@@ -137,12 +144,25 @@ def _possible_subjects(plan: Plan) -> list[Column]:
 
 
 def _order_by_column(plan: Plan, dates: list[Trait], others: list[Trait], label: Trait) -> Order | None:
-    numbers = [trait for trait in others if not trait.coded]
-    order = order_by_column(dates, numbers, others, label)
+    order = order_by_column(dates, _counters(plan), others, label)
     clocks = [column.name for column in plan.columns if column.why == CLOCK_TIMES]
     if clocks and not order:
         return Order(np.arange(len(plan.labels)), f"the rows are in order of {quoted(clocks[0])}")
     return order
+
+
+def _counters(plan: Plan) -> list[Trait]:
+    """Times of day, and the whole numbers that were dropped because they tell the rows apart."""
+    counters = []
+    for column in plan.columns:
+        cells = plan.cells[column.name]
+        if is_text(cells):
+            counts = column.role == "number" and is_clock(cells.cat.categories[0])
+        else:
+            counts = column.role == "dropped" and cells.is_unique and not is_sorted(cells.to_numpy())
+        if counts:
+            counters.append(Trait(column.name, as_numbers(cells)))
+    return counters[:_MOST_COUNTERS]
 
 
 def _run_side_by_side(subjects: Subjects, order: Order) -> bool:

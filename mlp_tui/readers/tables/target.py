@@ -21,6 +21,7 @@ from mlp_tui.text import counted
 _TELLING_NAMES = (["label"], ["labels"], ["target"], ["class", "label"])
 # A passenger's class or a y coordinate is a feature, so these names count only in the last column.
 _TELLING_LAST_NAMES = (["class"], ["classes"], ["y"], ["outcome"])
+_CLASS_WORDS = {"class", "classes", "label", "labels", "category", "type", "code", "id"}
 _FEW_ROWS = 3
 
 
@@ -66,15 +67,30 @@ def is_continuous(column: pd.Series) -> bool:
     counts = column.value_counts()
     counts = counts[counts > 0]
     numbers = as_numbers(pd.Series(counts.index))
-    numbers, distinct = numbers[~np.isnan(numbers)], len(counts)
+    known, distinct = ~np.isnan(numbers), len(counts)
+    numbers, sizes = numbers[known], counts.to_numpy()[known]
     if distinct < 2 or len(numbers) <= distinct / 2:
         return False
-    whole = (numbers == np.round(numbers)).all()
+    if distinct > max(counts.sum() / 2, 4):
+        return True
+    if distinct <= 10 or (numbers != np.round(numbers)).any():
+        return distinct > 10
     # Classes numbered from 0 or 1 are about equally common, where counts and ages thin out.
-    numbered = numbers.min() in (0, 1) and numbers.max() <= distinct and counts.min() >= counts.max() / 20
-    return bool(
-        distinct > max(counts.sum() / 2, 4) or (distinct > (30 if whole else 10) and not (whole and numbered))
+    if numbers.min() in (0, 1) and numbers.max() <= distinct and counts.min() >= counts.max() / 20:
+        return False
+    return distinct > 30 or (
+        not _CLASS_WORDS & set(name_words(str(column.name))) and _is_count(numbers, sizes)
     )
+
+
+def _is_count(numbers: NDArray[np.float64], sizes: NDArray[np.intp]) -> bool:
+    """Whether these whole numbers lie close together, and grow rarer on either side of one peak."""
+    order = np.argsort(numbers)
+    heights = np.sqrt(sizes[order])  # So that chance moves each by about a half.
+    peak = heights.argmax()
+    rises = [(side - np.minimum.accumulate(side)).max() for side in (heights[peak:], heights[peak::-1])]
+    thins_out = sizes.min() <= sizes.max() / 8
+    return bool(np.median(np.diff(numbers[order])) == 1 and thins_out and max(rises) <= 2.5)
 
 
 def quantity_values(column: pd.Series, warn: Warn) -> NDArray[np.float64]:

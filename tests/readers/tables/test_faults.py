@@ -153,7 +153,7 @@ def test_a_date_gives_the_season_however_it_is_written(random, written):
 
 def test_a_date_gives_the_weekday_and_the_hour(random):
     times = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(60 * 24 * 60, size=ROWS), "min")
-    assert accuracy({"at": times, "y": (times.weekday > 4) | (times.hour < 8)}) > 0.88
+    assert accuracy({"at": times, "y": (times.day_of_week > 4) | (times.hour < 8)}) > 0.88
 
 
 def test_numbers_in_the_range_of_serial_dates_are_not_always_dates(random):

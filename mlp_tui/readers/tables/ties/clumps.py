@@ -1,51 +1,102 @@
 """Rows that are nearly copies: one subject measured again, where no column says so."""
 
 import numpy as np
+import pandas as pd
 
-from mlp_tui.readers.tables.ties.likeness import Array, Trait, components, some_of, thinned
+from mlp_tui.readers.tables.ties.likeness import Array, Trait, components, likeness, some_of, thinned
 
-_FEW_ROWS, _MOST_ROWS = 60, 30_000  # Past this, looking for neighbours would cost more than training does.
+_FEW_ROWS, _MOST_ROWS = 60, 150_000  # Past this, looking for neighbours would cost more than training does.
 _FEW_MEASUREMENTS = 3  # Along a line or in a plane, any row has close neighbours.
-_PROBES = 100
-_LARGEST_CLUMP = 30
-_LEAP = 2
+_MOST_DIRECTIONS = 12  # In more, a tree finds neighbours no faster than trying every row.
+_PROBES = 120
+_SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192)
+_FEW_CLUMPS, _CLUMPS_IN_A_CLASS = 10, 4  # Fewer are the classes' own shapes, which new rows will share.
 
 
-def find_clumps(traits: list[Trait]) -> Array | None:
-    """Each row's clump, if most rows have a few close neighbours and then none for a long way."""
-    rows = len(traits[0].values) if traits else 0
+def find_clumps(traits: list[Trait], label: Trait) -> Array | None:
+    """Each row's clump, if a row's close neighbours share its label and the next ones are a long way off."""
+    rows = len(label.values)
     if not _FEW_ROWS <= rows <= _MOST_ROWS:
         return None
-    measured = [ranks for trait in thinned(traits) if (ranks := _ranks(trait)) is not None]
+    measured = [values for trait in thinned(traits) if (values := _standardised(trait)) is not None]
     if len(measured) < _FEW_MEASUREMENTS:
         return None
-    points, members = np.unique(np.column_stack(measured), axis=0, return_inverse=True)
-    reach = _reach(points) if len(points) >= _FEW_ROWS else None
+    points, firsts, members = np.unique(
+        np.column_stack(measured), axis=0, return_index=True, return_inverse=True
+    )
+    if len(points) < _FEW_ROWS:
+        return None
+    points = _main_directions(points)
+    reach = _reach(points, Trait("", label.values[firsts], label.coded))
     if reach is None:
         return None
+    clumps: Array = _gathered(points, reach)[members]
+    sizes, classes = np.bincount(clumps), label.values.max() + 1 if label.coded else 1
+    crowded = np.count_nonzero(sizes > rows / len(sizes) / 4)  # Strays are no proof of many clumps.
+    many = crowded >= max(_FEW_CLUMPS, _CLUMPS_IN_A_CLASS * classes)
+    return clumps if many and sizes.max() <= rows / 3 else None
+
+
+def _standardised(trait: Trait) -> Array | None:
+    """For a column with many values. Outliers are drawn in, and a gap lies in the middle."""
+    if trait.coded or len(pd.unique(trait.values)) < 20:
+        return None
+    values = trait.values.astype(np.float64)
+    low, middle, high = np.nanquantile(values, (0.02, 0.5, 0.98))
+    values = np.nan_to_num(values.clip(low, high) - middle)
+    return values / values.std() if low < high else None
+
+
+def _main_directions(points: Array) -> Array:
+    if points.shape[1] <= _MOST_DIRECTIONS:
+        return points
+    directions = np.linalg.eigh(np.cov(points.T))[1][:, -_MOST_DIRECTIONS:]
+    return np.asarray((points @ directions).round(4))  # The last bits of a product depend on the CPU.
+
+
+def _reach(points: Array, label: Trait) -> float | None:
+    """A distance that lies in the leap from a row's own clump to the next ones.
+
+    Among evenly spread rows, twice as many neighbours always lie further off by the same factor.
+    """
+    probes = some_of(np.arange(len(points)), _PROBES)
+    sizes = np.array([size for size in _SIZES if size <= len(points) / 12])
+    distances, neighbours = _nearest(points, probes, 8 * sizes[-1])
+    growth = np.median(np.log(distances[:, 2 * sizes] / distances[:, sizes]), axis=0)
+    usual = np.median(np.log(distances[:, 8 * sizes] / distances[:, 2 * sizes]), axis=0) / 2
+    best = np.argmax(growth - usual)
+    size, leap = sizes[best], growth[best] / max(usual[best], 1e-9) - 1
+    inner = neighbours[:, np.linspace(1, size, 4).astype(int)]
+    outer = neighbours[:, np.linspace(3 * size, 6 * size, 4).astype(int)]
+    shared = likeness(label, probes.repeat(4), inner.ravel(), outer.ravel())
+    # The fainter the leap, the more the labels must show. Few rows leap a little by chance.
+    if not (shared >= 0.5 and leap * shared >= max(0.5, 10 / len(points) ** 0.5)):
+        return None
+    return round(float(np.median(np.sqrt(distances[:, size] * distances[:, 2 * size]))), 4)
+
+
+def _nearest(points: Array, probes: Array, count: int) -> tuple[Array, Array]:
+    """For each probe, how far off its nearest rows are, and which they are. It comes first itself."""
+    lengths, distances, neighbours = np.square(points).sum(axis=1), [], []
+    for probe in probes:
+        squares = lengths + lengths[probe] - 2 * (points @ points[probe])
+        nearest = np.argpartition(squares, count)[: count + 1]
+        nearest = nearest[np.argsort(squares[nearest])]
+        distances.append(np.sqrt(squares[nearest].clip(1e-12)))
+        neighbours.append(nearest)
+    return np.array(distances), np.array(neighbours)
+
+
+def _gathered(points: Array, reach: float) -> Array:
+    """Each clump joins the one with the nearest centre, until none is in reach. So clumps form no chains."""
     from scipy.spatial import KDTree
 
-    _, near = KDTree(points).query(points, _LARGEST_CLUMP, distance_upper_bound=reach)
-    found = np.asarray(near) < len(points)
-    clumps: Array = components(len(points), np.nonzero(found)[0], np.asarray(near)[found])[members]
-    return clumps if np.bincount(clumps).max() <= rows / 5 else None
-
-
-def _ranks(trait: Trait) -> Array | None:
-    """From 0 to 1, for a column with many values."""
-    values, positions = np.unique(trait.values, return_inverse=True)
-    return None if trait.coded or len(values) < 20 else positions / len(values)
-
-
-def _reach(points: Array) -> float | None:
-    """A distance that lies in the leap from a row's own clump to the next one."""
-    probes = points[some_of(np.arange(len(points)), _PROBES)]
-    squares = np.square(probes).sum(axis=1)[:, None] + np.square(points).sum(axis=1) - 2 * probes @ points.T
-    most = min(_LARGEST_CLUMP, len(points) // 8)
-    nearest = np.sqrt(np.sort(np.partition(squares, most + 1)[:, : most + 1])[:, 1:].clip(1e-12))
-    leaps = nearest[:, 1:] / nearest[:, :-1]
-    at, leaping = leaps.argmax(axis=1), leaps.max(axis=1) >= _LEAP
-    if leaping.mean() < 0.6:
-        return None
-    inner, outer = nearest[leaping, at[leaping]], nearest[leaping, at[leaping] + 1]
-    return round(float(np.median(np.sqrt(inner * outer))), 4)  # The last bits of a product depend on the CPU.
+    clumps, centres = np.arange(len(points)), points
+    while True:
+        _, found = KDTree(centres).query(centres, 2, eps=0.5, distance_upper_bound=reach)
+        nearest = np.asarray(found)[:, 1]
+        joining = np.flatnonzero((nearest < len(centres)) & (nearest != np.arange(len(centres))))
+        if not len(joining):
+            return clumps
+        clumps = components(len(centres), joining, nearest[joining])[clumps]
+        centres = pd.DataFrame(points).groupby(clumps).mean().to_numpy()

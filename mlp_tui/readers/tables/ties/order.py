@@ -10,10 +10,23 @@ from mlp_tui.cells.wording import quoted
 from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, likenesses, some_of, thinned
 
 _BIRTH_WORDS = {"birth", "born", "dob", "birthday", "birthdate"}
-_CLOCK_WORDS = {"t", "time", "timestamp", "day", "week", "month", "year", "period", "frame"}
+_CLOCK_WORDS = {
+    "t",
+    "time",
+    "timestamp",
+    "day",
+    "week",
+    "month",
+    "year",
+    "period",
+    "frame",
+    "s",
+    "ms",
+    "step",
+}
 _FEW_TIMES = 8
 _FEW_ROWS = 40
-_TWO_YEARS = 700
+_YEAR = 365
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,29 +36,32 @@ class Order:
 
 
 def order_by_column(
-    dates: list[Trait], numbers: list[Trait], traits: list[Trait], label: Trait
+    dates: list[Trait], counters: list[Trait], traits: list[Trait], label: Trait
 ) -> Order | None:
-    """By a date that the rows follow, or that they would follow if they had not been shuffled."""
+    """By a column that the rows follow, or would follow if they had not been shuffled.
+
+    `counters` are serial numbers and times of day, which may or may not tell when a row was recorded.
+    """
     dates = [
         date
         for date in dates
         if not _BIRTH_WORDS & set(name_words(date.name)) and _has_many(date, _FEW_TIMES)
     ]
+    clocks = [trait for trait in traits if _is_named_clock(trait)]
     for date in dates:
         if is_sorted(date.values):
             return Order(date.values, f"the rows are in order of {quoted(date.name)}")
-    for number in numbers:
-        words = name_words(number.name)
-        if words and set(words) <= _CLOCK_WORDS | {"s", "ms", "step"} and _has_many(number, _FEW_TIMES):
-            steps = np.diff(number.values.astype(np.float64))
-            if not (steps < 0).any() or not (steps > 0).any():
-                return Order(number.values, f"the rows are in order of {quoted(number.name)}")
+    for clock in clocks:
+        steps = np.diff(clock.values.astype(np.float64))
+        if not (steps < 0).any() or not (steps > 0).any():
+            return Order(clock.values, f"the rows are in order of {quoted(clock.name)}")
     for date in dates:
-        rows = np.argsort(date.values, kind="stable")[: np.count_nonzero(~np.isnan(date.values))]
-        # Within two years, a change of label may be a season's, which training would then never meet.
-        long = date.values[rows[-1]] - date.values[rows[0]] >= _TWO_YEARS
-        if _drifts(traits, label, rows) or (long and _label_lingers(label, rows)):
-            return Order(date.values, f"rows that are close in {quoted(date.name)} are alike")
+        if _is_panel(date):
+            return Order(date.values, f"each {quoted(date.name)} has the same number of rows")
+    for column in dates + clocks + counters:
+        rows = np.argsort(column.values, kind="stable")[: np.count_nonzero(~np.isnan(column.values))]
+        if _drifts(traits, label, rows) or (column in dates and _label_drifts(label, column.values, rows)):
+            return Order(column.values, f"rows that are close in {quoted(column.name)} are alike")
     return None
 
 
@@ -61,6 +77,36 @@ def is_sorted(values: Array) -> bool:
     steps = np.diff(values[:100_000].astype(np.float64))
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     return bool(max(rises, falls) >= 0.85 * (rises + falls) > 0)
+
+
+def _is_named_clock(trait: Trait) -> bool:
+    words = set(name_words(trait.name))
+    return bool(words and words <= _CLOCK_WORDS and not trait.coded and _has_many(trait, _FEW_TIMES))
+
+
+def _is_panel(date: Trait) -> bool:
+    """Whether the same few shops or sensors seem to report on every date."""
+    rows_each = pd.Series(date.values).value_counts().to_numpy()
+    usual = np.median(rows_each)
+    return bool(usual > 1 and (rows_each == usual).mean() >= 0.8)
+
+
+def _label_drifts(label: Trait, days: Array, rows: Array) -> bool:
+    """Whether nearby dates share their label. `rows` are in order of `days`.
+
+    Within two years it may be the season's doing, and the latest rows may hold one that no others do.
+    """
+    if not _label_lingers(label, rows):
+        return False
+    days = days[rows]
+    if not 0.8 * _YEAR <= days[-1] - days[0] < 1.9 * _YEAR:
+        return True
+    early = some_of(np.flatnonzero(days < days[-1] - _YEAR))
+    if days[-1] - days[0] < 1.25 * _YEAR:
+        return False
+    a_year_on = np.searchsorted(days, days[early] + _YEAR)
+    far = np.random.default_rng(0).integers(len(rows), size=len(early))
+    return likeness(label, rows[early], rows[a_year_on], rows[far]) < 0.25
 
 
 def _drifts(traits: list[Trait], label: Trait, rows: Array) -> bool:
@@ -98,7 +144,7 @@ def _label_lingers(label: Trait, rows: Array, unsorted: bool = False) -> bool:
         return False
     at = some_of(np.arange(len(rows) - 1))
     far = np.random.default_rng(0).integers(len(rows), size=len(at))
-    return likeness(label, rows[at], rows[at + 1], rows[far]) >= 0.4
+    return likeness(label, rows[at], rows[at + 1], rows[far]) >= min(0.4, max(0.25, 5 / len(at) ** 0.5))
 
 
 def _has_many(trait: Trait, values: int) -> bool:

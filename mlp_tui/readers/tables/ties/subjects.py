@@ -91,7 +91,7 @@ def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], l
     if repeated < 0.1:
         return None
     rows, codes = rows[codes >= 0], codes[codes >= 0]
-    partners = _Partners(*(rows[each] for each in _partners(codes)))
+    partners = _Partners(*(rows[each] for each in partners_in(codes)))
     together = int(np.count_nonzero(np.diff(codes))) < 1.1 * len(values)
     crowd = len(values) >= 30 and len(rows) <= 20 * len(values)  # Many groups, of few rows each.
     if column.role == "number":
@@ -130,11 +130,14 @@ def _judge_numbers(
     if lasting and crowd and together and likeness(label, own, neighbour, stranger) < 0.3:
         return True
     enough = 0.25 if lasting or (crowd and same_label >= 0.3) else 0.6
-    distinctive = mean_likeness(traits, own, mate, neighbour) >= enough
-    return lasting if distinctive and mean_likeness(traits, own, neighbour, stranger) < 0.4 else None
+    alike = mean_likeness(traits, own, mate, stranger)
+    if alike < enough:
+        return None
+    smooth = mean_likeness(traits, own, neighbour, stranger)
+    return lasting if smooth < 0.4 and alike - smooth >= enough * (1 - smooth) else None
 
 
-def _partners(codes: Array) -> tuple[Array, Array, Array, Array]:
+def partners_in(codes: Array) -> tuple[Array, Array, Array, Array]:
     generator = np.random.default_rng(0)
     order, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
     starts = sizes.cumsum() - sizes
