@@ -60,9 +60,9 @@ class Records:
 
     def holds(self, offsets: NDArray[np.intp], characters: str) -> NDArray[np.bool_]:
         """Whether each of these bytes of the content belongs to one of the characters."""
-        return np.isin(
-            np.frombuffer(self.content, np.uint8).take(offsets, mode="clip"), [*characters.encode()]
-        )
+        wanted = np.zeros(256, bool)
+        wanted[[*characters.encode()]] = True
+        return wanted.take(np.frombuffer(self.content, np.uint8).take(offsets, mode="clip"))
 
     def only(self, kept: NDArray[np.bool_]) -> "Records":
         starts, ends, lines, widths = (

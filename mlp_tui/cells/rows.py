@@ -74,8 +74,10 @@ def _suspects(records: Records, heading: Header) -> list[int]:
     width = len(heading.numeric)
     suspect = records.widths != width
     suspect[-_CLOSING_ROWS:] = suspect[heading.data_start : heading.data_start + 1] = True
-    padding = (1, 2, max(1, width // 2), max(1, width - 1))
-    suspect |= np.all([records.holds(records.ends - back, records.separator) for back in padding], axis=0)
+    padded = np.flatnonzero(records.holds(records.ends - 1, records.separator))
+    for back in (2, max(1, width // 2), max(1, width - 1)):
+        padded = padded[records.holds(records.ends[padded] - back, records.separator)]
+    suspect[padded] = True
     if heading.position is not None and any(map(is_word, heading.cells)):
         text = records.text(heading.position)
         edges = [(records.starts + at, letter) for at, letter in enumerate(text[:3]) if text[:3].isascii()]

@@ -78,11 +78,11 @@ def _deed(column: pd.Series, role: Role, labels: Array, classes: int) -> str | N
 
 def repeats_label(column: pd.Series, labels: NDArray[np.int32], classes: int) -> bool:
     """Whether the column is the label under other names, give or take a few slips and gaps."""
-    if column.iloc[:_SAMPLE_ROWS].nunique() > 2 * classes + 2 or len(labels) < 10:
+    if len(labels) < 10:
         return False
     for step in (1 + len(labels) // _SAMPLE_ROWS, 1):  # Most columns fail on a sample, at little cost.
         codes, values = pd.factorize(column.iloc[::step])
-        if not 0 < len(values) <= 2 * classes + 2:
+        if not max(1, classes // 2) <= len(values) <= 2 * classes + 2:
             return False
         pairs = labels[::step].astype(np.int64) * (len(values) + 1) + codes + 1
         table = np.bincount(pairs, minlength=classes * (len(values) + 1)).reshape(classes, -1)

@@ -95,7 +95,8 @@ def split_rows(plan: Plan, ties: Ties, share: float) -> tuple[Indices, Indices, 
 
 def stretches(times: Array) -> Array:
     """Rows that are close in time err together, so each stretch of time is one group."""
-    return (queue_places(times, None, times) * _STRETCHES).astype(np.intp)
+    edges = np.sort(times)[np.arange(1, _STRETCHES) * len(times) // _STRETCHES] if len(times) else times
+    return np.searchsorted(edges, times, "right")
 
 
 def check_unseen(train: Part, test: Part, ties: Ties, source: str, warn: Warn) -> None:

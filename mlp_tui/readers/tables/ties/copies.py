@@ -1,5 +1,7 @@
 """Rows that are copies of one another, as opposed to rows that are equal by chance."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
@@ -7,14 +9,16 @@ from mlp_tui.readers.tables.ties.likeness import Array, Trait, thinned
 
 _FEW_COPIES = 5
 _SMALL_SHARE = 0.03  # Fewer copies than this move a score by much less than its interval.
-_FIRST_LOOK = 10  # So many columns tell the rows of most tables apart.
+_LOOKS = (0, 4, 12, None)  # A few columns tell the rows of most tables apart, so they are added in steps.
 
 
 def find_copies(traits: list[Trait], label: Trait) -> Array | None:
     """For each row, the position of the first with the same features. None if copies do not matter."""
     rows = len(traits[0].values)
-    for looked_at in (traits[:_FIRST_LOOK], traits):
-        codes, distinct = pd.factorize(row_keys(looked_at))
+    keys = np.zeros(rows, np.uint64)
+    for start, stop in pairwise(_LOOKS):
+        keys += row_keys(traits[start:stop]) if traits[start:stop] else 0
+        codes, distinct = pd.factorize(keys)
         if rows - len(distinct) < max(_FEW_COPIES, _SMALL_SHARE * rows):
             return None
     firsts: Array = np.unique(codes, return_index=True)[1][codes]

@@ -22,8 +22,10 @@ class Trait:
 
 def likeness(trait: Trait, rows: Array, near: Array, far: Array) -> float:
     """1 if `rows` equal their `near` partners, 0 if the `far` ones are as close, NaN if all agree."""
-    values = trait.values[np.array([rows, near, far])].astype(np.float64)
-    values = values[:, ~np.isnan(values).any(axis=0)]
+    values = trait.values[np.array([rows, near, far])]
+    if values.dtype.kind == "f":
+        values = values[:, ~np.isnan(values).any(axis=0)]
+    values = values.astype(np.float64)
     if values.shape[1] < 10:
         return np.nan
     if trait.coded:
