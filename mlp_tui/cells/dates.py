@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 
@@ -11,19 +12,26 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _NAME = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
-_TIME = (
-    r"(?:(?:T|,? )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d)?)?"
-)
+_CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+_ZONE = r"(?:Z|UTC|[A-Z]{2,3}T|[+-]\d\d(?::?\d\d)?)"
+_TIME = rf"(?:(?:T|,? ){_CLOCK} ?(?P<half>[ap]m)? ?{_ZONE}?)?"
+_FULL_YEAR = r"(?P<year>(?:19|20)\d\d)"
 _YEAR_FIRST, _YEAR_LAST, *_OTHER_FORMS = (
-    re.compile(_WEEKDAY + form + _TIME, re.IGNORECASE | re.ASCII)
+    re.compile(_WEEKDAY + form, re.IGNORECASE | re.ASCII)
     for form in (
-        r"(?P<year>\d{4})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)日?",
-        r"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.]" + _YEAR,
-        rf"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- /]?{_NAME}[- ,/]*{_YEAR}",
-        rf"{_NAME} (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{{4}})",
-        r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d)",
-        rf"{_NAME}[- ](?P<year>\d{{4}})",
+        r"(?P<year>\d{4})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)[日.]?" + _TIME,
+        r"(?P<day>\d\d?)(?:[-/]|\. ?)(?P<month>\d\d?)(?:[-/]|\. ?)" + _YEAR + _TIME,
+        rf"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- /]?{_NAME}[- ,/]*{_YEAR}{_TIME}",
+        rf"{_NAME} (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{{4}}){_TIME}",
+        rf"{_FULL_YEAR}[- /]{_NAME}(?:[- /](?P<day>\d\d?))?{_TIME}",
+        rf"{_NAME} (?P<day>\d\d?) {_CLOCK} (?:{_ZONE} )?{_FULL_YEAR}",
+        _FULL_YEAR + r"(?P<month>\d\d)(?P<day>\d\d)T(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)?Z?",
+        _FULL_YEAR + r"[-/M](?P<month>\d\d)",
+        r"(?P<month>\d\d?)[-/]" + _FULL_YEAR,
+        rf"{_NAME}(?:-| (?=\d{{4}})){_YEAR}",
+        _FULL_YEAR + r"[- ]?Q(?P<quarter>[1-4])",
+        r"Q(?P<quarter>[1-4])[- /]" + _FULL_YEAR,
+        _FULL_YEAR + r"-?W(?P<week>[0-5]\d)",
     )
 )
 
@@ -35,9 +43,15 @@ def parse_date(cell: str, day_first: bool) -> float:
     )
     if not found:
         return math.nan
-    parts = found.groupdict()
-    year, day = int(parts["year"]), int(parts.get("day") or 1)
-    month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.index(parts["month"].lower()) + 1
+    parts = defaultdict(str, found.groupdict(""))
+    year, day = int(parts["year"]), int(parts["day"] or 1)
+    if parts["week"]:  # The first week is the one that holds 4 January.
+        fourth = _days(year, 1, 4)
+        return fourth - (fourth + 3) % 7 + 7 * (int(parts["week"]) - 1)
+    if parts["month"].isalpha():
+        month = _MONTHS.index(parts["month"].lower()) + 1
+    else:
+        month = int(parts["month"] or 3 * int(parts["quarter"]) - 2)
     if found.re is _YEAR_LAST and not day_first:
         day, month = month, day
     if len(parts["year"]) == 2:
@@ -45,7 +59,7 @@ def parse_date(cell: str, day_first: bool) -> float:
     hour = int(parts["hour"] or 0)
     if parts["half"]:
         hour = hour % 12 + (12 if parts["half"].lower() == "pm" else 0)
-    seconds = 3600 * hour + 60 * int(parts["minute"] or 0) + float(parts["second"] or 0)
+    seconds = 3600 * hour + 60 * int(parts["minute"] or 0) + float(parts["second"].replace(",", ".") or 0)
     return _days(year, month, day) + seconds / 86_400
 
 

@@ -24,9 +24,10 @@ _NUMBER = {
     )
     for mark, group, lakhs in ((".", ",", r"[1-9]\d?(?:,\d\d)+,\d{3}"), (",", ".", "(?!)"))
 }
-_ORNAMENT = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹₩₱₦]|^(?:USD|EUR|GBP|CHF|INR|Rs\.?|kr\.?)) ?| ?[€%]$")
-_SIGN = re.compile(r"[A-Z]{0,2}\$|[€£¥₹₩₱₦%]|USD|EUR|GBP|CHF|INR|Rs|kr")
-_SAME_SIGN = {"US$": "$", "USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "Rs": "₹"}
+_CURRENCIES = "USD|EUR|GBP|CHF|INR|JPY|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|SGD|HKD"
+_ORNAMENT = re.compile(rf"(?:[A-Z]{{0,2}}\$|[€£¥₹₩₱₦₽₺]|^(?:{_CURRENCIES}|Rs\.?|kr\.?)) ?| ?[€%]$")
+_SIGN = re.compile(rf"[A-Z]{{0,2}}\$|[€£¥₹₩₱₦₽₺%]|{_CURRENCIES}|Rs|kr")
+_SAME_SIGN = {"US$": "$", "USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "Rs": "₹", "JPY": "¥"}
 _LONGEST_NUMBER = 400  # Longer cells are never tried, since some patterns take quadratic time.
 _DEBIT = re.compile(r"^\((?=.*[$€£.,])(.*\d.*)\)$")  # A bare (1) is more likely a code.
 _MEASURED = re.compile(r"([+-]?[\d.,]*\d) ?((?:[^\W\d]|[°/]){1,10}|sq\.? ?(?:ft|m)\.?|years? old)")
@@ -133,6 +134,15 @@ def usual_unit(cells: Sequence[str]) -> str | None:
     """The unit of most cells that have one."""
     units = [_unit(match) for cell in cells if (match := _MEASURED.fullmatch(cell))]
     return next((unit for unit, count in Counter(units).most_common(1) if count >= 0.8 * len(units)), None)
+
+
+def mixed_units(cells: Sequence[str]) -> tuple[str, ...]:
+    """The few units of cells such as "70 kg" and "154 lb", if there are several. "12A" is a seat."""
+    matches = [match for cell in cells if (match := _MEASURED.fullmatch(cell)) and not cell[-2].isdigit()]
+    units = {*map(_unit, matches), *signs_on(cells)}
+    valued = len(matches) + sum(map(is_number, cells))
+    many = valued >= 0.9 * len(cells) and len({match[1] for match in matches}) > 20
+    return tuple(sorted(units)) if many and 2 <= len(units) <= 5 else ()
 
 
 def signs_on(cells: Iterable[str]) -> tuple[str, ...]:

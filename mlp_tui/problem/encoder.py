@@ -110,7 +110,9 @@ def matched_table(encoding: Encoding, table: Table, warn: Warn) -> Table:
 
 
 def _check_column(feature: Feature, column: pd.Series, signs: tuple[str, ...], warn: Warn) -> None:
-    if len(column) and column.isna().all():
+    if not len(column):
+        return
+    if column.isna().all():
         usual = (feature.gaps and len(column) < FEW_ROWS) or (isinstance(feature, Category) and feature.fill)
         if not usual:
             warn(f"{quoted(feature.name)} is empty, so these answers are made without it.")

@@ -38,7 +38,8 @@ def is_named_id(name: str) -> bool:
 def why_serial(values: NDArray[Any], name: str, first: bool) -> str | None:
     """Why these whole numbers only tell the rows apart, if that is all they do."""
     rows, span = len(values), float(values.max()) - float(values.min()) + 1
-    if rows < 5 or span < rows / 4:
+    years = values.min() >= 1700 and 1980 <= values.max() <= 2050
+    if rows < 5 or span < rows / 4 or years:
         return None
     distinct, words = len(pd.unique(values)), name_words(name)
     nameless = words[:1] in (["column"], ["unnamed"], ["index"], ["row"]) or not re.search(r"[^\W\d]", name)

@@ -11,17 +11,20 @@ from mlp_tui.cells.meaning import name_words
 from mlp_tui.cells.tidy import as_numbers
 from mlp_tui.cells.wording import Warn, quoted
 from mlp_tui.problem.dataset import Column, Role
+from mlp_tui.readers.tables.roles import FEATURE_ROLES
 
 Array = NDArray[Any]
+REPEATS = "repeats the label"
+WEIGHS = "is a weight that gives the label away"
 _SAMPLE_ROWS = 5_000
 _ADVICE = "If it is known only after the answer, leave it out with --drop."
 
 
 def unless_leaking(
-    column: pd.Series, guess: tuple[Role, str], labels: Array, classes: int, warn: Warn
+    column: pd.Series, guess: tuple[Role, str], labels: Array, classes: int
 ) -> tuple[Role, str]:
     """The role, given the labels. `classes` is 0 for a quantity."""
-    role, name = guess[0], quoted(column.name)
+    role = guess[0]
     if role not in ("number", "category"):
         return guess
     if (
@@ -29,12 +32,12 @@ def unless_leaking(
         if classes
         else role == "number" and _equals_quantity(column, labels)
     ):
-        warn(f"{name} repeats the label, so it was set aside. --{role} brings it back.")
-        return "dropped", "repeats the label"
+        return "dropped", REPEATS
+    if role == "number" and classes and _counts_through_classes(as_numbers(column), labels):
+        return "dropped", "an id: it rises from row to row, and the classes follow one another"
     weight = role == "number" and classes and "weight" in name_words(str(column.name))
     if weight and decides_label(as_numbers(column), labels):
-        warn(f"{name} is a weight that gives the label away, so it was set aside. --number brings it back.")
-        return "dropped", "a weight that gives the label away"
+        return "dropped", WEIGHS
     return guess
 
 
@@ -42,7 +45,7 @@ def name_near_leaks(
     cells: pd.DataFrame, columns: Iterable[Column], labels: Array, classes: int, warn: Warn
 ) -> None:
     """Name the features that decide the target alone, unless most do: then the task is simply easy."""
-    features = [column for column in columns if column.role in ("number", "category", "date", "pair")]
+    features = [column for column in columns if column.role in FEATURE_ROLES]
     deeds = {column: _deed(cells[column.name], column.role, labels, classes) for column in features}
     deciding = [column for column in features if deeds[column]]
     measurements = [column for column in deciding if column.role == "number" and _varies(cells[column.name])]
@@ -113,6 +116,15 @@ def category_decides_label(column: pd.Series, labels: NDArray[np.int32]) -> bool
     usual = np.zeros(len(values), labels.dtype)
     usual[codes] = labels
     return len(labels) >= max(50, 5 * len(values)) and bool((usual[codes] == labels).all())
+
+
+def _counts_through_classes(numbers: Array, labels: Array) -> bool:
+    """Whether these are rising whole numbers, in a table that is sorted by class."""
+    if len(labels) < 30 or np.count_nonzero(np.diff(labels[:_SAMPLE_ROWS])) > labels.max():
+        return False
+    steps = np.diff(numbers.astype(np.float64))
+    steady = (steps > 0).all() or (steps < 0).all()
+    return bool(steady and not (steps % 1).any() and np.count_nonzero(np.diff(labels)) <= labels.max())
 
 
 def _one_to_one(table: NDArray[np.intp]) -> bool:

@@ -1,5 +1,6 @@
 """Settling every column's role: the user's word first, then the guesses."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from mlp_tui.cells.dates import likely_day_first
 from mlp_tui.cells.header import unnamed
+from mlp_tui.cells.meaning import mixed_units
 from mlp_tui.cells.spelling import positions_in
 from mlp_tui.cells.table import Table
 from mlp_tui.cells.tidy import as_numbers, as_words, is_text, where, with_gaps
@@ -21,8 +23,9 @@ from mlp_tui.problem.ams import are_event_weights
 from mlp_tui.problem.dataset import Column, Role
 from mlp_tui.problem.features import MAX_CATEGORIES
 from mlp_tui.problem.fitting import wild_values
-from mlp_tui.readers.tables.leaks import unless_leaking
-from mlp_tui.readers.tables.roles import describe, guess_role
+from mlp_tui.readers.tables.identifiers import is_named_id
+from mlp_tui.readers.tables.leaks import REPEATS, WEIGHS, unless_leaking
+from mlp_tui.readers.tables.roles import AMOUNTS, FEATURE_ROLES, describe, guess_role
 from mlp_tui.readers.tables.target import guess_target, is_continuous, learn_classes, quantity_values
 
 Verdicts = dict[str, tuple[Role, str]]
@@ -57,8 +60,10 @@ def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
     asked = verdicts[target][0] if target in verdicts else None
     weights = _with_role(verdicts, "weight")
     table = replace(table, cells=with_gaps(table.cells, options.missing, [target, *weights]))
-    continuous = target not in table.categories and is_continuous(table.cells[target])
-    quantity = asked == "number" or (asked is None and continuous)
+    undeclared = asked is None and target not in table.categories
+    quantity = asked == "number" or (
+        undeclared and is_continuous(table.cells[target]) and not _holds_codes(table, target)
+    )
     if quantity:
         if asked is None and len(signs := table.signs.get(table.names.index(target), ())) > 1:
             raise MlpError(f"The target {_mixture(table.cells[target], signs)}. Convert it to one.")
@@ -80,10 +85,12 @@ def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
         classes = learn_classes(cells[target], asked == "category", warn)
         labels = positions_in(classes, cells[target])
         verdicts[target] = ("target", f"{len(classes)} classes; {why}")
-    for position, name in enumerate(table.names):
-        if name not in verdicts:
-            guess = _guess_in(table, cells[name], position, warn)
-            verdicts[name] = unless_leaking(cells[name], guess, labels, len(classes), warn)
+    guesses = {
+        name: _guess_in(table, cells[name], position, warn)
+        for position, name in enumerate(table.names)
+        if name not in verdicts
+    }
+    verdicts |= _without_leaks(cells, guesses, verdicts, labels, len(classes), warn)
     cells = replace(table, cells=cells).with_labels_in(_with_role(verdicts, "category")).cells
     plan = Plan(
         cells,
@@ -97,6 +104,35 @@ def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
     if plan.group == target:
         raise MlpError(f"{quoted(target)} is the target, so it cannot name the groups too.")
     return _with_weights(plan, table, options, warn)
+
+
+def _without_leaks(
+    cells: pd.DataFrame, guesses: Verdicts, chosen: Verdicts, labels: NDArray[Any], classes: int, warn: Warn
+) -> Verdicts:
+    """With nothing else to learn from, a copy of the label is kept, and a row index is a curve's x."""
+    verdicts = {name: unless_leaking(cells[name], guess, labels, classes) for name, guess in guesses.items()}
+    if not any(role in FEATURE_ROLES for role, _ in (chosen | verdicts).values()):
+        axes = [name for name in guesses if not classes and _may_be_axis(cells[name], guesses[name][1])]
+        axis: tuple[Role, str] = ("number", "the only numbers to learn from")
+        return guesses | dict.fromkeys(axes, axis)
+    for name, (_, why) in verdicts.items():
+        if why in (REPEATS, WEIGHS):
+            warn(f"{quoted(name)} {why}, so it was set aside. --{guesses[name][0]} brings it back.")
+    return verdicts
+
+
+def _may_be_axis(column: pd.Series, why: str) -> bool:
+    return not is_text(column) and why not in ("constant", "empty") and not is_named_id(str(column.name))
+
+
+def _holds_codes(table: Table, target: str) -> bool:
+    """Whether its numbers are written as no quantity's are: 007, or both 1.1 and 1.10."""
+    if table.cells[target].nunique() > min(MAX_CATEGORIES, len(table.cells) / 4):
+        return False
+    words = as_words(table.with_labels_in([target]).cells[target])[1]
+    sections = [word for word in words if re.fullmatch(r"\d+\.[1-9]\d?", word)]
+    twins = len(sections) == len(words) and any(word + "0" in sections for word in sections)
+    return twins or any(re.fullmatch(r"0\d+", word) for word in words)
 
 
 def _with_role(verdicts: Verdicts, wanted: Role) -> list[str]:
@@ -171,16 +207,19 @@ def _guess(column: pd.Series, position: int, has_header: bool) -> tuple[Role, st
 def _guess_in(table: Table, column: pd.Series, position: int, warn: Warn) -> tuple[Role, str]:
     """The guess, given what the file itself says of the column."""
     guess, signs = _guess(column, position, table.has_header), table.signs.get(position, ())
-    if guess[0] == "number" and len(signs) > 1:
-        warn(f"{_mixture(column, signs)}, so it was set aside. Convert it to one, or insist with --number.")
-        return "dropped", f"amounts in {' and '.join(signs)}"
+    if guess[0] != "number":
+        signs = mixed_units(list(column.cat.categories[:500])) if is_text(column) else ()
+    if len(signs) > 1:
+        asking = "number" if guess[0] == "number" else "category"
+        warn(f"{_mixture(column, signs)}, so it was set aside. Convert it to one, or insist with --{asking}.")
+        return "dropped", f"{AMOUNTS} {' and '.join(signs)}"
     if column.name in table.categories and not is_text(column) and 1 < column.nunique() <= MAX_CATEGORIES:
         return "category", f"{column.nunique()} categories, as declared"
     return guess
 
 
 def _mixture(column: pd.Series, signs: tuple[str, ...]) -> str:
-    kinds = "units" if "%" in signs else "currencies"
+    kinds = "units" if any(sign == "%" or sign.islower() for sign in signs) else "currencies"
     return f"{quoted(column.name)} mixes the {kinds} {' and '.join(signs)}, which share no scale"
 
 

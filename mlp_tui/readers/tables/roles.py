@@ -16,6 +16,8 @@ from mlp_tui.readers.tables.identifiers import is_named_id, why_serial
 from mlp_tui.text import counted
 
 CLOCK_TIMES = "times, in the order of the rows"
+AMOUNTS = "amounts in"
+FEATURE_ROLES = ("number", "category", "date", "pair")
 _NOTE_WORDS = {"comment", "comments", "note", "notes", "remark", "remarks", "description"}
 _DATE_WORDS = {"date", "datetime", "timestamp", "datum", "fecha", "dob"}
 _TIME_WORDS = {"time", "day", "when", "created", "updated", "ts"}
@@ -41,7 +43,7 @@ def describe(column: pd.Series, role: Role, why: str) -> Column:
     values = column.iloc[:200].dropna().unique()[:4]
     sample = ", ".join(value[:40] if is_text(column) else spell_number(value) for value in values)
     gaps = np.isnan(as_numbers(column)).sum() if role == "number" else column.isna().sum()
-    if gaps and role in ("number", "category", "date", "pair"):
+    if gaps and role in FEATURE_ROLES:
         why += f"; {gaps:,} missing"
     return Column(str(column.name), role, why, sample)
 

@@ -13,7 +13,7 @@ from mlp_tui.options import Options
 from mlp_tui.problem.dataset import Column, Part
 from mlp_tui.problem.splits import Indices, Split, front_of, queue_places, strata, stratified_split
 from mlp_tui.readers.tables.plan import Plan
-from mlp_tui.readers.tables.roles import CLOCK_TIMES, guess_role
+from mlp_tui.readers.tables.roles import AMOUNTS, CLOCK_TIMES, guess_role
 from mlp_tui.readers.tables.ties.clumps import find_clumps
 from mlp_tui.readers.tables.ties.copies import find_copies, row_keys
 from mlp_tui.readers.tables.ties.fixed import find_fixed_traits
@@ -136,6 +136,8 @@ def _possible_subjects(plan: Plan) -> list[Column]:
     """The columns in the roles that their own cells suggest, whatever has been done with them since."""
     columns = []
     for position, column in enumerate(plan.columns):
+        if column.why.startswith(AMOUNTS):
+            continue
         if column.role == "dropped":
             role, why = guess_role(plan.cells[column.name], position == 0)
             columns.append(Column(column.name, role, why))

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import mlp_tui
+from mlp_tui.cells.dates import parse_date, spell_date
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.problem import encoder
@@ -186,6 +187,26 @@ def test_a_gap_is_information(random):
     columns = {"age": random.normal(size=ROWS), "y": absent ^ (random.random(ROWS) < 0.08)}
     assert accuracy(columns | {"score": np.where(absent, np.nan, score)}) > 0.85
     assert dataset_of(columns | {"score": score}).encoding.feature_names == ("age", "score")
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("2021-04-01 00:00:00+01", "2021-04-01 00:00:00,0 CEST", "1. 4. 2021", "2021.04.01.", "2021-Apr-01"),
+        *("Thu Apr 1 00:00:00 2021", "20210401T000000", "04/2021", "Apr-21", "2021M04", "2021Q2", "Q2 2021"),
+    ],
+)
+def test_dates_as_other_programs_write_them(cell):
+    assert parse_date(cell, day_first=True) == parse_date("2021-04-01", day_first=True)
+
+
+def test_a_week_begins_on_its_monday():
+    assert spell_date(parse_date("2021-W05", day_first=True)) == "2021-02-01"
+
+
+def test_no_rows_get_no_answers(random):
+    frame = pd.DataFrame({"a": random.normal(size=40), "y": [0, 1] * 20})
+    assert trained(frame, epochs=1).predict_proba(frame[:0]).shape == (0, 2)
 
 
 def test_two_currencies_do_not_share_a_scale(random):

@@ -59,6 +59,12 @@ def with_labels(labels, **options):
         ("age", [n if n > 30 else "Not saying" for n in RANDOM.integers(18, 70, ROWS)], "number", "missing"),
         ("age", RANDOM.choice(["<50", ">50"], ROWS), "category", "2 categories"),
         ("logged", [f"9:{n // 60:02}:{n % 60:02}" for n in range(ROWS)], "dropped", "times"),
+        ("Jahr", np.arange(ROWS) + 1780, "number", "numbers"),
+        ("paid", [f"{n} {('EUR', 'USD')[n % 2]}" for n in range(ROWS)], "dropped", "amounts in eur and usd"),
+        ("paid", [f"{('SEK', 'JPY')[n % 2]} {n * n % 97}" for n in range(ROWS)], "dropped", "amounts in SEK and ¥"),
+        ("mass", [f"{n % 50} {('kg', 'lb')[n % 2]}" for n in range(ROWS)], "dropped", "amounts in kg and lb"),
+        ("seat", [f"{n}{'AB'[n % 2]}" for n in RANDOM.integers(30, size=ROWS)], "category", "categories"),
+        ("disk", RANDOM.choice(["256 GB", "512 GB", "1 TB"], ROWS), "category", "3 categories"),
         ("ticked", RANDOM.choice(["x", ""], ROWS), "category", "there or not"),
     ],
 )
@@ -130,6 +136,43 @@ def test_a_target_that_is_named_as_one_is_taken_and_announced(read, plants):
 @pytest.mark.parametrize("values", [SIZES, RANDOM.integers(18, 70, ROWS)])
 def test_a_continuous_target_is_a_quantity(values):
     assert with_labels(values).target.task == "number"
+
+
+def test_a_count_is_a_quantity_and_uneven_classes_are_not():
+    assert with_labels(np.random.default_rng(0).poisson(5, 500)).target.task == "number"
+    sizes = [245, 44, 15, 15, 13, 25, 3, 2, 9, 50, 4, 5, 22]
+    assert len(with_labels(np.repeat(np.arange(1, 14), sizes)).classes) == 13
+
+
+@pytest.mark.parametrize("labels", [[f"1.{n}" for n in range(1, 14)], [f"{n:03}" for n in range(5, 200, 5)]])
+def test_many_codes_are_classes_as_written(labels):
+    assert set(with_labels(labels * 10).classes) == set(labels)
+    assert with_labels([f"{n / 20:.2f}" for n in range(40)] * 10).target.task == "number"
+
+
+def test_the_only_columns_are_not_given_up():
+    assert load_rows({"x": range(ROWS), "y": np.sin(np.arange(ROWS) / 9)}, Options(target="y")).features == 1
+    dataset = load_rows({"barks": KINDS == "dog", "kind": KINDS}, Options(target="kind"))
+    assert (dataset.features, len(dataset.warnings)) == (1, 1)
+    assert "'barks' alone decides" in dataset.warnings[0]
+
+
+def test_an_id_with_wide_gaps_is_dropped_from_a_table_sorted_by_class():
+    ids = np.random.default_rng(0).integers(1, 200, ROWS).cumsum()
+    rows = {"size": SIZES, "ref": ids, "kind": np.sort(KINDS)}
+    assert load_rows(rows, Options(target="kind")).columns[1].role == "dropped"
+    assert load_rows(rows | {"kind": KINDS}, Options(target="kind")).columns[1].role == "number"
+
+
+def test_a_date_that_only_one_class_has_is_named():
+    ended = np.where(KINDS == "dog", [f"2024-03-{n % 28 + 1:02}" for n in range(ROWS)], None)
+    assert "'ended' alone decides the class" in with_column("ended", ended).warnings[0]
+
+
+def test_classes_that_are_simply_far_apart_raise_no_alarm():
+    apart = 20 * (KINDS == "dog")
+    rows = {"length": SIZES + apart, "width": SIZES[::-1] + apart, "kind": KINDS}
+    assert not load_rows(rows, Options(target="kind")).warnings
 
 
 def test_many_numbered_classes_are_not_continuous():

@@ -99,6 +99,12 @@ TIMED = {
     "neighbours, a quantity": lambda r: series(r).assign(y=r.normal(size=400).cumsum()),
     "neighbours, among noise": lambda r: independent(r).assign(**series(r, columns=2, memory=0.98)),
     "neighbours, beside a counter": lambda r: series(r).assign(wear=r.random(400).cumsum().round(2)),
+    "dates, shuffled, where only the label drifts": lambda r: shuffled(
+        independent(r).assign(y=series(r).y, day=pd.date_range("2020-01-01", periods=400, freq="h"))
+    ),
+    "shops over the same days, shuffled": lambda r: shuffled(
+        independent(r).assign(day=DAYS[:40].repeat(10), shop=[*"abcdefghij"] * 40)
+    ),
     "shops over the same days": lambda r: independent(r).assign(
         day=DAYS[:40].repeat(10), shop_id=[*range(10)] * 40
     ),
@@ -130,6 +136,19 @@ HEALTHY = {
     ),
     "a spiral, drawn in order": spiral,
     "whole sizes": lambda r: (correlated(r) * 12).round().assign(y=r.integers(2, size=400)),
+    "a summer in one year": lambda r: independent(r).assign(
+        day=r.choice(DAYS[:365], 400), y=lambda f: f.day.between("2020-06", "2020-09")
+    ),
+    "ids in no order": lambda r: independent(r).assign(id=r.permutation(400)),
+    "twenty tight classes": lambda r: (
+        subjects(r, count=20, each=20, noise=0.02).drop(columns="y").rename(columns={"who": "y"})
+    ),
+    "an age, its square and its tax": lambda r: independent(r).assign(
+        age=r.integers(10, 90, 400),
+        square=lambda f: f.age**2,
+        tax=lambda f: f.age * 0.19,
+        y=lambda f: f.age > 50,
+    ),
     "dates in no order": lambda r: independent(r).assign(joined=r.choice(DAYS, 400)),
     "births in order": lambda r: independent(r).assign(born=DAYS),
     "an id for each row": lambda r: independent(r).assign(patient_id=[f"P-{n}" for n in range(400)]),
@@ -208,12 +227,41 @@ def test_copies_do_not_straddle_the_split(copied, columns):
     assert set(map(bytes, dataset.train.inputs)).isdisjoint(map(bytes, dataset.test.inputs))
 
 
-@pytest.mark.parametrize(("count", "each", "noise"), [(40, 8, 0.1), (150, 2, 0.02)])
+@pytest.mark.parametrize(
+    ("count", "each", "noise"), [(40, 8, 0.1), (150, 2, 0.02), (60, 10, 0.2), (15, 100, 0.15)]
+)
 def test_near_copies_stay_together_without_any_column_or_order(count, each, noise):
     frame = shuffled(subjects(np.random.default_rng(0), count=count, each=each, noise=noise))
     dataset = load(frame.drop(columns="who"))
     assert "near copies" in dataset.split.why
     assert frame.who.iloc[dataset.test.positions].isin(frame.who.iloc[dataset.train.positions]).mean() < 0.05
+
+
+def test_subjects_are_known_by_what_stays_the_same():
+    random, owner = np.random.default_rng(0), np.arange(400) // 5
+    fixed = {name: random.integers(40, 100, 80)[owner] for name in ("age", "height", "mass")}
+    dataset = load(shuffled(independent(random).assign(**fixed, y=random.integers(2, size=80)[owner])))
+    assert "80 groups with the same 'age', 'height'" in dataset.split.why
+    assert dataset.train.rows.merge(dataset.test.rows, on=[*fixed]).empty
+    assert dataset.features == 8
+
+
+def test_copies_that_differ_in_a_stamp_stay_together():
+    random = np.random.default_rng(0)
+    frame = pd.concat([independent(random, 120)] * 3).assign(loaded=random.choice(DAYS, 360))
+    dataset = load(frame)
+    assert dataset.train.rows.merge(dataset.test.rows, on=["x0", "x1", "x2"]).empty
+
+
+@pytest.mark.parametrize("spell", [lambda n: 5 * n, lambda n: f"{n // 60:02}:{n % 60:02}:00"])
+def test_a_shuffled_series_is_put_in_order_by_a_counter_or_a_clock(spell):
+    dataset = load(shuffled(series(np.random.default_rng(0)).assign(takt=[*map(spell, range(400))])))
+    assert "close in 'takt'" in dataset.split.why
+    assert dataset.train.times.max() <= dataset.test.times.min()
+
+
+def test_the_column_of_the_groups_is_not_called_a_leak():
+    assert not load(subjects(np.random.default_rng(0))).warnings
 
 
 def test_a_series_that_was_appended_to_itself():

@@ -93,9 +93,11 @@ def _gathered(points: Array, reach: float) -> Array:
 
     clumps, centres = np.arange(len(points)), points
     while True:
-        _, found = KDTree(centres).query(centres, 2, eps=0.5, distance_upper_bound=reach)
-        nearest = np.asarray(found)[:, 1]
-        joining = np.flatnonzero((nearest < len(centres)) & (nearest != np.arange(len(centres))))
+        found = KDTree(centres).query(centres, 2, eps=0.5, distance_upper_bound=2 * reach)
+        distances, nearest = (np.asarray(each)[:, 1] for each in found)
+        sizes = np.append(np.bincount(clumps), 0)  # The tree names one more where it finds none.
+        strays = 3 * sizes[:-1] <= sizes[nearest]
+        joining = np.flatnonzero(((distances < reach) | strays) & (nearest != np.arange(len(centres))))
         if not len(joining):
             return clumps
         clumps = components(len(centres), joining, nearest[joining])[clumps]
