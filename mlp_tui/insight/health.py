@@ -76,7 +76,10 @@ class GradientHistory:
 
     def add(self, checkup: Checkup) -> None:
         moment = [checkup.epoch, *(layer.gradient for layer in checkup.layers)]
-        if self.stretches and self.stretches[-1][-1][0] == checkup.epoch:
+        latest = self.stretches[-1][-1][0] if self.stretches else -1
+        if checkup.epoch < latest:
+            return
+        if checkup.epoch == latest:
             self.stretches[-1].pop()
         elif self._interrupted:
             self.stretches.append([])

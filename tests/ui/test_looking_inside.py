@@ -141,7 +141,7 @@ async def test_why_says_so_when_the_training_data_is_gone(tmp_path):
         await until(pilot, "birds.mlp")
         table.unlink()
         await pilot.press("n")
-        for words in ("Why Adelie?", "→ Chin", "is not on this computer"):
+        for words in ("Why Adelie?", "→ Chin", "as it was then"):
             await until(pilot, words)
 
 
@@ -151,7 +151,7 @@ ODD_RUNS = {
     "a curve": ("sine", {"hidden": (2, 1, 8), "epochs": 30}),
     "an ensemble": (PENGUINS, {"target": "species", "members": 2, "epochs": 4}),
     "a quantity": (PENGUINS, {"target": "body_mass_g", "members": 1, "epochs": 4}),
-    "diverged": ("sine", {"hidden": (8,) * 12, "activation": "linear", "rate": 10}),
+    "diverged": ("sine", {"hidden": (8,) * 12, "activation": "linear", "optimizer": "sgd", "rate": 10}),
     "pictures without hidden layers": ("mnist", {"hidden": (), "limit": 200}),
 }
 
@@ -180,6 +180,7 @@ async def test_the_views_stand_random_input_on_odd_runs(name, monkeypatch):
                 pilot, lambda: "Nearest" in screen_text(pilot) and "Searching" not in screen_text(pilot)
             )
         await shake(pilot, chance, EVENTS // 16, "nnnnvZZmM.,a" if name != "diverged" else "lluuZZr")
+        await pilot.press("escape")  # Returns once all the earlier events have been handled.
     assert not pilot.app.return_code
 
 
@@ -195,3 +196,20 @@ async def test_the_views_wait_for_a_run_that_has_not_started():
         await pilot.press("u")
         await until(pilot, "Hidden 1: 100 neurons")
         assert bench.snapshot.frame.seen == 0
+
+
+@pytest.mark.filterwarnings("ignore:No better")
+async def test_why_follows_a_drawing_to_a_network_for_pictures_of_another_size(tmp_path):
+    chance = np.random.default_rng(0)
+    np.savez(
+        tmp_path / "small.npz", x=chance.integers(256, size=(20, 8, 8), dtype=np.uint8), y=np.arange(20) % 2
+    )
+    mlp_tui.train(tmp_path / "small.npz", epochs=1).save(tmp_path / "small.mlp")
+    async with running() as pilot:
+        await pilot.press("W", "space", *["down"] * 9, "]")
+        await until(pilot, "It reads 1")
+        await pilot.press("n")
+        await until(pilot, "Then it says")
+        pilot.app.test.state.load(tmp_path / "small.mlp")
+        await until(pilot, "read by small.mlp")
+        await until(pilot, "of 16")

@@ -8,7 +8,7 @@ from mlp_tui import paths
 from mlp_tui.pictures.drawings import drawings_in, save_drawing
 from mlp_tui.pictures.pad import Pad
 from tests.ui.driving import click_on, kept_networks, running, screen_text, until
-from tests.ui.test_own_digits import answer, mouse, sample
+from tests.ui.test_own_digits import answer, draw, sample
 from tests.ui.test_random_input import EVENTS, SEED, shake
 
 
@@ -17,16 +17,6 @@ def strokes_of(name, wobble):
     if name == "[b]hill":
         return [[(6, 15), (18 + wobble, 3), (31, 15 - wobble)]]
     return [[(7, 7 + wobble // 2), (30, 7)], [(7 + wobble, 12), (30, 12)]]
-
-
-async def draw(pilot, strokes):
-    for first, *rest in strokes:
-        mouse(pilot, events.MouseDown, *first)
-        await pilot.pause()
-        for point in rest:
-            mouse(pilot, events.MouseMove, *point)
-        mouse(pilot, events.MouseUp, *rest[-1])
-        await pilot.pause()
 
 
 def pixels_of(name, wobble):
@@ -166,4 +156,5 @@ async def test_teaching_stands_random_input(home, monkeypatch):
         await pilot.press("3", "k")
         await until(pilot, "6 drawings")
         await shake(pilot, random.Random(SEED), EVENTS // 4, "kkkkaatzzonucZ")
+        await pilot.press("escape")  # Returns once all the earlier events have been handled.
     assert not pilot.app.return_code

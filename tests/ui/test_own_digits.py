@@ -26,6 +26,16 @@ def mouse(pilot, kind, column, row, button=1):
     pilot.app.post_message(kind(None, x, y, 0, 0, button, False, False, False))
 
 
+async def draw(pilot, strokes):
+    for first, *rest in strokes:
+        mouse(pilot, events.MouseDown, *first)
+        await pilot.pause()
+        for point in rest:
+            mouse(pilot, events.MouseMove, *point)
+        mouse(pilot, events.MouseUp, *rest[-1])
+        await pilot.pause()
+
+
 async def answer(pilot):
     await pilot.pause()
     drawing = pilot.app.test.state.drawing
@@ -86,7 +96,7 @@ async def test_shifting_and_switching_the_preparation_off_change_what_the_networ
         await pilot.press("]", "shift+right")
         assert np.array_equal(view.seen.image.shares[:, 2:], centred[:, :-2])
         await pilot.press(*"]]]]]")
-        assert view.answer.answer.scores[0] < 0.5
+        assert "✓ 0" not in screen_text(pilot) and view.answer.title != "Outputs"
         await pilot.press("0", "p")
         await until(pilot, lambda: not np.array_equal(view.seen.image.shares, centred))
 
@@ -98,13 +108,7 @@ async def test_ten_digits_drawn_with_whole_cell_mouse_events_are_all_read():
         read = []
         for strokes in STROKES.values():
             await pilot.press("c")
-            for first, *rest in strokes:
-                mouse(pilot, events.MouseDown, *first)
-                await pilot.pause()
-                for point in rest:
-                    mouse(pilot, events.MouseMove, *point)
-                mouse(pilot, events.MouseUp, *rest[-1])
-                await pilot.pause()
+            await draw(pilot, strokes)
             read.append(await answer(pilot))
         assert read == list("0123456789")
 

@@ -63,7 +63,9 @@ class Reader:
         self.shift = across, downward
 
     def seen(self, symbol: Symbol | None) -> Symbol | None:
-        """As the network gets it, after the shift."""
+        """As the network gets it, after the shift. One prepared for an earlier network may not fit."""
+        if symbol and symbol.pixels.size != self.way.model.network.inputs:
+            return None
         if symbol is None or not any(self.shift):
             return symbol
         from mlp_tui.handwriting import read_pixels, shifted

@@ -48,6 +48,7 @@ class Worker:
         self.pace, self.paused, self._period = pace, paused, period
         self.share = 1.0  # Of the time, the most that it may spend learning.
         self.newest: Snapshot | None = None
+        self.first: Snapshot | None = None  # A busy UI may miss it as the newest.
         self._orders: SimpleQueue[Callable[[Run], object]] = SimpleQueue()
         self._closed = self._announced = False
         self._ended = Event()
@@ -74,6 +75,7 @@ class Worker:
         def rested(shown: Snapshot | None) -> None:
             self._announced = False
             if self.newest is not shown:
+                self.first = self.first or self.newest
                 announce()
 
         def announce() -> None:

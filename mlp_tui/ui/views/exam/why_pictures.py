@@ -72,7 +72,8 @@ class Story:
         said, most = cut(shown.model.classes[flip.guess], 12), int(np.abs(flip.change).max())
         change.image = Image(signed_shares(flip.change.reshape(shape)), "signed")
         changed.image = Image(flip.pixels.reshape(shape) / 255)
-        changed.title, changed.frame_role = f"Then it says {said}", "warn"
+        roomy = width_of([(said, "")]) + 18 <= changed.outer_size.width or len(said) == 1
+        changed.title, changed.frame_role = f"Then it says {said}" if roomy else f"Then: {said}", "warn"
         gain: Line = [(f"shown ×{figure(255 / most, 2 if most > 2 else 3)}", "dim")]
         change.captions = [[("+ ink ", "bold orange"), ("− ink ", "bold blue"), *gain], gain]
         size: Line = [(f"{flip.size:.1%}", "bold warn")]

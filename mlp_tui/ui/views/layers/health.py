@@ -103,11 +103,18 @@ class Health(LayersView):
     def __init__(self, bench: Bench) -> None:
         self.gradients, self.histograms = Gradients(), Histograms()
         super().__init__(bench, self.gradients, self.histograms)
+        self._was_watching = False
+        self._start: Snapshot | None = None  # Of a run that began in plain view, until it is measured.
 
     def on_mount(self) -> None:
         self.app.screen_change_signal.subscribe(self, lambda _: self.closed(), immediate=True)
 
+    def update(self, slow_too: bool) -> None:
+        super().update(slow_too)
+        self._was_watching = True
+
     def closed(self) -> None:
+        self._was_watching = False
         if self.gradients.history:
             self.gradients.history.interrupt()
 
@@ -115,12 +122,17 @@ class Health(LayersView):
         from mlp_tui.insight.health import GradientHistory
 
         self.gradients.history = GradientHistory()
+        session = self.state.session
+        self._start = session.worker.first if session and self._was_watching else None
 
     def measure(self, snapshot: Snapshot, slow_too: bool) -> None:
         from mlp_tui.insight.health import check_up
 
-        work = partial(check_up, snapshot.frame, snapshot.dataset)
-        self.measuring.ask(work, partial(self._show, self.gradients.history))
+        frames = [each.frame for each in (self._start, snapshot) if each]
+        self.measuring.ask(
+            lambda: [check_up(frame, snapshot.dataset) for frame in frames],
+            partial(self._show, self.gradients.history),
+        )
 
     def sentence(self) -> Line:
         if (checkup := self.histograms.checkup) is None or len(checkup.layers) == 1:
@@ -153,11 +165,12 @@ class Health(LayersView):
         self.histograms.first += step
         self.histograms.refresh()
 
-    def _show(self, history: GradientHistory | None, checkup: Checkup | None) -> None:
+    def _show(self, history: GradientHistory | None, checkups: list[Checkup | None]) -> None:
         if history is None or history is not self.gradients.history:
             return
-        if checkup:
-            history.add(checkup)
+        for each in filter(None, checkups):
+            history.add(each)
+        self._start, checkup = None, checkups[-1]
         if checkup or not history.stretches:
             self.histograms.checkup = checkup
         self.histograms.overflowed = checkup is None
