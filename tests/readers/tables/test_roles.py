@@ -61,7 +61,12 @@ def with_labels(labels, **options):
         ("logged", [f"9:{n // 60:02}:{n % 60:02}" for n in range(ROWS)], "dropped", "times"),
         ("Jahr", np.arange(ROWS) + 1780, "number", "numbers"),
         ("paid", [f"{n} {('EUR', 'USD')[n % 2]}" for n in range(ROWS)], "dropped", "amounts in eur and usd"),
-        ("paid", [f"{('SEK', 'JPY')[n % 2]} {n * n % 97}" for n in range(ROWS)], "dropped", "amounts in SEK and ¥"),
+        (
+            "paid",
+            [f"{('SEK', 'JPY')[n % 2]} {n * n % 97}" for n in range(ROWS)],
+            "dropped",
+            "amounts in SEK and ¥",
+        ),
         ("mass", [f"{n % 50} {('kg', 'lb')[n % 2]}" for n in range(ROWS)], "dropped", "amounts in kg and lb"),
         ("seat", [f"{n}{'AB'[n % 2]}" for n in RANDOM.integers(30, size=ROWS)], "category", "categories"),
         ("disk", RANDOM.choice(["256 GB", "512 GB", "1 TB"], ROWS), "category", "3 categories"),

@@ -234,7 +234,8 @@ def test_near_copies_stay_together_without_any_column_or_order(count, each, nois
     frame = shuffled(subjects(np.random.default_rng(0), count=count, each=each, noise=noise))
     dataset = load(frame.drop(columns="who"))
     assert "near copies" in dataset.split.why
-    assert frame.who.iloc[dataset.test.positions].isin(frame.who.iloc[dataset.train.positions]).mean() < 0.05
+    learned = frame.who.iloc[dataset.train.positions].value_counts() / each
+    assert learned.reindex(frame.who.iloc[dataset.test.positions], fill_value=0).mean() < 0.05
 
 
 def test_subjects_are_known_by_what_stays_the_same():

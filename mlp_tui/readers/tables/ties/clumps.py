@@ -30,11 +30,14 @@ def find_clumps(traits: list[Trait], label: Trait) -> Array | None:
     reach = _reach(points, Trait("", label.values[firsts], label.coded))
     if reach is None:
         return None
-    clumps: Array = _gathered(points, reach)[members]
-    sizes, classes = np.bincount(clumps), label.values.max() + 1 if label.coded else 1
-    crowded = np.count_nonzero(sizes > rows / len(sizes) / 4)  # Strays are no proof of many clumps.
-    many = crowded >= max(_FEW_CLUMPS, _CLUMPS_IN_A_CLASS * classes)
-    return clumps if many and sizes.max() <= rows / 3 else None
+    fewest = max(_FEW_CLUMPS, _CLUMPS_IN_A_CLASS * (label.values.max() + 1 if label.coded else 1))
+    for share in (1, 0.8):  # Where clumps touch, the full reach may join too many of them.
+        clumps: Array = _gathered(points, share * reach)[members]
+        sizes = np.bincount(clumps)
+        # Strays are no proof of many clumps.
+        if np.count_nonzero(sizes >= np.median(sizes[clumps]) / 4) >= fewest and sizes.max() <= rows / 3:
+            return clumps
+    return None
 
 
 def _standardised(trait: Trait) -> Array | None:
@@ -93,11 +96,9 @@ def _gathered(points: Array, reach: float) -> Array:
 
     clumps, centres = np.arange(len(points)), points
     while True:
-        found = KDTree(centres).query(centres, 2, eps=0.5, distance_upper_bound=2 * reach)
-        distances, nearest = (np.asarray(each)[:, 1] for each in found)
-        sizes = np.append(np.bincount(clumps), 0)  # The tree names one more where it finds none.
-        strays = 3 * sizes[:-1] <= sizes[nearest]
-        joining = np.flatnonzero(((distances < reach) | strays) & (nearest != np.arange(len(centres))))
+        _, found = KDTree(centres).query(centres, 2, eps=0.5, distance_upper_bound=reach)
+        nearest = np.asarray(found)[:, 1]
+        joining = np.flatnonzero((nearest < len(centres)) & (nearest != np.arange(len(centres))))
         if not len(joining):
             return clumps
         clumps = components(len(centres), joining, nearest[joining])[clumps]
