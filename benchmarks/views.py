@@ -1,4 +1,4 @@
-"""Frames a second in the views of descent, measured as in benchmarks.app, while the runs go flat out.
+"""Frames a second in the views of a run, measured as in benchmarks.app, while the runs go flat out.
 
 python -m benchmarks.views
 """
@@ -21,6 +21,10 @@ CASES = (  # A view's key, words that it shows when it is ready, and what is wat
     ("S", b"True loss", "mnist"),
     ("V", b"adopts", "spiral"),
     ("V", b"adopts", "mnist"),
+    ("l", b"saturated", "spiral"),
+    ("l", b"saturated", "mnist"),
+    ("u", b"a projection", "spiral"),
+    ("u", b"a projection", "mnist"),
 )
 
 
