@@ -60,8 +60,8 @@ def _description(subject: Subject) -> str:
     weights = counted(len(model.networks) * model.network.parameter_count, "parameter")
     what = "An ensemble" if len(model.networks) > 1 else "A network"
     learned = f", trained on {subject.data}" if subject.data else ""
-    target = shortened(model.target.describe(), 120)
-    return f"{what} of {model.shape} with {weights}{learned}. From {model.inputs.describe()}; {target}."
+    target = shortened(f"{model.target.describe()}.", 120)
+    return f"{what} of {model.shape} with {weights}{learned}. From {model.inputs.describe()}; {target}"
 
 
 def _headline(subject: Subject) -> tuple[str, str, str, str]:
@@ -111,9 +111,9 @@ def _overview(subjects: Sequence[Subject]) -> str:
 
 
 def _run(subject: Subject, figures: Sequence[Illustration]) -> str:
-    notes = [*subject.missing, *(subject.evaluation.warnings if subject.evaluation else ())]
+    notes = list(subject.evaluation.warnings) if subject.evaluation else []
     if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES - 1 :] = [f"`mlp-tui evaluate` lists {len(notes) - _MOST_NOTES + 1} more notes."]
+        notes[_MOST_NOTES - 1 :] = [f"mlp-tui evaluate lists {len(notes) - _MOST_NOTES + 1} more notes."]
     cards = (
         f'<div class="score">{_tag("small", name)}{_tag("b", value)}{_tag("small", detail)}</div>'
         for name, value, detail in _scores(subject)
@@ -121,10 +121,11 @@ def _run(subject: Subject, figures: Sequence[Illustration]) -> str:
     facts = (f"<div>{_tag('dt', name)}{_tag('dd', value)}</div>" for name, value in _facts(subject))
     command = subject.model.record.command
     parts = [
-        *(f'<p class="missing">{_text(note)}</p>' for note in notes),
+        *(f'<p class="missing">{_text(note)}</p>' for note in subject.missing),
         f'<div class="scores">{"".join(cards)}</div>',
         f"<dl>{''.join(facts)}</dl>",
         _tag("pre", command) if command else "",
+        *(f'<p class="remark">{_text(note)}</p>' for note in notes),
         _figures(figures),
     ]
     return "\n".join(parts)

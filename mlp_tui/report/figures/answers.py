@@ -1,11 +1,23 @@
 """Where a run's answers went wrong: confusion, residuals, and the images that it misread."""
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from mlp_tui.problem.inputs import Pixels
 from mlp_tui.problem.targets import Quantity
-from mlp_tui.report.figures.style import BLUE, DIM, HEIGHT, INK, SHARES, WIDTH, blank, chart, finished, words
+from mlp_tui.report.figures.style import (
+    BLUE,
+    DIM,
+    HEIGHT,
+    INK,
+    SHARES,
+    WIDTH,
+    blank,
+    chart,
+    finished,
+    percent,
+    words,
+)
 from mlp_tui.report.illustration import Illustration
 from mlp_tui.report.subjects import Subject
 
@@ -46,7 +58,7 @@ def confusion(subject: Subject) -> Illustration | None:
                 fontsize=size,
                 in_layout=False,
             )
-    axes.figure.colorbar(mesh, label="Share of the true class", format=PercentFormatter(1))
+    axes.figure.colorbar(mesh, label="Share of the true class", format=FuncFormatter(percent))
     some = (
         f" These are the {MOST_CLASSES} commonest of {len(counts):,}."
         if np.count_nonzero(met) > MOST_CLASSES

@@ -6,10 +6,21 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
 from mlp_tui.problem.targets import Quantity
-from mlp_tui.report.figures.style import BLUE, DIM, GREEN, ORANGE, chart, colour, finished, legend, words
+from mlp_tui.report.figures.style import (
+    BLUE,
+    DIM,
+    GREEN,
+    ORANGE,
+    chart,
+    colour,
+    finished,
+    legend,
+    percent,
+    words,
+)
 from mlp_tui.report.illustration import Illustration
 from mlp_tui.report.subjects import Subject, grouped
 
@@ -44,7 +55,7 @@ def _figure(
     )
     values = np.concatenate([[], *(np.asarray(line.get_ydata()) for line in axes.lines)])
     if measure == "accuracy":
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(percent)
     elif len(values) and values.min() > 0 and values.max() > LOG_FROM * values.min():
         axes.set(yscale="log", ylabel=f"{up} (log scale)")
         few_decades = values.max() < 1000 * values.min()

@@ -5,14 +5,24 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
 from mlp_tui.problem.inputs import Numbers
 from mlp_tui.problem.plane import Plane, has_curve, has_picture, is_line
 from mlp_tui.problem.targets import Quantity
-from mlp_tui.report.figures.style import BLUE, INK, ORANGE, SIGNED, chart, colour, finished, legend, words
+from mlp_tui.report.figures.style import (
+    BLUE,
+    INK,
+    ORANGE,
+    SIGNED,
+    chart,
+    colour,
+    finished,
+    legend,
+    tinted,
+    words,
+)
 from mlp_tui.report.illustration import Illustration
 from mlp_tui.report.subjects import Subject
 from mlp_tui.runs.evaluation import Evaluation
@@ -103,7 +113,7 @@ def fitted_curve(subject: Subject) -> Illustration | None:
 def _shade(axes: Axes, mesh: tuple[Array, Array], chances: Array) -> None:
     for label in range(chances.shape[2]):
         lead = chances[..., label] - np.delete(chances, label, axis=2).max(axis=2)
-        tints = [tuple(1 - tint * (1 - np.array(to_rgb(colour(label))))) for tint in _TINTS]
+        tints = [tinted(colour(label), tint) for tint in _TINTS]
         axes.contourf(*mesh, lead, _LEADS, colors=tints)
         if lead.min() < 0 < lead.max():
             axes.contour(*mesh, lead, [0], colors=INK, linewidths=0.8)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from mlp_tui.problem.targets import Quantity
-from mlp_tui.report.figures.style import BLUE, DIM, chart, colour, finished, words
+from mlp_tui.report.figures.style import BLUE, DIM, chart, colour, finished, percent, words
 from mlp_tui.report.illustration import Illustration
 from mlp_tui.report.subjects import Subject
 from mlp_tui.runs.importance import importance
@@ -39,7 +38,7 @@ def scores(subjects: Sequence[Subject]) -> Illustration | None:
         _dot(axes, baseline, len(scored), DIM, spell(baseline))
     axes.margins(x=0.08)
     if target.names:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(percent)
         low, high = axes.get_xlim()  # The margin may pass 100%, but no tick should.
         axes.set_xticks([tick for tick in axes.get_xticks() if max(0, low) <= tick <= min(1.001, high)])
     caption = (

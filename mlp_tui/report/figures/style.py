@@ -10,8 +10,9 @@ from typing import Any
 import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
+from matplotlib.ticker import ScalarFormatter, StrMethodFormatter
 
 from mlp_tui.report.illustration import Illustration
 from mlp_tui.text import printable, shortened
@@ -61,7 +62,19 @@ def styled() -> Iterator[None]:
 
 
 def colour(number: int) -> str:
-    return _COLOURS[number % len(_COLOURS)]
+    """Ten strong ones, and then the same again, paler."""
+    turn, place = divmod(number, len(_COLOURS))
+    return to_hex(tinted(_COLOURS[place], 1 / (1 + turn)))
+
+
+def tinted(hue: str, strength: float) -> tuple[float, float, float]:
+    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(hue))
+    return red, green, blue
+
+
+def percent(share: float, _: object = None) -> str:
+    """A tick's label. matplotlib also passes its position."""
+    return f"{round(100 * share, 6):g}%"
 
 
 def words(text: object, width: int = 28) -> str:
@@ -95,6 +108,10 @@ def legend(axes: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
 
 def finished(drawn: Axes | Figure, name: str, caption: str) -> Illustration:
     figure, file = _figure_of(drawn), io.BytesIO()
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        is_long = max(map(abs, axis.get_view_interval())) >= 10_000  # Longer than a year.
+        if is_long and type(axis.get_major_formatter()) is ScalarFormatter:
+            axis.set_major_formatter(StrMethodFormatter("{x:,.12g}"))
     figure.savefig(
         file, format="svg", dpi=150, metadata={"Date": None, "Creator": None, "Type": None, "Format": None}
     )
