@@ -137,8 +137,8 @@ def test_fit_reaches_the_noise_with_three_neurons():
 def test_capacity_is_needed_for_the_spiral():
     assert Tried("capacity").accuracy < 0.8 and not Tried("capacity", hidden=8).passes
     wide, deep = Tried("capacity", hidden=10), Tried("capacity", hidden=(6, 6))
-    assert wide.passes and deep.passes
-    assert (wide.network.parameter_count, deep.network.parameter_count) == (41, 67)
+    helped = Tried("capacity", hidden=5, inputs="sines")
+    assert [each.network.parameter_count for each in (wide, deep, helped) if each.passes] == [41, 67, 31]
 
 
 def test_hidden_layers_make_the_circle_separable_given_a_third_neuron():
