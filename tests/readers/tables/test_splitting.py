@@ -81,6 +81,10 @@ GROUPED = {
     "faint traits, and a label that may change": lambda r: shuffled(
         subjects(r, spell=int, count=200, noise=1.2).assign(y=lambda f: f.y ^ (r.random(1600) < 0.1))
     ),
+    "eight numbers": lambda r: shuffled(subjects(r, spell=int, count=8, each=40)),
+    "words, with many rows that are faintly alike": lambda r: shuffled(
+        subjects(r, spell=word, each=30, noise=1)
+    ),
     "few, with many rows": lambda r: shuffled(subjects(r, count=12, each=40)),
     "many": lambda r: shuffled(subjects(r, spell=int, count=16_000, each=5)),
     "a quantity": lambda r: shuffled(
@@ -98,6 +102,9 @@ TIMED = {
     "neighbours, one column": lambda r: series(r, columns=1),
     "neighbours, a quantity": lambda r: series(r).assign(y=r.normal(size=400).cumsum()),
     "neighbours, among noise": lambda r: independent(r).assign(**series(r, columns=2, memory=0.98)),
+    "neighbours, through much noise": lambda r: series(r, memory=0.98).pipe(
+        lambda f: f.assign(**(f.iloc[:, :5] + r.normal(0, 5, (400, 5))).round(2))
+    ),
     "neighbours, beside a counter": lambda r: series(r).assign(wear=r.random(400).cumsum().round(2)),
     "dates, shuffled, where only the label drifts": lambda r: shuffled(
         independent(r).assign(y=series(r).y, day=pd.date_range("2020-01-01", periods=400, freq="h"))
@@ -138,6 +145,12 @@ HEALTHY = {
     "whole sizes": lambda r: (correlated(r) * 12).round().assign(y=r.integers(2, size=400)),
     "a summer in one year": lambda r: independent(r).assign(
         day=r.choice(DAYS[:365], 400), y=lambda f: f.day.between("2020-06", "2020-09")
+    ),
+    "sorted by sex, which shows in everything": lambda r: (
+        independent(r).iloc[:, :5] + np.arange(400)[:, None] // 200 * 1.5
+    ).assign(sex=np.repeat(["f", "m"], 200), y=lambda f: f.x0 + f.x1),
+    "sorted, beside a few dates": lambda r: (
+        correlated(r).assign(joined=r.choice(DAYS[:12], 400)).sort_values("x0")
     ),
     "ids in no order": lambda r: independent(r).assign(id=r.permutation(400)),
     "twenty tight classes": lambda r: (
@@ -236,6 +249,20 @@ def test_near_copies_stay_together_without_any_column_or_order(count, each, nois
     assert "near copies" in dataset.split.why
     learned = frame.who.iloc[dataset.train.positions].value_counts() / each
     assert learned.reindex(frame.who.iloc[dataset.test.positions], fill_value=0).mean() < 0.05
+
+
+def test_near_copies_are_found_among_columns_that_change():
+    random = np.random.default_rng(0)
+    frame = subjects(random, count=60, noise=0.1).drop(columns="who")
+    frame[["pulse", "mood"]] = random.normal(size=(len(frame), 2))
+    assert "near copies" in load(shuffled(frame)).split.why
+
+
+def test_a_date_in_three_columns_orders_shuffled_rows():
+    days = pd.DatetimeIndex(DAYS)
+    frame = series(np.random.default_rng(0)).assign(Year=days.year, Month=days.month, Day=days.day)
+    dataset = load(shuffled(frame))
+    assert pd.to_datetime(dataset.test.rows[["Year", "Month", "Day"]]).min() == days[300]
 
 
 def test_subjects_are_known_by_what_stays_the_same():

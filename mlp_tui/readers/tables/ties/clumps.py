@@ -15,15 +15,28 @@ _FEW_CLUMPS, _CLUMPS_IN_A_CLASS = 10, 4  # Fewer are the classes' own shapes, wh
 
 def find_clumps(traits: list[Trait], label: Trait) -> Array | None:
     """Each row's clump, if a row's close neighbours share its label and the next ones are a long way off."""
-    rows = len(label.values)
-    if not _FEW_ROWS <= rows <= _MOST_ROWS:
+    if not _FEW_ROWS <= len(label.values) <= _MOST_ROWS:
         return None
     measured = [values for trait in thinned(traits) if (values := _standardised(trait)) is not None]
     if len(measured) < _FEW_MEASUREMENTS:
         return None
-    points, firsts, members = np.unique(
-        np.column_stack(measured), axis=0, return_index=True, return_inverse=True
-    )
+    columns = np.column_stack(measured)
+    if (clumps := _clumps_in(columns, label)) is not None:
+        return clumps
+    steady = _steady(columns)
+    return _clumps_in(columns[:, steady], label) if _FEW_MEASUREMENTS <= steady.sum() < len(steady) else None
+
+
+def _steady(columns: Array) -> Array:
+    """Which columns neighbours agree in best. The others may change from visit to visit, and blur a clump."""
+    probes = some_of(np.arange(len(columns)), _PROBES)
+    nearest = _nearest(columns, probes, 2)[1][:, 1:]
+    misses = np.square(columns[nearest] - columns[probes, None]).mean(axis=(0, 1))
+    return np.asarray(misses <= 2 * np.sort(misses)[_FEW_MEASUREMENTS - 1])
+
+
+def _clumps_in(columns: Array, label: Trait) -> Array | None:
+    points, firsts, members = np.unique(columns, axis=0, return_index=True, return_inverse=True)
     if len(points) < _FEW_ROWS:
         return None
     points = _main_directions(points)
@@ -35,14 +48,17 @@ def find_clumps(traits: list[Trait], label: Trait) -> Array | None:
         clumps: Array = _gathered(points, share * reach)[members]
         sizes = np.bincount(clumps)
         # Strays are no proof of many clumps.
-        if np.count_nonzero(sizes >= np.median(sizes[clumps]) / 4) >= fewest and sizes.max() <= rows / 3:
+        if (
+            np.count_nonzero(sizes >= np.median(sizes[clumps]) / 4) >= fewest
+            and sizes.max() <= len(clumps) / 3
+        ):
             return clumps
     return None
 
 
 def _standardised(trait: Trait) -> Array | None:
     """For a column with many values. Outliers are drawn in, and a gap lies in the middle."""
-    if trait.coded or len(pd.unique(trait.values)) < 20:
+    if trait.coded or len(pd.unique(trait.values)) < 10:
         return None
     values = trait.values.astype(np.float64)
     low, middle, high = np.nanquantile(values, (0.02, 0.5, 0.98))

@@ -58,8 +58,9 @@ def order_by_column(
     for date in dates:
         if _is_panel(date):
             return Order(date.values, f"each {quoted(date.name)} has the same number of rows")
+    dates += _dates_in_parts(traits)
     for column in dates + clocks + counters:
-        rows = np.argsort(column.values, kind="stable")[: np.count_nonzero(~np.isnan(column.values))]
+        rows = _in_order(column.values)
         if _drifts(traits, label, rows) or (column in dates and _label_drifts(label, column.values, rows)):
             return Order(column.values, f"rows that are close in {quoted(column.name)} are alike")
     return None
@@ -77,6 +78,24 @@ def is_sorted(values: Array) -> bool:
     steps = np.diff(values[:100_000].astype(np.float64))
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     return bool(max(rises, falls) >= 0.85 * (rises + falls) > 0)
+
+
+def _in_order(times: Array) -> Array:
+    """The rows that have a time. Those of one time are shuffled, since the file may be sorted another way."""
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(times)))
+    return np.asarray(rows[np.argsort(times[rows], kind="stable")])
+
+
+def _dates_in_parts(traits: list[Trait]) -> list[Trait]:
+    """Roughly the days that columns named year, month and day spell together."""
+    parts = {trait.name.lower(): trait for trait in traits if not trait.coded}
+    if not {"year", "month"} <= parts.keys():
+        return []
+    lengths = {"year": _YEAR, "month": _YEAR / 12, "day": 0.98}
+    days = [
+        length * parts[name].values.astype(np.float64) for name, length in lengths.items() if name in parts
+    ]
+    return [Trait(parts["year"].name, np.sum(days, axis=0))]
 
 
 def _is_named_clock(trait: Trait) -> bool:
@@ -124,7 +143,8 @@ def _drifts(traits: list[Trait], label: Trait, rows: Array) -> bool:
     generator = np.random.default_rng(0)
     if keys or (not label.coded and is_sorted(label.values[start])):
         # In a sorted table the rows a little further on are as near as the next one. In time they are not.
-        far = at + generator.integers(6, 12 + min(200, len(rows) // 40), len(at))
+        least = min(6, max(3, len(rows) // 60))
+        far = at + generator.integers(least, 2 * least + min(200, len(rows) // 40), len(at))
         at, far = at[far < first + size], far[far < first + size]
     else:
         far = first + generator.integers(size)
@@ -133,7 +153,10 @@ def _drifts(traits: list[Trait], label: Trait, rows: Array) -> bool:
         return False
     if len(alike) > 2 and alike.mean() >= 0.6:  # With fewer, this may be a spiral that was drawn in order.
         return True
-    return bool((alike.mean() >= 0.5 or alike.max() >= 0.8) and _label_lingers(label, rows, unsorted=True))
+    # Where no column explains the order, a faint drift is enough to learn a lingering label by.
+    unexplained = not any(is_sorted(trait.values[start]) for trait in traits)
+    enough = min(0.8, max(0.25, 6 / len(at) ** 0.5)) if unexplained else 0.8
+    return bool((alike.mean() >= 0.5 or alike.max() >= enough) and _label_lingers(label, rows, unsorted=True))
 
 
 def _label_lingers(label: Trait, rows: Array, unsorted: bool = False) -> bool:

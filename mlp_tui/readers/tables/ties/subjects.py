@@ -82,9 +82,8 @@ def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], l
     codes, values = pd.factorize(names.iloc[rows], sort=not is_text(names))
     person, anonymous = is_named_subject(column.name), column.role == "dropped"
     classes = int(label.values.max()) + 1 if label.coded else 1
-    if len(values) < max(
-        _FEWEST_GROUPS if person or (is_text(names) and not anonymous) else _FEW_GROUPS, classes + 1
-    ):
+    fewest = _FEW_GROUPS if anonymous and not person else _FEWEST_GROUPS
+    if len(values) < max(fewest, classes + 1):
         return None
     sizes = np.bincount(codes[codes >= 0])
     repeated = sizes[sizes > 1].sum() / len(rows)
@@ -95,7 +94,8 @@ def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], l
     together = int(np.count_nonzero(np.diff(codes))) < 1.1 * len(values)
     crowd = len(values) >= 30 and len(rows) <= 20 * len(values)  # Many groups, of few rows each.
     if column.role == "number":
-        return _judge_numbers(partners, crowd, together, traits, label) if repeated >= 0.5 else None
+        few = len(values) < _FEW_GROUPS
+        return _judge_numbers(partners, few, crowd, together, traits, label) if repeated >= 0.5 else None
 
     same_label = likeness(label, partners.own, partners.mate, partners.stranger)
     lasting = person or same_label >= 0.9
@@ -115,13 +115,15 @@ def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], l
         subjects = True
     elif named or coded or together:
         subjects = same_features >= 0.5 or (lasting and len(values) >= 15)
+    elif label.coded and same_label == 1 and len(values) >= 15:
+        subjects = same_features >= 0.3
     else:
         subjects = same_features >= 0.6 and (lasting or len(rows) <= 20 * len(values))
     return lasting if subjects else None
 
 
 def _judge_numbers(
-    partners: _Partners, crowd: bool, together: bool, traits: list[Trait], label: Trait
+    partners: _Partners, few: bool, crowd: bool, together: bool, traits: list[Trait], label: Trait
 ) -> bool | None:
     """A measurement also gathers like rows, but then the rows with the next value are like them too."""
     own, mate, neighbour, stranger = partners
@@ -129,7 +131,9 @@ def _judge_numbers(
     lasting = same_label >= 0.9
     if lasting and crowd and together and likeness(label, own, neighbour, stranger) < 0.3:
         return True
-    enough = 0.25 if lasting or (crowd and same_label >= 0.3) else 0.6
+    if few and not likeness(label, own, mate, stranger) >= 0.9:
+        return None
+    enough = 0.25 if not few and (lasting or (crowd and same_label >= 0.3)) else 0.6
     alike = mean_likeness(traits, own, mate, stranger)
     if alike < enough:
         return None
