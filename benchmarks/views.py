@@ -1,4 +1,4 @@
-"""Frames a second in the views of a run, measured as in benchmarks.app, while the runs go flat out.
+"""Frames a second in the views that show how it learns, measured as in benchmarks.app.
 
 python -m benchmarks.views
 """
@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.app import SIZE, SYNC, seconds_until
 from tests.ui.terminal import Terminal
 
-SECONDS = 4
+SECONDS = 3
 ENDLESS = ("--epochs", "1000000")
 CASES = (  # A view's key, words that it shows when it is ready, and what is watched.
     ("", b"Perceptron", "spiral"),  # The plain view, to compare with.
@@ -34,6 +34,14 @@ def drawing_seconds(terminal: Terminal) -> float:
     return int(Path(f"/proc/{pid}/task/{pid}/schedstat").read_text().split()[0]) / 1e9
 
 
+def frames(terminal: Terminal) -> str:
+    since, before = len(terminal.output), drawing_seconds(terminal)
+    terminal.read(SECONDS)
+    count = terminal.output[since:].count(SYNC)
+    each = 1000 * (drawing_seconds(terminal) - before) / count
+    return f"{count / SECONDS:.1f} frames/s ({each:.1f} ms of CPU each)"
+
+
 def measure(key: str, ready: bytes, data: str) -> str:
     with Terminal("watch", data, *ENDLESS, size=SIZE) as terminal:
         seconds_until(terminal, b"learning")
@@ -41,13 +49,10 @@ def measure(key: str, ready: bytes, data: str) -> str:
         terminal.read(0.5)
         terminal.press(key)
         waited = seconds_until(terminal, ready)
+        usual = frames(terminal)
         terminal.press("+++")
         terminal.read(1)
-        since, before = len(terminal.output), drawing_seconds(terminal)
-        terminal.read(SECONDS)
-        frames = terminal.output[since:].count(SYNC)
-        each = 1000 * (drawing_seconds(terminal) - before) / frames
-        return f"{frames / SECONDS:.1f} frames/s, {each:.1f} ms of CPU each, ready in {waited:.1f} s"
+        return f"ready in {waited:.1f} s, {usual}, flat out {frames(terminal)}"
 
 
 def main() -> None:
