@@ -65,7 +65,7 @@ def _corners(places: Array, is_slice: bool) -> tuple[Array, Array]:
     """Around the run's way, with room to overshoot its end. A bowl has its bottom in the middle."""
     if is_slice:
         middle, extent = (places.min(axis=0) + places.max(axis=0)) / 2, np.ptp(places, axis=0)
-        reach = np.maximum((0.75, 1.0) * extent, 0.4 * extent.max() if extent.max() > 1e-6 else 1.0)
+        reach = np.maximum((0.75, 1.0) * extent, 0.5 * extent.max() if extent.max() > 1e-6 else 1.0)
     else:
         middle = places[-1]
         reach = np.full(2, max(2.0, 1.3 * np.abs(places - middle).max()))

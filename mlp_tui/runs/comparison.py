@@ -23,7 +23,7 @@ from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.targets import Quantity
 from mlp_tui.readers.catalogue import load_dataset
 from mlp_tui.runs.results import results
-from mlp_tui.runs.run import Run
+from mlp_tui.runs.run import Run, with_its_ramps
 
 MAX_RUNS = 10_000
 VALIDATION = 0.2  # Held back where the recipe would hold back nothing.
@@ -82,7 +82,10 @@ class Comparison:
             raise MlpError(f"That is {self.count:,} runs, and the limit is {MAX_RUNS:,}.")
         if options["from"] and not options.data:
             raise MlpError("To compare ways of going on from a network, give DATA too.")
-        self.dataset = dataset = dataset or load_dataset(options)
+        dataset = dataset or load_dataset(options)
+        if not (options["from"] or {"recipe", "ramps"} & set(varied)):  # One copy of the rows serves all.
+            dataset = with_its_ramps(dataset, options)
+        self.dataset = dataset
         self.validated = dataset.test is not dataset.train
         if self.validated and options.validation == 0:
             raise MlpError("The runs are ranked on validation rows, so --validation must be above 0.")

@@ -45,7 +45,10 @@ class Run:
         dataset = dataset or load_dataset(options)
         self.options = options
         self._files = _fingerprints(options)
-        self._whole = adopted(start, dataset) if start else _with_inputs(dataset, options)
+        if start:
+            self._whole = adopted(start, dataset)
+        else:
+            self._whole = with_its_ramps(dataset, options).with_extra_inputs(options.inputs)
         self.dataset = self._whole.limited(options.limit).with_class_weight(options.class_weight)
         self.recipe: str = options.recipe or dataset.recipe
         self.changed_by_hand = False  # If so, no command repeats it.
@@ -160,14 +163,15 @@ class Run:
         )
 
 
-def _with_inputs(dataset: Dataset, options: Options) -> Dataset:
+def with_its_ramps(dataset: Dataset, options: Options) -> Dataset:
+    """One that has them already is returned as it is."""
     if dataset.encoding and (options.recipe or dataset.recipe) == "table" and not options.balanced:
         from mlp_tui.problem.ramps import ramped
 
         dataset = ramped(dataset, ramp_bins(dataset) if options.ramps is None else options.ramps)
     elif options.ramps:
         raise MlpError("--ramps belongs to the recipe table, on a whole table. Leave it out.")
-    return dataset.with_extra_inputs(options.inputs)
+    return dataset
 
 
 def status_of(frame: Frame) -> str:

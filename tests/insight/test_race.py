@@ -47,3 +47,11 @@ def test_unlike_losses_share_an_axis_of_accuracy():
 def test_values_that_will_not_do_are_refused(typed):
     with pytest.raises(MlpError):
         line_up(Options("xor"), load_dataset("xor"), "rate", typed)
+
+
+def test_the_runs_share_one_copy_of_a_table_and_learn_as_they_would_alone():
+    comparison = line_up(Options("penguins", members=1, epochs=2), load_dataset("penguins"), "rate")
+    options = comparison.contenders[0].options
+    shared, alone = Run(options, comparison.dataset), Run(options)
+    assert shared.dataset.train.inputs is comparison.dataset.train.inputs
+    assert (shared.to_the_end().network.parameters == alone.to_the_end().network.parameters).all()

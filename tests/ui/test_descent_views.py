@@ -5,16 +5,18 @@ import random
 
 import numpy as np
 import pytest
-from textual import events
 
 from mlp_tui.options import Options
+from mlp_tui.readers import named
 from mlp_tui.runs.run import Run
+from mlp_tui.ui.app import MlpApp
 from mlp_tui.ui.state.pace import FLAT_OUT
 from mlp_tui.ui.views.gates.fit import OVERFITTING
 from mlp_tui.ui.widgets.canvas import Canvas
 from tests.ui.driving import click_on, kept_networks, running, screen_text, until
-from tests.ui.test_random_input import EVENTS, SEED
+from tests.ui.test_random_input import EVENTS, SEED, offline, shake
 
+LETTERS = "nnnFFFSSSVVVxkrRzZ.+]"
 READY = {"n": "mean slope", "F": "What each neuron adds", "S": "■ Adam", "V": "adopts"}
 
 
@@ -169,8 +171,10 @@ TRUTH_TABLE = "exemples 64;\nentrees 6;\nsorties 3;\n" + "".join(
         ("penguins", {"target": "body_mass_g", "members": 2, "hidden": 8, "epochs": 5}),
     ],
 )
-async def test_odd_runs_are_drawn_at_any_size(data, options, tmp_path, monkeypatch):
+async def test_odd_runs_are_drawn_at_any_size_and_survive_random_input(data, options, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(named, "download", offline)
+    monkeypatch.setattr(MlpApp, "action_quit", lambda app: None)  # A random click may find it.
     (tmp_path / "wide.txt").write_text(TRUTH_TABLE)
     async with running(data, **options) as pilot:
         bench = pilot.app.workshop if data == "penguins" else pilot.app.playground
@@ -185,24 +189,23 @@ async def test_odd_runs_are_drawn_at_any_size(data, options, tmp_path, monkeypat
                 await pilot.press("down", "k", "Z")
                 await asyncio.sleep(0.05)
             assert pilot.app.screen.view is view and key == view.KEY
+        await shake(pilot, random.Random(SEED), EVENTS // 8, LETTERS)
+        await pilot.press("escape")  # Waits for the events that are still queued.
     assert not pilot.app.return_code
 
 
-@pytest.mark.parametrize("key", READY)
-async def test_random_keys_and_clicks_within_a_view(key):
-    """The app's own random test seldom stays in one view for long."""
-    chance = random.Random(SEED)
-    keys = [*"xkrRz", "up", "down", "left", "right", "enter", "space", "plus", "right_square_bracket", "Z"]
-    async with running("bump", epochs=50) as pilot:
-        app = pilot.app
-        view = await opened(pilot, key)
-        for _ in range(EVENTS // 8):
-            if chance.random() < 0.2:
-                spot = chance.randrange(80), chance.randrange(1, 23)
-                for event in (events.MouseDown, events.MouseUp):
-                    app.post_message(event(None, *spot, 0, 0, 1, False, False, False))
-            else:
-                app.post_message(events.Key(chance.choice(keys) if app.screen.view is view else key, None))
-            await asyncio.sleep(chance.choice([0, 0.01, 0.05]))
-            assert app.is_running
-    assert not app.return_code
+async def test_random_input_before_there_is_a_run(monkeypatch):
+    monkeypatch.setattr(named, "download", offline)
+    monkeypatch.setattr(MlpApp, "action_quit", lambda app: None)
+    async with running() as pilot:
+        await opened(pilot, "V")
+        await pilot.press("e", "n", "S", "V")
+        await until(pilot, "There is no data to race on yet")
+        await pilot.press("escape")
+        pilot.app.playground.choose(Options("xor"))
+        await opened(pilot, "V")
+        await finished(pilot, pilot.app.playground)
+        await pilot.press("e", "n")
+        await shake(pilot, random.Random(SEED), EVENTS // 8, LETTERS + "12")
+        await pilot.press("escape")
+    assert not pilot.app.return_code

@@ -167,6 +167,7 @@ class Bench(State):
     def leave(self) -> None:
         for session in self.sessions:
             session.leave(for_another=False)
+        self.racers = []
 
     def started(self, first: Snapshot) -> None:
         """The network's run has made its first frame."""

@@ -58,7 +58,7 @@ class Race:
         """Start again if anything that was asked has changed, and let them go once all are ready."""
         bench = self._bench
         asked = bench.options, getattr(bench, "points", ()), self.option, self.typed
-        if asked != self._asked:
+        if asked != self._asked or len(self.runners) != len(bench.racers):  # The bench has left them.
             self._end()
             self._asked = asked
             work = partial(self._line_up, bench.options, self.option, self.typed)

@@ -16,7 +16,7 @@ from mlp_tui.ui.widgets.map import Scene
 from mlp_tui.ui.widgets.status import one_member
 
 LEAST_WIDTH, LEAST_HEIGHT = 12, 4  # Of a chart, with its name and the plus after it.
-MOST_PARTS = 16
+MOST_PARTS = 12
 _PLUS = 3  # Cells.
 
 

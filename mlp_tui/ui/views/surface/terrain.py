@@ -67,7 +67,8 @@ class Terrain(Canvas):
                 joined = np.append(np.maximum(0, stretch[:1] - 1), stretch)
                 thickness = (2 if axes.rows < 36 else 3) if near[stretch].all() else 1
                 dots.line(across[joined], up[joined], role, thickness)
-            dots.mark(across[-1:], up[-1:], mark, f"bold {role}")
+            # One that has left the map waits at its edge.
+            dots.mark(across[-1:].clip(0, 1), up[-1:].clip(0, 1), mark, f"bold {role}")
         return _as_marks(dots.lines())
 
 
