@@ -145,13 +145,17 @@ class Map(Canvas):
             chart.dots.write(right, chart.rows - 1, f" ─ {name} ", role)
         shown = plane.rows_of(part)[:: len(part) // MOST_POINTS + 1]
         across, up = plane.shares(part.inputs[shown])[:, 0], y.shares(part.labels[shown])
-        if len(part) > max(FEW_POINTS, chart.columns * chart.rows // 9):  # They would bury the curve.
+        curve = plane.shares(grid)[:, 0], y.shares(scene.target.guesses(mean_outputs(scene.networks, grid)))
+        if len(part) > max(FEW_POINTS, chart.columns * chart.rows // 9):  # Too many for characters.
             chart.dots.points(across, up, "blue", 2)
             chart.thickness = 1 if chart.rows < 12 else 2
         else:
-            chart.dots.mark(across, up, "●", "blue")
-        answers = scene.target.guesses(mean_outputs(scene.networks, grid))
-        chart.dots.line(plane.shares(grid)[:, 0], y.shares(answers), "orange", chart.thickness)
+            # A few lie over the curve. More would bury it, so where they meet, they take turns.
+            covered = set(chart.dots.cells(*curve)) if len(part) > FEW_POINTS else set()
+            for column, row in chart.dots.cells(across, up):
+                if column % 3 == 0 or (column, row) not in covered:
+                    chart.dots.write(column, row, "●", "blue")
+        chart.dots.line(*curve, "orange", chart.thickness)
         if self.cursor:
             chart.dots.mark(
                 plane.shares(np.array([self.cursor[:1]]))[:, 0],
