@@ -1,10 +1,9 @@
-"""Drawing the examples in a layer's space: one layer large, and all of them small."""
+"""Drawing the examples in a layer's space."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from mlp_tui.problem.targets import Target
 from mlp_tui.text import counted
 from mlp_tui.ui.paint.axes import Chart, Scale
 from mlp_tui.ui.paint.dots import Dots
-from mlp_tui.ui.paint.lines import Line, cut, distinctive, linked, message, spread, width_of, window
+from mlp_tui.ui.paint.lines import Line, cut, distinctive, message, width_of
 from mlp_tui.ui.paint.look import CLASS_ROLES, class_mark
 from mlp_tui.ui.state.answers import mean_outputs
 from mlp_tui.ui.widgets.canvas import Canvas
@@ -128,7 +127,7 @@ class Cloud(Canvas):
         x, y = clouds.scales(space)
         chart = Chart(x, y, width - 1, height) if space.size <= 2 else None
         dots = chart.dots if chart else Dots(width, height)
-        _mesh(dots, space, x, y, "dim" if len(clouds.labels) <= FEW else "line")
+        draw_mesh(dots, space, x, y, "dim" if len(clouds.labels) <= FEW else "line")
         divided = space.method == "exact" and bool(clouds.target.names)
         if divided:
             self._boundary(dots, clouds, x, y)
@@ -208,7 +207,7 @@ class Cloud(Canvas):
         return line
 
 
-def _mesh(dots: Dots, space: Space, x: Scale, y: Scale, role: str) -> None:
+def draw_mesh(dots: Dots, space: Space, x: Scale, y: Scale, role: str) -> None:
     if space.size > 1:
         for line in space.mesh.reshape(-1, MESH_POINTS, 2):
             dots.line(x.shares(line[:, 0]), y.shares(line[:, 1]), role)
@@ -219,56 +218,3 @@ def _tag(dots: Dots, column: int, row: int, name: str, role: str) -> None:
     text = f" {''.join(each for each in cut(name, 10) if width_of([(each, '')]) == 1)} "
     start = max(0, min(column - len(text) // 2, dots.width - len(text)))
     dots.write(start, row, text, f"bold paper on {role}")
-
-
-class LayerStrip(Canvas):
-    """A click on a layer chooses it."""
-
-    def __init__(self, choose: Callable[[int], object]) -> None:
-        super().__init__("Layer by layer")
-        self.clouds: Clouds | None = None
-        self.chosen = 0
-        self._choose = choose
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        if (clouds := self.clouds) is None:
-            return []
-        count = len(clouds.network.layers)
-        shown = window(count, max(1, height // 5), self.chosen)
-        self.legend = []
-        if clouds.spaces[0].score is not None:
-            self.legend = [
-                ("right by a linear fit" if width > 24 and clouds.target.names else "by a linear fit", "dim")
-            ]
-        lines: list[Line] = []
-        for place, layer in enumerate(shown):
-            rows = height * (place + 1) // len(shown) - len(lines) - 1
-            space, back = (
-                clouds.spaces.get(layer),
-                "paper on accent" if layer == self.chosen else "text on bar",
-            )
-            score: Line = [(f"{clouds.score(space)} ", f"bold {back}")] if space else []
-            heading = spread([(f" {layer_name(layer)}", f"bold {back}")], score, width, back)
-            small = _small(clouds, space, width, rows) if space and rows > 0 else [[] for _ in range(rows)]
-            lines += [linked(line, partial(self._choose, layer)) for line in (heading, *small)]
-        return lines
-
-
-def _small(clouds: Clouds, space: Space, width: int, height: int) -> list[Line]:
-    dots, (x, y), groups = Dots(width, height), clouds.scales(space), clouds.groups
-    across, up = x.shares(space.points[:, 0]), y.shares(space.points[:, 1])
-    if len(groups) <= FEW:
-        _mesh(dots, space, x, y, "line")
-    if len(groups) <= 4 * FEW:
-        for (column, row), group in zip(dots.cells(across, up), groups.tolist(), strict=True):
-            dots.write(column, row, "██" if len(groups) <= FEW else "●", clouds.role(group))
-        return dots.lines()
-    # A cell takes the colour that was drawn last, so the classes take turns at being last.
-    present, turns = np.unique(groups).tolist(), np.arange(len(groups)) * 2 // len(groups)
-    for turn, order in enumerate((present, present[::-1])):
-        for group in order[: 4 * len(_HUES)]:
-            rows = (groups == group) & (turns == turn)
-            dots.points(
-                across[rows], up[rows], clouds.role(group), 2 if height >= 8 and len(groups) < 400 else 1
-            )
-    return dots.lines()

@@ -13,7 +13,8 @@ from mlp_tui.ui.paint.lines import Line
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.worker import Snapshot
 from mlp_tui.ui.views.layers.base import LayersView
-from mlp_tui.ui.views.layers.clouds import Cloud, Clouds, LayerStrip, layer_name, mesh_for
+from mlp_tui.ui.views.layers.clouds import Cloud, Clouds, layer_name, mesh_for
+from mlp_tui.ui.views.layers.strip import LayerStrip
 from mlp_tui.ui.widgets.board import Places, columns
 
 if TYPE_CHECKING:
