@@ -16,7 +16,7 @@ from mlp_tui.readers.idx import is_idx_file, is_idx_folder, read_idx_folder
 from mlp_tui.readers.images.archive import is_archive, read_archive
 from mlp_tui.readers.images.pixel_table import is_pixel_table, read_pixel_table
 from mlp_tui.readers.named import NAMED, balanced, load_named
-from mlp_tui.readers.names import CURVES, SHAPES, gates
+from mlp_tui.readers.names import CURVES, SHAPES, SHIPPED_GATES, gate_file, gates
 from mlp_tui.readers.truth_table import is_truth_table, read_truth_table
 
 MNIST = paths.ASSETS / "mnist"
@@ -52,15 +52,16 @@ READERS = (
     Reader("gate", is_truth_table, lambda path, *_: read_truth_table(path)),
     Reader("table", Path.exists, _read_table),
 )
+BUILT_IN = ("mnist", *SHIPPED_GATES, *SHAPES, *CURVES, *NAMED)
 
 
 def names() -> list[str]:
-    return list(dict.fromkeys(["mnist", *gates(), *SHAPES, *CURVES, *NAMED]))
+    return list(dict.fromkeys([*BUILT_IN, *gates()]))
 
 
 def reader_for(source: str) -> Reader | None:
     """The reader of the file or folder that `source` names, or None for a dataset's name."""
-    if source.lower() in names():
+    if source.lower() in BUILT_IN or source.lower() in gates():
         return None
     path = paths.typed(source)
     with explained("read", path):
@@ -119,7 +120,7 @@ def _load_by_name(name: str, options: Options, test_only: bool) -> Dataset:
         _check_options(options, "points")
         return (make_shape if name in SHAPES else make_curve)(name, options.noise, options.points)
     _check_options(options, "gate")
-    return read_truth_table(gates()[name])
+    return read_truth_table(gate_file(name))
 
 
 def _check_options(options: Options, kind: Kind) -> None:

@@ -9,9 +9,13 @@ CURVES = ("sine", "bump", "steps")
 SHIPPED_GATES = ("and", "or", "nor", "xor")
 
 
+def gate_file(name: str) -> Path:
+    return paths.TRUTH_TABLES / f"{name}.txt" if name in SHIPPED_GATES else gates()[name]
+
+
 def gates() -> dict[str, Path]:
     """Every file in a `truth_tables` folder: the shipped one, the current folder's and the user's."""
-    found = {name: paths.TRUTH_TABLES / f"{name}.txt" for name in SHIPPED_GATES}
+    found = {name: gate_file(name) for name in SHIPPED_GATES}
     for folder in (paths.TRUTH_TABLES, Path("truth_tables"), paths.home() / "truth_tables"):
         for file in paths.files_in(folder, "*"):
             if file.suffix.lower() != ".md":  # The folder's own README.

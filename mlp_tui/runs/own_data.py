@@ -9,8 +9,8 @@ from mlp_tui.errors import MlpError
 from mlp_tui.options import OPTIONS, Group, Options
 from mlp_tui.options.kinds import File
 from mlp_tui.problem.inputs import Columns
-from mlp_tui.readers.catalogue import names, table_file
-from mlp_tui.readers.names import SHIPPED_GATES, gates
+from mlp_tui.readers.catalogue import BUILT_IN, table_file
+from mlp_tui.readers.names import gates
 from mlp_tui.runs.fingerprints import FilePrint
 from mlp_tui.runs.model import Model
 
@@ -24,10 +24,8 @@ def files_of(options: Options) -> dict[str, Path]:
     given = options.only(*DATA_GROUPS).given
     files = {name: Path(value) for name, value in given.items() if isinstance(OPTIONS[name].kind, File)}
     name = options.data.lower()
-    if name not in names():
-        files["data"] = paths.typed(options.data)
-    elif name in gates() and name not in SHIPPED_GATES:
-        files["data"] = gates()[name]
+    if name not in BUILT_IN:
+        files["data"] = gates().get(name) or paths.typed(options.data)
     return files
 
 
