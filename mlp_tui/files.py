@@ -50,9 +50,11 @@ def read_bytes(path: Path, limit: int = MAX_UNPACKED_BYTES) -> bytes:
         stored = path.stat().st_size
         if stored > limit:
             raise MlpError(f"{path} holds {excess}.")
-        if isinstance(file, gzip.GzipFile) and limit < _claimed_size(path) <= stored * _DEFLATE_RATIO:
+        claimed = _claimed_size(path) if isinstance(file, gzip.GzipFile) else stored
+        expected = claimed if claimed <= stored * _DEFLATE_RATIO else stored
+        if expected > limit:
             raise MlpError(f"{path} is incomplete, or unpacks to {excess}.")
-        while piece := file.read(max(stored, 2**24)):  # A plain file comes in one piece, and is not copied.
+        while piece := file.read(max(expected, 2**24)):  # Most files come in one piece, and are not copied.
             pieces.append(piece)
             size += len(piece)
             if size > limit:
@@ -72,9 +74,9 @@ def _claimed_size(path: Path) -> int:
 def guess_encoding(content: bytes) -> str:
     import chardet
 
-    guess = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False
-    )
+    # Only for speed: where no byte is above 127, the start of a long file says all that there is to say.
+    enough = 2**20 if content.isascii() else len(content) + 1
+    guess = chardet.detect(content, max_bytes=enough, include_encodings=_ENCODINGS, compat_names=False)
     return guess["encoding"] or "utf-8"  # It names none for text that holds control characters.
 
 

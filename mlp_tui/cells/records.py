@@ -65,6 +65,8 @@ class Records:
         return wanted.take(np.frombuffer(self.content, np.uint8).take(offsets, mode="clip"))
 
     def only(self, kept: NDArray[np.bool_]) -> "Records":
+        if kept.all():
+            return self
         starts, ends, lines, widths = (
             each[kept] for each in (self.starts, self.ends, self.lines, self.widths)
         )

@@ -114,11 +114,10 @@ def _robust(name: str, values: Array) -> Number:
     gaps = len(known) < len(values)
     if not len(known):
         return Number(name, 0.0, 0.0, 1.0, squashed=True, gaps=gaps)
-    low, high = float(known.min()), float(known.max())
-    if (known.dtype.kind != "f" and high - low <= 1) or (
-        (known == known.min()) | (known == known.max())
-    ).all():
-        fill = low + (high - low) * np.count_nonzero(known != known.min()) / len(known)
+    least, most = known.min(), known.max()
+    low, high = float(least), float(most)
+    if (known.dtype.kind != "f" and high - low <= 1) or ((known == least) | (known == most)).all():
+        fill = low + (high - low) * np.count_nonzero(known != least) / len(known)
         return Number(
             name,
             fill,

@@ -160,7 +160,7 @@ def _counters(plan: Plan) -> list[Trait]:
     for column in plan.columns:
         cells = plan.cells[column.name]
         if is_text(cells):
-            counts = column.role == "number" and is_clock(cells.cat.categories[0])
+            counts = column.role == "number" and any(map(is_clock, cells.cat.categories[:1]))
         else:
             counts = column.role == "dropped" and cells.is_unique and not is_sorted(cells.to_numpy())
         if counts:
