@@ -148,6 +148,32 @@ def test_version_1_extra_inputs():
     assert chances[:, 1] == pytest.approx([0.99979, 0.40533, 0], abs=2e-5)
 
 
+def test_version_2_an_ensemble_for_a_quantity_with_every_kind_of_column():
+    model = mlp_tui.load(SAMPLES / "rents.mlp.gz")
+    rows = [
+        {"opened": "2021-03-04", "size": "120/80", "area": 75, "town": "east", "lift": "no"},
+        {"opened": None, "size": None, "area": None, "town": "west", "lift": "yes"},
+    ]
+    assert model.predict(rows) == pytest.approx([1059.581, 592.3125], abs=0.01)
+    record = model.record
+    assert (len(model.networks), len(record.history), record.options.target) == (2, 61, "rent")
+    assert record.scores["test_rmse"] == pytest.approx(81.8396) and record.changes["ramps"] == "3"
+
+
+def test_version_2_classes_and_their_record(cli):
+    model = mlp_tui.load(SAMPLES / "moons.mlp")
+    assert model.predict_proba([[0, 0.5], [1, -1]])[:, 1] == pytest.approx([0.04882, 0.97432], abs=2e-5)
+    scored = cli("evaluate", SAMPLES / "moons.mlp", "--json").json
+    assert scored["test_accuracy"] == model.record.scores["test_accuracy"]
+    assert model.to_bytes() == (SAMPLES / "moons.mlp").read_bytes()
+
+
+def test_an_ensemble_that_is_cut_short_is_refused(stored):
+    text = gzip.decompress((SAMPLES / "rents.mlp.gz").read_bytes()).decode()
+    with pytest.raises(MlpError, match="cut short"):
+        mlp_tui.load(stored(text[: text.rindex("mlp 1")]))
+
+
 def test_an_unknown_note_is_passed_over(stored):
     assert mlp_tui.load(stored(NOTED.replace("{", '{"later": [1], '))).classes == ("no", "yes")
 
