@@ -39,13 +39,15 @@ class LiveNetwork(GatesView):
     def update(self, slow_too: bool) -> None:
         session, snapshot = self.state.session, self.state.snapshot
         self.network.show(session, self.state.flips, slow_too)
-        self.wiring.scene = self.close_up.scene = self.network.map.scene
+        self.wiring.scene = self.network.map.scene
         self.wiring.status = (
             [(f"epoch {snapshot.frame.epoch:,} ", "dim"), *badge(session)]
             if session and snapshot and self.network not in self.placed
             else []
         )
         self.choose(self.wiring.chosen)
+        if slow_too:
+            self.close_up.scene = self.wiring.scene
         super().update(slow_too)
 
     def choose(self, neuron: Neuron) -> None:
@@ -53,7 +55,9 @@ class LiveNetwork(GatesView):
         if scene := self.wiring.scene:
             sizes = scene.networks[0].sizes
             column = max(1, min(neuron.column, len(sizes) - 1))
-            self.wiring.chosen = self.close_up.chosen = Neuron(column, min(neuron.number, sizes[column] - 1))
+            self.wiring.chosen = Neuron(column, min(neuron.number, sizes[column] - 1))
+            if self.close_up.chosen != self.wiring.chosen:
+                self.close_up.scene, self.close_up.chosen = scene, self.wiring.chosen
 
     def action_neuron(self, step: int) -> None:
         if scene := self.wiring.scene:
