@@ -40,12 +40,12 @@ class MLPClassifier(ClassifierMixin, ArrayEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> Array:
-        outputs = self._outputs(X)
-        return self.classes_[self._model.target.guesses(outputs)]
+        guesses, _ = self._answer(X)
+        return self.classes_[guesses]
 
     def predict_proba(self, X: Any) -> Array:
         """A column for each of `classes_`. Outputs other than a softmax's are scaled to sum to 1."""
-        outputs = self._outputs(X)
+        _, outputs = self._answer(X)
         return self._model.probabilities(outputs)
 
     def _learn_target(self, y: Array, weights: Array | None) -> tuple[Target, Array]:
@@ -76,7 +76,7 @@ class MLPRegressor(RegressorMixin, ArrayEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> Array:
-        outputs = self._outputs(X)
+        _, outputs = self._answer(X)
         return self._model.target.guesses(outputs)
 
     def _learn_target(self, y: Array, weights: Array | None) -> tuple[Target, Array]:

@@ -174,11 +174,11 @@ class ArrayEstimator(BaseEstimator):  # type: ignore[misc]
                 check_classification_targets(column_or_1d(y))
         return self._for_engine(X), y
 
-    def _outputs(self, X: Any) -> Array:
-        if not (self.__sklearn_is_fitted__() and self._fits(X)):
+    def _answer(self, X: Any) -> tuple[Array, Array]:
+        if not (hasattr(self, "network_") and self._fits(X)):
             check_is_fitted(self)
             X = validate_data(self, X, reset=False, **_CHECKS)
-        return self._model.outputs(self._for_engine(X))
+        return self._model.answer(self._for_engine(X))
 
     def _fits(self, X: Any) -> bool:
         return _is_plain(X) and X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_")

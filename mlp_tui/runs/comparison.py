@@ -27,6 +27,7 @@ from mlp_tui.runs.run import Run, with_its_ramps
 
 MAX_RUNS = 10_000
 VALIDATION = 0.2  # Held back where the recipe would hold back nothing.
+_CHANGE_THE_MEASURE = ("validation", "class_weight")
 _SLICE_SECONDS = 0.2
 _WORST = Score(math.inf, 0.0)
 
@@ -55,9 +56,9 @@ def parse_variations(texts: Iterable[str]) -> dict[str, list[Any]]:
         if not (equals and listed.strip()):
             raise MlpError(f"Say what to vary as NAME=VALUE,VALUE, such as rate=0.01,0.1, not {text!r}.")
         option = find_option(name.strip())
-        if option.group not in (Group.NETWORK, Group.LEARNING) or option.name == "validation":
+        if option.group not in (Group.NETWORK, Group.LEARNING) or option.name in _CHANGE_THE_MEASURE:
             raise MlpError(
-                f"With another {option.name}, the runs would be scored on other rows, or not differ."
+                f"{option.name} cannot be varied: the runs would not be scored alike, or not differ."
             )
         values = listed.split(next((mark for mark in ";/" if mark in listed), ","))
         if isinstance(option.kind, Sizes | Choices):

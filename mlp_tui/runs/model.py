@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import gzip
+import math
 import os
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -61,17 +62,24 @@ class Model(Inspectable):
 
     def outputs(self, inputs: NDArray[Any]) -> NDArray[Any]:
         """The last layer's outputs, for rows that are already encoded."""
-        outputs = self._committee.predict(inputs)
-        if not np.isfinite(outputs).all():
+        return self.answer(inputs)[1]
+
+    def answer(self, inputs: NDArray[Any]) -> tuple[NDArray[np.int32], NDArray[Any]]:
+        """The number of each row's class, if there are classes, and those outputs."""
+        guesses, outputs = self._answer(inputs)
+        # For a single row, numpy's check would take half as long as the network does.
+        if not (math.isfinite(sum(outputs.tolist()[0])) if len(outputs) == 1 else np.isfinite(outputs).all()):
             row = int(np.isfinite(outputs).all(axis=1).argmin()) + 1
             raise MlpError(
                 f"Row {row:,} holds numbers so large that the network's sums overflow. Scale them."
             )
-        return outputs
+        return guesses, outputs
 
     @cached_property
-    def _committee(self) -> Committee:
-        return Committee(self.networks)
+    def _answer(self) -> Callable[[NDArray[Any]], tuple[NDArray[np.int32], NDArray[Any]]]:
+        answerer = self.network if len(self.networks) == 1 else Committee(self.networks)
+        as_bits = self.network.sizes[-1] < len(self.classes)
+        return partial(answerer.answer, classes=len(self.classes)) if as_bits else answerer.answer
 
     def predict(self, rows: Any) -> NDArray[Any]:
         """Each row's class, or its value of the quantity."""
