@@ -232,7 +232,8 @@ class Ensemble(Training):
         rows = np.array([member.history.table[np.minimum(numbers, member.epoch)] for member in self.members])
         present = rows[:, :, NUMBER] == numbers  # The others had ended by then, and repeat their last epoch.
         self._history[numbers] = rows.mean(axis=0)
-        self._history[numbers, RATE] = np.average(rows[:, :, RATE], axis=0, weights=present)
+        # Python's sum: numpy would add in another order when a slice holds just one epoch.
+        self._history[numbers, RATE] = sum(rows[:, :, RATE] * present) / present.sum(axis=0)
         self._history[numbers, NUMBER], self._history[numbers, TEST : TEST + 2] = numbers, math.nan
         self._written = self.epoch + 1
         if not len(self._test.order):

@@ -107,6 +107,14 @@ def test_neither_slices_nor_threads_change_anything(use_threads, monkeypatch, th
     assert outcome(training) == expected
 
 
+def test_the_mean_rate_of_eight_members_does_not_depend_on_the_slices():
+    settings = replace(SETTINGS, members=8, schedule="decay", patience=None, epochs=30)
+    sliced = start(settings)
+    while sliced.status == "learning":
+        sliced.advance(sliced.epoch_size)
+    assert list(sliced.history) == list(finished(settings).history)
+
+
 def test_a_costly_test_is_scored_less_often(monkeypatch):
     settings, test = replace(SETTINGS, epochs=7, patience=None), table(200, 6, 3, seed=2)
     every = finished(settings, TRAIN, test)
