@@ -74,7 +74,7 @@ async def test_a_neuron_is_chosen_by_keys_or_by_a_click():
 async def test_a_deep_and_wide_network_scrolls_to_the_chosen_neuron():
     async with running("moons", hidden=[40] * 9, epochs=1) as pilot:
         await opened(pilot, "n")
-        assert "of 40 ›" in screen_text(pilot)
+        await until(pilot, "of 40 ›")
         await pilot.press(*["right"] * 8, "up")
         await until(pilot, lambda: screen_text(pilot).count("h9.40") == 2)
 
@@ -114,7 +114,7 @@ async def test_a_table_with_one_number_and_a_quantity_is_a_curve_in_its_own_unit
 async def test_the_start_of_a_descent_follows_keys_and_clicks():
     async with running("xor") as pilot:
         survey = (await opened(pilot, "S")).survey
-        assert "A slice of 13 dimensions" in screen_text(pilot)
+        await until(pilot, "A slice of 13 dimensions")
         await pilot.press("x")
         await until(pilot, lambda: "two weights." in screen_text(pilot) and survey.descents)
         start, rate = survey.start, survey.descents[0].rate

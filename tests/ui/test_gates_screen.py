@@ -55,7 +55,7 @@ async def test_a_restart_keeps_a_ghost_and_capital_r_takes_the_next_seed():
         await until(pilot, "Learned in 4,052")
         await pilot.press("R")
         await until(pilot, lambda: "Learned in" in screen_text(pilot) and "4,052" not in screen_text(pilot))
-        assert "before" in screen_text(pilot)
+        await until(pilot, "before")
         assert pilot.app.playground.session.ghost.frame.epoch == 4052
     assert "--seed 2" in "".join(pilot.app.said_on_leaving)
 
@@ -89,13 +89,13 @@ async def test_a_gate_can_be_solved_by_hand_and_the_weights_stay(home):
     async with running("or") as pilot:
         await pilot.press("p")
         await until(pilot, "1.00 x1 + 1.00 x2 − 1.00 = 0")
-        assert "2 of 4 right" in screen_text(pilot)
+        await until(pilot, "2 of 4 right")
         await pilot.press("up", "right", "right")
         await until(pilot, "− 0.80 = 0")
-        assert "Solved: 4 of 4" in screen_text(pilot)
+        await until(pilot, "Solved: 4 of 4")
         await pilot.press("escape", "p")
         await pilot.pause(0.2)
-        assert "− 0.80 = 0" in screen_text(pilot)
+        await until(pilot, "− 0.80 = 0")
     (kept,) = (model.network for model in kept_networks(home) if model.network.sizes == (2, 1))
     assert kept.matrix(0)[:, 0].round(3).tolist() == pytest.approx([1, 1, -0.8])
 
@@ -122,9 +122,9 @@ async def test_a_table_with_two_numbers_opens_on_the_map(tmp_path):
     (tmp_path / "two.csv").write_text("\n".join(["width,mass,label", *rows]))
     async with running(tmp_path / "two.csv", size=(120, 40)) as pilot:
         await until(pilot, "↑ mass")
-        assert "2000┤" in screen_text(pilot)
+        await until(pilot, "2000┤")
         assert pilot.app.current_mode == "gates"
-        assert "[bold]big" in screen_text(pilot)
+        await until(pilot, "[bold]big")
 
 
 async def test_a_users_own_truth_table_joins_the_problems(home):

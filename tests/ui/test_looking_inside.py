@@ -71,8 +71,8 @@ async def test_nothing_is_measured_while_the_view_is_hidden(key, owner, name, mo
             assert not calls
 
 
-async def test_health_says_from_when_it_has_measured_and_shows_the_diagnosis():
-    async with running("circle", hidden=(6,) * 6, activation="sigmoid", epochs=400) as pilot:
+async def test_health_says_from_when_it_has_measured():
+    async with running("circle", hidden=(6,) * 6, activation="sigmoid", epochs=1_000_000) as pilot:
         bench = await started(pilot)
         await until(pilot, lambda: bench.snapshot.frame.epoch)
         await pilot.press("l")
@@ -88,6 +88,12 @@ async def test_health_says_from_when_it_has_measured_and_shows_the_diagnosis():
         await pilot.press("r")
         await until(pilot, lambda: "shows it whole" not in screen_text(pilot) and "┤" in screen_text(pilot))
         assert gradients.history.stretches[0][0][0] == 0
+
+
+async def test_health_shows_the_diagnosis_and_its_advice():
+    async with running("circle", hidden=(6,) * 6, activation="sigmoid", epochs=400) as pilot:
+        bench = await started(pilot)
+        await pilot.press("l")
         await ended(pilot, bench)
         await until(pilot, "Vanishing gradients")
         await until(pilot, lambda: bench.snapshot.diagnosis.advice in " ".join(screen_text(pilot).split()))

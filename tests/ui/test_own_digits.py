@@ -58,7 +58,7 @@ async def test_a_pgm_dropped_into_a_folder_appears_without_a_restart(folder, tmp
         (tmp_path / folder).mkdir(parents=True, exist_ok=True)
         (tmp_path / folder / "[red]mine.pgm").write_bytes(sample(4).read_bytes())
         await until(pilot, "[red]mine.pgm  4")
-        assert "says 4" in screen_text(pilot)
+        await until(pilot, "says 4")
 
 
 async def test_a_file_being_copied_shows_its_reason_and_is_read_once_whole(home):
@@ -67,7 +67,7 @@ async def test_a_file_being_copied_shows_its_reason_and_is_read_once_whole(home)
         file, whole = home / "digits" / "slow.pgm", sample(6).read_bytes()
         file.write_bytes(whole[:5000])
         await until(pilot, "slow.pgm  cannot be read")
-        assert pilot.app.test.state.shelf.chosen.fault.split()[-1] in screen_text(pilot)
+        await until(pilot, pilot.app.test.state.shelf.chosen.fault.split()[-1])
         file.write_bytes(whole)
         await until(pilot, "slow.pgm  6")
 

@@ -110,7 +110,7 @@ async def test_a_picker_floats_over_the_screen_and_a_lesson_folds():
         await until(pilot, "Network 2-3-1")
         await click_on(pilot, "lessons")
         await until(pilot, "capacity")
-        assert "1 Gates" in screen_text(pilot)
+        await until(pilot, "1 Gates")
         await click_on(pilot, "capacity")
         await until(pilot, "Three hidden neurons")
         await pilot.press("i")

@@ -40,7 +40,7 @@ async def test_keys_browse_and_jump_to_the_published_mistakes_without_moving_the
         for key, index in [*walk, ("pagedown", 107), ("end", 9999), ("right", 0), ("pageup", 0)]:
             await pilot.press(key)
             await until(pilot, f"#{index} of")
-            assert "97.37% right" in screen_text(pilot)
+            await until(pilot, "97.37% right")
         await pilot.press("r")
         assert browser.index != 0
 
@@ -50,7 +50,7 @@ async def test_a_cell_of_the_matrix_browses_just_its_digits(classic):
         browser = await opened(pilot, classic)
         await pilot.press("c", "down", *["left"] * 4)
         await until(pilot, "14 that are 8, answered 3")
-        assert "94.9%" in screen_text(pilot)
+        await until(pilot, "94.9%")
         await pilot.press("enter", "left")
         await until(pilot, "14 of 14")
         answer = browser.answer(browser.index)
@@ -119,10 +119,10 @@ async def test_a_saved_table_network_is_tested_on_its_own_held_out_rows(home, tm
         await opened(pilot)
         await pilot.press("l", "down", "down", "enter")
         await until(pilot, f"{model.report['test_accuracy']:.2%} right")
-        assert f"of {model.report['test_examples']}" in screen_text(pilot)
+        await until(pilot, f"of {model.report['test_examples']}")
         await pilot.press("m")
         await until(pilot, "mistake 1")
-        assert "bill_length_mm" in screen_text(pilot)
+        await until(pilot, "bill_length_mm")
         await pilot.press("n")
         await until(pilot, "+ for")
         pilot.app.post_message(events.Paste(str(paths.ASSETS / "penguins.csv")))
@@ -179,4 +179,4 @@ async def test_a_shape_is_tested_on_a_map():
         await until(pilot, "Network 2-6-1")
         await pilot.press("t")
         await until(pilot, "The test examples")
-        assert "says blue" in screen_text(pilot)
+        await until(pilot, "says blue")

@@ -33,7 +33,7 @@ async def test_a_run_is_set_up_by_keys_and_gives_the_weights_of_the_command():
         model = mlp_tui.train("mnist", hidden=24, rate=0.2, epochs=2, limit=3000)
         assert np.array_equal(frame(pilot).network.parameters, model.network.parameters)
         for epoch in model.report["history"]:
-            assert f"{epoch['test_accuracy']:.2%}" in screen_text(pilot)
+            await until(pilot, f"{epoch['test_accuracy']:.2%}")
 
 
 async def test_the_slowest_pace_learns_one_example_for_each_key():
@@ -187,7 +187,7 @@ async def test_a_dropped_table_keeps_its_text_as_text(tmp_path):
         await until(pilot, "[/x]a")
         await pilot.press("enter")
         await until(pilot, "[bold]yes")
-        assert "[red]my table" in screen_text(pilot)
+        await until(pilot, "[red]my table")
         assert "\x1b" not in screen_text(pilot)
 
 
