@@ -9,20 +9,24 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tests.ui.terminal import Terminal
 
-SIZE = (112, 34)
+SIZE = (120, 36)
 CELL_WIDTH, CELL_HEIGHT = 9, 18
 FRAME_SECONDS = 0.2
 RIGHT = "\x1b[C"
 # Keys to press, the words to wait for, and how many seconds to film.
 SCRIPT = [
     ("+", "Network 2-3-1", 5.4),
-    (RIGHT * 4 + "h", "Network 2-16-16-1", 3.6),
+    (RIGHT * 4, "Network 2-16-16-1", 2.0),
+    ("n", "mean slope", 2.4),
+    ("S", "True loss", 3.0),
+    ("F", "What each neuron adds", 2.4),
     ("2", "60,000 train", 0),
-    ("\r", "images/s", 1.2),
-    ("++", "100,000/s", 3.0),
-    ("w", "First-layer", 1.4),
+    ("\r", "images/s", 1.0),
+    ("++", "100,000/s", 2.0),
+    ("u", "Hidden 1", 2.0),
     ("3", "baseline", 0.8),
-    *[("m", "baseline", 0.8)] * 2,
+    ("m", "baseline", 0.8),
+    ("n", "Nearest", 2.4),
     ("H", "↑ test", 1.6),
 ]
 
