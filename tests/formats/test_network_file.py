@@ -71,7 +71,10 @@ def test_a_damaged_network_works_or_is_refused(stored, content):
         assert str(path) in str(error)
     else:
         outputs = model.network.predict(np.zeros((1, model.network.inputs)))
-        assert model.probabilities(outputs).shape == (1, len(model.classes))
+        if model.classes:
+            assert model.probabilities(outputs).shape == (1, len(model.classes))
+        else:
+            assert outputs.shape == (1, 1)
         assert mlp_tui.load(stored(model.to_bytes())).summary() == model.summary()
 
 
