@@ -59,6 +59,17 @@ async def test_a_cell_of_the_matrix_browses_just_its_digits(classic):
         await until(pilot, "of 10,000")
 
 
+async def test_the_matrix_has_every_digit_and_no_row_for_a_class_without_examples():
+    async with running() as pilot:
+        await opened(pilot)
+        await pilot.press("c")
+        await until(pilot, "true class ↓")
+        assert "part of" not in screen_text(pilot)
+        assert re.findall(r"│ *([\d?]+) [ \d·]+ \S+ *│$", screen_text(pilot), re.M) == list("0123456789")
+        await pilot.press("down", "down", "down", *["left"] * 7)
+        await until(pilot, "that are 0, answered 0")
+
+
 async def test_a_click_chooses_a_cell(classic):
     async with running(size=(120, 40)) as pilot:
         await opened(pilot, classic)

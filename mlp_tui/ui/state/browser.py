@@ -48,6 +48,11 @@ class Browser:
         return self.model.classes[: max(2, int(last) + 1)] if self.model.classes else ()
 
     @property
+    def truths(self) -> list[int]:
+        """The classes that some example belongs to: the rows of the confusion matrix."""
+        return [truth for truth, recall in enumerate(self.scores["test_recall"]) if recall is not None]
+
+    @property
     def rows(self) -> NDArray[Any]:
         """Those that left and right move through."""
         return self.rows_in(self.cell) if self.cell else np.arange(len(self.part))

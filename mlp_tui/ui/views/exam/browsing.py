@@ -1,5 +1,6 @@
 """The test set: one example, its answer, and how the whole set went."""
 
+from bisect import bisect_left
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -203,7 +204,7 @@ class Confusion(Overview):
         if area.width >= 110:
             return super().place_body(area, browser)
         top, gallery = rows(area, 1.0, area.height - 16 if area.height >= 26 else 0)
-        first, matrix = columns(top, min(30, area.width - 62) if area.width >= 77 else 0, 1.0)
+        first, matrix = columns(top, min(30, area.width - 66) if area.width >= 80 else 0, 1.0)
         return {self.example_panel(browser): first, self.matrix: matrix, self.gallery: gallery}
 
     def show(self, browser: Browser) -> None:
@@ -235,6 +236,8 @@ class Confusion(Overview):
             self._move(step, 0)
 
     def _move(self, down: int, across: int) -> None:
-        count = len(self.state.browser.classes) if self.state.browser else 1
-        self._cursor = (self._cursor[0] + down) % count, (self._cursor[1] + across) % count
-        self.state.changed()
+        if browser := self.state.browser:
+            truths, (truth, said) = browser.truths, self._cursor
+            row = (bisect_left(truths, truth) + down) % len(truths)
+            self._cursor = truths[row], (said + across) % len(browser.classes)
+            self.state.changed()

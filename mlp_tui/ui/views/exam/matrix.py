@@ -1,5 +1,6 @@
 """The confusion matrix: a row for each true class, a column for each answer."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import partial
 
@@ -34,11 +35,11 @@ class Matrix(Canvas):
             min(longest + 1, 5),
             min(room // len(names), max(8, min(longest + 1, 14))),
         )
-        down, across = (
-            window(len(names), height - 1, self.marked[0]),
-            window(len(names), room // each, self.marked[1]),
-        )
-        part = f"part of {len(names)} classes · " if len(down) * len(across) < len(names) ** 2 else ""
+        truths = browser.truths
+        down = [truths[row] for row in window(len(truths), height - 1, bisect_left(truths, self.marked[0]))]
+        across = window(len(names), room // each, self.marked[1])
+        whole = len(down) == len(truths) and len(across) == len(names)
+        part = "" if whole else f"part of {len(names)} classes · "
         self.title, self.note = "Confusion", [(f"{part}true class ↓ · answer →", "dim")]
         worst = max(1, int((counts - np.diag(counts.diagonal())).max()))
         heading = "".join(f" {fitted(names[said], each - 1, right=True)}" for said in across)
@@ -58,23 +59,21 @@ class Matrix(Canvas):
 
     def _shares(self, browser: Browser, width: int) -> list[Line]:
         """All that two rows can hold."""
-        names = distinctive(browser.classes)
-        each = max(7 if width >= 70 else 6, min(14, width // len(names)))
+        names, truths = distinctive(browser.classes), browser.truths
+        each = max(7 if width >= 70 else 6, min(14, width // len(truths)))
         self.title, self.note = "Right, by class", [("c for the confusion matrix", "dim")]
         blocks: list[list[Line]] = [
             [
-                [(fitted(name, each - 1, right=True), "dim")],
+                [(fitted(names[truth], each - 1, right=True), "dim")],
                 [(_share(browser, truth).rjust(each - 1), "text")],
             ]
-            for truth, name in enumerate(names[: width // each])
+            for truth in truths[: width // each]
         ]
         return centred(side_by_side(blocks, each), width)
 
 
 def _share(browser: Browser, truth: int) -> str:
     recall = browser.scores["test_recall"][truth]
-    if recall is None:
-        return "–"
     return "100%" if recall == 1 else f"{min(0.999, recall):.1%}"
 
 
