@@ -28,6 +28,12 @@ async def test_every_screen_fills_the_terminal_and_its_footer_fits(size):
             assert lines[-1].rstrip().endswith("? help  q quit")
 
 
+@pytest.mark.parametrize(("width", "ending"), [(160, "B quiz"), (120, "B quiz"), (100, "^p more")])
+async def test_no_view_drops_out_of_the_footer_in_silence(width, ending):
+    async with running(size=(width, 40)) as pilot:
+        await until(pilot, lambda: screen_text(pilot).splitlines()[-2].rstrip().endswith(ending))
+
+
 async def test_a_tiny_terminal_gets_a_notice_and_can_still_quit():
     async with running(size=(40, 10)) as pilot:
         await until(pilot, "60×20")

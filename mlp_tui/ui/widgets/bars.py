@@ -24,10 +24,10 @@ class Offer(NamedTuple):
 
 
 class Bar(Canvas):
-    def hint(self, binding: Binding, back: str = "bar") -> Line:
+    def hint(self, binding: Binding, back: str = "bar", gap: str = " ") -> Line:
         words: Line = [
             (f" {binding.key_display}", f"bold accent on {back}"),
-            (f" {binding.description} ", f"dim on {back}"),
+            (f" {binding.description}{gap}", f"dim on {back}"),
         ]
         return linked(words, self.presser(binding.key.split(",")[0]))
 
@@ -74,16 +74,23 @@ class KeyBar(Bar):
             others = [view for view in views if view.description != open_view]
             line = _fitting([self.hint(binding) for binding in (*first, *others, *further)], room)
             return [padded(line, room, "dim on bar") + end]
-        tabs = [self._tab(view, view.description == open_view) for view in views]
         line = _fitting([self.hint(binding) for binding in (*first, *further)], room)
-        label: Line = [(" views ", "dim")]
-        if sum(map(width_of, [label, *tabs])) <= width:
-            tabs.insert(0, label)
-        return [_fitting(tabs, width + 1), padded(line, room, "dim on bar") + end]
+        return [self._views_row(width), padded(line, room, "dim on bar") + end]
 
-    def _tab(self, view: Binding, is_open: bool) -> Line:
-        if not is_open:
-            return self.hint(view, "paper")
+    def _views_row(self, width: int) -> Line:
+        """The label goes first, then the gaps. If views must go too, the palette is offered."""
+        label: Line = [(" views ", "dim")]
+        roomy = [self._tab(view, gap=" ") for view in self.offer.views]
+        tight = [self._tab(view, gap="") for view in self.offer.views]
+        for tabs in ([label, *roomy], roomy, tight):
+            if sum(map(width_of, tabs)) <= width:
+                return _fitting(tabs, width)
+        more = linked([(" ^p", "bold accent"), (" more", "dim")], self.presser("ctrl+p"))
+        return _fitting(tight, width - width_of(more)) + more
+
+    def _tab(self, view: Binding, gap: str) -> Line:
+        if view.description != self.offer.open_view:
+            return self.hint(view, "paper", gap)
         return linked(
             [(f" {view.key_display} {view.description} ", "bold paper on dim")], self.presser(view.key)
         )
