@@ -176,6 +176,8 @@ class RunsDialog(Dialog):
                 (", ".join(filter(None, [_changes(run), unfinished])), "warn"),
             ]
             self.table.add_row(self._tick(run), *map(look.text, cells))
+        # A height of "auto" is measured when the table is next idle, which may be after the layout.
+        self.table.styles.height = len(self._runs) + 2 if self._runs else 0  # With heading and scroll bar.
         self.table.move_cursor(row=row)
         self._chart.refresh()
 
