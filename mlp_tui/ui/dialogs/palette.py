@@ -8,6 +8,8 @@ from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 
 from mlp_tui.ui.paint.look import look_of
 
+_NAME_WIDTH, _WHERE_WIDTH = 12, 11  # Most fit, and a longer one only shifts its own row.
+
 
 class Command(NamedTuple):
     name: str
@@ -42,8 +44,8 @@ def _provider_of(commands: list[Command]) -> type[Provider]:
                     match = (name == " ".join(words)) + all(word in name for word in words)
                     score = (match + 1 - place / len(commands)) / 3
                     shown = look.text(
-                        (command.name, "bold text"),
-                        (f"  {command.where}  ", "accent"),
+                        (command.name.ljust(_NAME_WIDTH), "bold text"),
+                        (f"  {command.where:{_WHERE_WIDTH}}  ", "accent"),
                         (command.about, "dim"),
                     )
                     yield Hit(score, shown, command.run, command.name)

@@ -1,12 +1,13 @@
 """The mistakes to come, or a cell's examples. A click goes to one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
+from rich.cells import cell_len
 
 from mlp_tui.problem.inputs import Pixels
-from mlp_tui.ui.paint.lines import Line, centred, cut, linked, message, padded, tiled, width_of
+from mlp_tui.ui.paint.lines import Line, centred, cut, fitted, linked, message, padded, tiled, width_of
 from mlp_tui.ui.paint.pictures import picture, scaled_to_fit, to_levels
 from mlp_tui.ui.state.browser import Browser, Cell
 from mlp_tui.ui.state.rows import cells_of
@@ -33,7 +34,8 @@ class Gallery(Canvas):
         if not len(found):
             return message("None.", width, height)
         if not isinstance(browser.model.inputs, Pixels):
-            return [self._link(_summary(browser, row), row) for row in found[:height]]
+            rows = found[:height].tolist()
+            return list(map(self._link, _summaries(browser, rows), rows))
         across, down = max(1, width // (_SIDE + 1)), max(1, height // (_SIDE // 2 + 1))
         tiles = [
             [self._link(line, row) for line in self._tile(browser, row)] for row in found[: across * down]
@@ -51,8 +53,17 @@ class Gallery(Canvas):
         return [*picture(self.look, thumbnail), *centred([caption], _SIDE)]
 
 
-def _summary(browser: Browser, row: int) -> Line:
-    values = "  ".join(
-        cell.text for cell in cells_of(browser.model.inputs, browser.part, row)[:20] if cell.used
-    )
-    return [(f" #{row:<6}", "dim"), *padded(verdict(browser.answer(row)), 18), (f"  {values}", "dim")]
+def _summaries(browser: Browser, rows: Sequence[int]) -> list[Line]:
+    """A line for each row, with the values in columns."""
+    verdicts = [verdict(browser.answer(row)) for row in rows]
+    side = max(map(width_of, verdicts), default=0)
+    lines: list[Line] = [
+        [(f" #{row:<6}", "dim"), *padded(words, side)] for row, words in zip(rows, verdicts, strict=True)
+    ]
+    table = [cells_of(browser.model.inputs, browser.part, row)[:20] for row in rows]
+    for column in zip(*table, strict=True):
+        if column[0].used:
+            side = min(18, max(cell_len(cell.text) for cell in column))
+            for line, cell in zip(lines, column, strict=True):
+                line.append((f"  {fitted(cell.text, side, right=True)}", "dim"))
+    return lines
