@@ -16,19 +16,15 @@ from textual.widget import Widget
 from mlp_tui.ui.dialogs.simple import Page
 from mlp_tui.ui.dropping import dropped_paths
 from mlp_tui.ui.keys import allowed, declared, key, pair
-from mlp_tui.ui.paint.lines import message
+from mlp_tui.ui.screens.stage import Stage
 from mlp_tui.ui.state.progress import Progress
 from mlp_tui.ui.views.base import OpenView, Shown, View, opens_view
 from mlp_tui.ui.views.form import FormView
-from mlp_tui.ui.widgets.banner import LessonBanner, whole_text
-from mlp_tui.ui.widgets.bars import KeyBar, Offer, TopBar
-from mlp_tui.ui.widgets.board import Board, Places, blank, rows
-from mlp_tui.ui.widgets.canvas import Canvas, Label
+from mlp_tui.ui.widgets.banner import whole_text
+from mlp_tui.ui.widgets.bars import Offer
+from mlp_tui.ui.widgets.board import blank
+from mlp_tui.ui.widgets.canvas import Canvas
 
-LEAST_WIDTH, LEAST_HEIGHT = 60, 20
-LEAST_VIEW = 15  # Rows that a lesson's banner must leave to the view.
-TALL = 34  # From this height the views have a row of their own in the footer.
-_TOO_SMALL = f"Please make the terminal at least {LEAST_WIDTH}×{LEAST_HEIGHT}, or press q to quit."
 _DOORS = ("handwriting", "lessons", "runs")  # The app's actions that the top bar offers.
 
 
@@ -42,27 +38,6 @@ class FilesGiven(Message):
 
 class NextLessonWanted(Message):
     pass
-
-
-class Stage(Board):
-    def __init__(self, screen: str, doors: Sequence[Binding]) -> None:
-        self.top_bar, self.banner, self.key_bar = TopBar(screen, doors), LessonBanner(), KeyBar()
-        self.too_small = Label(lambda width, height: message(_TOO_SMALL, width, height, "warn"))
-        super().__init__(self.top_bar, self.banner, self.key_bar, self.too_small)
-        self.view: View[Any] | None = None
-
-    def lesson_fits(self, area: Region) -> bool:
-        return len(self.banner.unfolded(area.width)) <= area.height - 2 - LEAST_VIEW
-
-    def place(self, area: Region) -> Places:
-        if area.width < LEAST_WIDTH or area.height < LEAST_HEIGHT:
-            return {self.too_small: area}
-        lesson = len(self.banner.unfolded(area.width))
-        if self.banner.folded or not self.lesson_fits(area) or (self.view and self.view.zoomed is not None):
-            lesson = min(lesson, 1)
-        top, banner, middle, bottom = rows(area, 1, lesson, 1.0, 2 if area.height >= TALL else 1)
-        places: Places = {self.top_bar: top, self.banner: banner, self.key_bar: bottom}
-        return places if self.view is None else places | {self.view: middle}
 
 
 class MainScreen(Screen[None], Generic[Shown], inherit_bindings=False):
