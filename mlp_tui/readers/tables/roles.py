@@ -40,7 +40,7 @@ def guess_role(column: pd.Series, first: bool) -> tuple[Role, str]:
 
 
 def describe(column: pd.Series, role: Role, why: str) -> Column:
-    values = column.iloc[:200].dropna().unique()[:4]
+    values = (column if is_text(column) else column.iloc[:200]).dropna().unique()[:4]
     sample = ", ".join(value[:40] if is_text(column) else spell_number(value) for value in values)
     gaps = np.count_nonzero(pd.isna(as_numbers(column) if role == "number" else column))
     if gaps and role in FEATURE_ROLES:
