@@ -33,12 +33,14 @@ class _ForgivingFile(io.FileIO):
 
 def launch(start: Start, display: Display) -> Farewell:
     sys.setswitchinterval(0.001)  # The worker waits for the GIL after every kernel call.
-    gc.set_threshold(50_000, 20, 100)  # Imports and frames make thousands of objects, and few cycles.
     start.check()
+    gc.disable()  # Nothing that is imported is garbage.
     from mlp_tui.ui.app import MlpApp
 
     app, loop = MlpApp(start, display), asyncio.new_event_loop()
     gc.freeze()
+    gc.set_threshold(50_000, 20, 100)  # Frames make thousands of objects, and few cycles.
+    gc.enable()
 
     def end(status: int) -> None:
         with suppress(
