@@ -69,10 +69,11 @@ class GradientHistory:
 
     def __init__(self) -> None:
         self.stretches: list[list[list[float]]] = []  # Each moment is an epoch, then a gradient a layer.
-        self._interrupted = True
+        self._gap_after = -1.0  # An epoch.
 
-    def interrupt(self) -> None:
-        self._interrupted = True
+    def interrupt(self, epoch: float) -> None:
+        """Nobody looks after that epoch. A checkup up to it may still be on its way."""
+        self._gap_after = min(self._gap_after, epoch)
 
     def add(self, checkup: Checkup) -> None:
         moment = [checkup.epoch, *(layer.gradient for layer in checkup.layers)]
@@ -81,9 +82,9 @@ class GradientHistory:
             return
         if checkup.epoch == latest:
             self.stretches[-1].pop()
-        elif self._interrupted:
+        elif checkup.epoch > self._gap_after:
             self.stretches.append([])
-        self._interrupted = False
+            self._gap_after = np.inf
         stretch = self.stretches[-1]
         stretch.append(moment)
         if len(stretch) > MOST_MOMENTS:

@@ -44,13 +44,12 @@ def test_a_history_keeps_its_gaps_and_its_start():
     history = GradientHistory()
     for epoch in range(3 * MOST_MOMENTS):
         history.add(Checkup(epoch, []))
-    history.interrupt()
-    history.add(Checkup(epoch, []))  # Away and back while paused is no gap.
+    history.interrupt(epoch + 1)
+    history.add(Checkup(epoch + 1, []))  # It was on its way, and belongs before the gap.
     assert len(history.stretches) == 1
-    history.interrupt()
     history.add(Checkup(10**5, []))
     first, second = history.stretches
-    assert second == [[10**5]] and first[0] == [0] and first[-1] == [epoch]
+    assert second == [[10**5]] and first[0] == [0] and first[-1] == [epoch + 1]
     assert len(first) <= MOST_MOMENTS and np.diff(np.ravel(first)).max() < 20
 
 

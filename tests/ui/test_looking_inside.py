@@ -84,7 +84,7 @@ async def test_health_says_from_when_it_has_measured():
             pilot, lambda: not pilot.app.gates.view.measuring.busy and bench.snapshot.frame.seen > seen + 600
         )
         await pilot.press("1")
-        await until(pilot, lambda: len(gradients.history.stretches) == 2)
+        await until(pilot, lambda: len(gradients.history.stretches) >= 2)
         await pilot.press("r")
         await until(pilot, lambda: "shows it whole" not in screen_text(pilot) and "┤" in screen_text(pilot))
         assert gradients.history.stretches[0][0][0] == 0

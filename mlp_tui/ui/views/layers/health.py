@@ -115,8 +115,9 @@ class Health(LayersView):
 
     def closed(self) -> None:
         self._was_watching = False
-        if self.gradients.history:
-            self.gradients.history.interrupt()
+        if self.gradients.history and self._measured:
+            frame = self._measured.frame
+            self.gradients.history.interrupt(frame.seen / frame.epoch_size)
 
     def begin(self, first: Snapshot) -> None:
         from mlp_tui.insight.health import GradientHistory
