@@ -17,13 +17,6 @@ _FIRST_ROW = np.zeros(1, np.int32)
 _NO_FLOATS: dict[np.dtype[Any], Floats] = {np.dtype(kind): np.empty((0, 0), kind) for kind in ("f4", "f8")}
 
 
-def checked_inputs(inputs: ArrayLike, features: int, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """Rows of finite numbers. uint8 stands for pixels, which the kernels divide by 255."""
-    rows = as_rows(inputs, features, dtype)
-    check_finite(rows)
-    return rows
-
-
 def as_rows(inputs: ArrayLike, features: int, dtype: np.dtype[Any]) -> NDArray[Any]:
     """The type, shape and order that a sweep reads."""
     try:
