@@ -40,7 +40,9 @@ class Board(Widget):
         places = self._visible(self.plan(self.outer_size.region))
         if places != self.placed:
             self._clear_arrangement_cache()  # Textual keeps it until the size or the children change.
-            self.refresh(layout=True)
+            if self.is_attached:
+                # Asked of the board, the request would reach the screen a frame or two late.
+                self.screen.refresh(layout=True, repaint=False)
         return places
 
     def redraw(self) -> None:
