@@ -120,7 +120,7 @@ def _load_by_name(name: str, options: Options, test_only: bool) -> Dataset:
         _check_options(options, "points")
         return (make_shape if name in SHAPES else make_curve)(name, options.noise, options.points)
     _check_options(options, "gate")
-    return read_truth_table(gate_file(name))
+    return read_truth_table(gate_file(name), "utf-8" if name in SHIPPED_GATES else None)
 
 
 def _check_options(options: Options, kind: Kind) -> None:

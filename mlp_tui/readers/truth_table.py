@@ -33,10 +33,10 @@ def is_truth_table(path: Path) -> bool:
     return bool(_SIGNATURE.search(re.sub(rb"#[^\r\n]*", b"", start)))
 
 
-def read_truth_table(path: Path) -> Dataset:
+def read_truth_table(path: Path, encoding: str | None = None) -> Dataset:
     counts: dict[str, int] = {}
     rows: list[tuple[int, str]] = []
-    text = decode(read_bytes(path, MAX_BYTES), path)
+    text = decode(read_bytes(path, MAX_BYTES), path, encoding)
     for line, entry in _entries(text):
         if not rows and (count := _COUNT.fullmatch(entry)):
             counts |= {name: int(count.groups()[-1]) for name in _NAMES if count[name]}

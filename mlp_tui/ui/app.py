@@ -14,14 +14,14 @@ from textual.filter import LineFilter
 
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
-from mlp_tui.lessons import Lesson, is_done, lesson_after, list_lessons
+from mlp_tui.lessons import Lesson
 from mlp_tui.options import Options
 from mlp_tui.text import shortened
-from mlp_tui.ui.commands import app_commands, screen_commands
+from mlp_tui.ui.commands import app_commands, help_sections, lesson_commands, screen_commands
 from mlp_tui.ui.dialogs.help import help_page
-from mlp_tui.ui.dialogs.palette import Command, Palette
-from mlp_tui.ui.dialogs.simple import Choice
-from mlp_tui.ui.keys import declared, described, key
+from mlp_tui.ui.dialogs.palette import Palette
+from mlp_tui.ui.farewell import save_and_sum_up
+from mlp_tui.ui.keys import described, key
 from mlp_tui.ui.paint.ascii import AsciiFilter
 from mlp_tui.ui.paint.look import PALETTES, look_of, theme_for
 from mlp_tui.ui.preferences import remember_theme, remembered_theme
@@ -33,11 +33,11 @@ from mlp_tui.ui.state.background import in_background, say
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.pace import FLAT_OUT
 from mlp_tui.ui.state.playground import Playground
-from mlp_tui.ui.state.progress import Progress
 from mlp_tui.ui.state.reporting import Reporter
 from mlp_tui.ui.state.routing import screen_for, suits_gates
 from mlp_tui.ui.state.saver import Saver
 from mlp_tui.ui.state.workshop import Workshop
+from mlp_tui.ui.tutor import Tutor
 from mlp_tui.ui.widgets.bars import SCREENS
 
 if TYPE_CHECKING:
@@ -58,8 +58,8 @@ class MlpApp(App[None], inherit_bindings=False):
             "2",
             "show('train')",
             "train",
-            "Train: images and tables. A run goes on behind other screens",
-            False,
+            "Train: images and tables, even out of sight",
+            footer=False,
         ),
         key("3", "show('test')", "test", "Test: a network's answers and mistakes", footer=False),
         key("W", "handwriting", "handwriting", "Write a digit, and have it read"),
@@ -78,14 +78,14 @@ class MlpApp(App[None], inherit_bindings=False):
         super().__init__()
         self._start = start or Start()
         self.refusal: MlpError | None = None  # Why what the command asked for could not start.
-        self.progress: Progress | None = None  # Through the open lesson.
-        self._lesson_under_test: Progress | None = None
         self._everywhere = list(described(self.BINDINGS))
         self.saver, self.reporter = Saver(self), Reporter(self)
         self.playground = Playground(self, self.saver, 1 / display.fps)
         self.workshop = Workshop(self, self.saver, 1 / display.fps)
-        self.playground.listener = partial(self._changed, "gates")
-        self.workshop.listener = partial(self._changed, "train")
+        self._benches: dict[str, Bench] = {"gates": self.playground, "train": self.workshop}
+        for name, bench in self._benches.items():
+            bench.listener = partial(self._changed, name)
+        self.tutor = Tutor(self, self._benches, self._start_lesson, self._redraw_lesson)
         self.workshop.on_picture = partial(self.call_later, self._hand_over)
         for name in SCREENS:
             self.add_mode(name, partial(getattr, self, name))
@@ -123,7 +123,7 @@ class MlpApp(App[None], inherit_bindings=False):
     async def on_mount(self) -> None:
         start = self._start
         if start.lesson:
-            await self.open_lesson(start.lesson)
+            await self.tutor.open(start.lesson)
         elif start.options and start.options["from"]:
             await self.action_show("train")
             watch = partial(self.watch_run, output=start.output, refusing=True)
@@ -156,19 +156,8 @@ class MlpApp(App[None], inherit_bindings=False):
         await self.action_show(screen.NAME)
         screen.open_view(view)
 
-    async def open_lesson(self, lesson: Lesson) -> None:
-        self.progress = Progress(self, lesson, self._redraw_lesson)
-        await self.watch_run(lesson.options, lesson=lesson)
-
     async def on_next_lesson_wanted(self) -> None:
-        if (progress := self.progress) is None:
-            return
-        progress.finish_reading()
-        if following := lesson_after(progress.lesson):
-            await self.open_lesson(following)
-        else:
-            say(self, "That was the last lesson.")
-            self.action_lessons()
+        await self.tutor.open_next()
 
     def on_report_wanted(self, event: ReportWanted) -> None:
         self.reporter.on_run(event.snapshot, event.file)
@@ -197,24 +186,14 @@ class MlpApp(App[None], inherit_bindings=False):
             )
 
     async def on_test_wanted(self, event: TestWanted) -> None:
-        self._lesson_under_test = self._lesson_on(self.current_mode)
+        self.tutor.follow_to_test(self.current_mode)
         self.test.state.test(event.snapshot)
         self.test.switch_to(self.test.home)
         await self.action_show("test")
         self.test.open_view(event.view)
 
     def farewell(self) -> list[str]:
-        """Called once the terminal is restored: keeps what is unsaved, and says what happened."""
-        benches = self.playground, self.workshop
-        for bench in benches:
-            bench.leave()
-        self.saver.wait()
-        last = [bench.subject for bench in benches if bench.subject]
-        summed_up = {session.keeper.path for session in last if session.keeper}
-        others = [f"Kept {path}" for path in self.saver.kept if path not in summed_up and path.exists()]
-        others += [f"Wrote {page}" for page in self.reporter.pages]
-        faults = [f"Not saved: {fault}" for fault in self.saver.faults]
-        return [*others, *(line for session in last for line in session.summary()), *faults]
+        return save_and_sum_up(self._benches.values(), self.saver, self.reporter.pages)
 
     async def action_show(self, name: str) -> None:
         if self.main or self.current_mode not in SCREENS:
@@ -229,25 +208,17 @@ class MlpApp(App[None], inherit_bindings=False):
         self.exit(return_code=130)
 
     def action_help(self) -> None:
-        if (screen := self.main) is None:
-            return
-        title, view = screen.NAME.title(), screen.view
-        sections = [(f"{title} › {view.NAME}", declared(type(view))), (title, declared(type(screen)))]
-        sections.append(("Everywhere", self._everywhere))
-        sections += [
-            (f"{title} › {other.NAME}", declared(other)) for other in screen.VIEWS if other is not type(view)
-        ]
-        self.push_screen(help_page(sections, look_of(self)))
+        if screen := self.main:
+            self.push_screen(help_page(help_sections(screen, self._everywhere), look_of(self)))
 
     def action_command_palette(self) -> None:
         if (here := self.main) is None:
             return
-        others = [screen for name in SCREENS if (screen := getattr(self, name)) is not here]
         commands = [*screen_commands(here, self.action_show), *app_commands(self, self._everywhere)]
-        commands += [command for screen in others for command in screen_commands(screen, self.action_show)]
-        for lesson in list_lessons()[0]:
-            commands.append(Command(lesson.name, lesson.title, "Lesson", partial(self.open_lesson, lesson)))
-        self.push_screen(Palette(commands))
+        for screen in (self.gates, self.train, self.test):
+            if screen is not here:
+                commands += screen_commands(screen, self.action_show)
+        self.push_screen(Palette([*commands, *lesson_commands(self.tutor.open)]))
 
     def action_swap_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
@@ -256,26 +227,7 @@ class MlpApp(App[None], inherit_bindings=False):
             self.main.repaint()
 
     def action_lessons(self) -> None:
-        lessons, faults = list_lessons()
-        for fault in faults:
-            say(self, fault, "warning")
-
-        async def chosen(index: int | None) -> None:
-            if index == len(lessons):
-                self.progress = None
-                self._changed(self.current_mode, slow_too=True)
-            elif index is not None:
-                await self.open_lesson(lessons[index])
-
-        done = list(map(is_done, lessons))
-        items = [
-            (f"{'✓' if ticked else '·'} {lesson.name}", lesson.title)
-            for lesson, ticked in zip(lessons, done, strict=True)
-        ]
-        if self.progress:
-            items.append(("  close", "Leave the lesson"))
-        title, first = f"Lessons: {sum(done)} of {len(done)} done", 0 if all(done) else done.index(False)
-        self.push_screen(Choice(title, items, first), chosen)
+        self.tutor.offer_lessons()
 
     def action_runs(self) -> None:
         from mlp_tui.ui.dialogs.runs import RunsDialog
@@ -296,50 +248,34 @@ class MlpApp(App[None], inherit_bindings=False):
         if (screen := self.main) is None or self.return_code is not None:  # Or the app is on its way out.
             return
         if slow_too:
-            screen.show_lesson(progress := self._lesson_on(screen.NAME))
-            if progress and isinstance(screen.state, Bench):
-                progress.watch(screen.state.subject)
-                self._explain_once_trained(progress, screen.state)
+            screen.show_lesson(self.tutor.lesson_on(screen.NAME))
+            self.tutor.watch(screen.NAME)
             screen.stage.top_bar.news = self._news(screen.NAME)
         if name == screen.NAME:
             screen.update(slow_too)
 
-    def _lesson_on(self, name: str) -> Progress | None:
-        """The open lesson, while that screen shows what it is about."""
-        if name == "test":
-            return self.progress if self.progress is self._lesson_under_test else None
-        bench = self.playground if name == "gates" else self.workshop
-        on_show = self.progress and self.progress.lesson.options.data == bench.options.data
-        return self.progress if on_show else None
-
-    def _explain_once_trained(self, progress: Progress, bench: Bench) -> None:
-        """A lesson's view `why` is on Test, and needs a trained network."""
-        if progress.lesson.view != "why" or progress is self._lesson_under_test:
-            return
-        if (snapshot := bench.snapshot) and snapshot.frame.status not in ("learning", "diverged"):
-            self._lesson_under_test = progress
-            self.post_message(TestWanted(snapshot, view="why"))
+    async def _start_lesson(self, lesson: Lesson) -> None:
+        await self.watch_run(lesson.options, lesson=lesson)
 
     def _redraw_lesson(self) -> None:
         if screen := self.main:
+            screen.show_lesson(self.tutor.lesson_on(screen.NAME))
             screen.stage.rearrange()
             screen.stage.banner.refresh()
 
     def _news(self, in_view: str) -> tuple[str, str]:
-        benches: dict[str, Bench] = {"train": self.workshop, "gates": self.playground}
-        for name, bench in benches.items():
+        """A screen that learns out of sight, and how far it has come."""
+        for name, bench in self._benches.items():
             if name != in_view and bench.session and bench.session.moving and (snapshot := bench.snapshot):
-                return (
-                    name,
-                    f"learning {shortened(snapshot.dataset.name, 12)}, epoch {snapshot.frame.epoch + 1:,}",
-                )
+                data, epoch = shortened(snapshot.dataset.name, 12), snapshot.frame.epoch + 1
+                return name, f"learning {data}, epoch {epoch:,}"
         return "", ""
 
     async def _hand_over(self, options: Options, output: Path | None) -> None:
         """A table with two numbers is better seen on a map."""
         self.playground.begin(options, output)
         await self.action_show("gates")
-        lesson = self.progress.lesson if self.progress else None
+        lesson = self.tutor.progress.lesson if self.tutor.progress else None
         self.gates.open_view(lesson.view if lesson and lesson.options is options else "run")
 
     def _complain(self, error: MlpError) -> None:

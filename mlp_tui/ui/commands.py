@@ -1,4 +1,4 @@
-"""Every feature as a command for the palette. They come from the views and their bindings."""
+"""Every feature, as a command for the palette and a line for `?`. Both come from the views and their keys."""
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import partial
@@ -7,6 +7,7 @@ from typing import Any
 from textual.app import App
 from textual.binding import Binding
 
+from mlp_tui.lessons import Lesson, list_lessons
 from mlp_tui.options import OPTIONS
 from mlp_tui.ui.dialogs.palette import Command
 from mlp_tui.ui.keys import declared
@@ -15,6 +16,23 @@ from mlp_tui.ui.views.base import opens_view
 from mlp_tui.ui.views.form import FormView
 
 Show = Callable[[str], Awaitable[None]]
+
+
+def help_sections(screen: MainScreen[Any], everywhere: Sequence[Binding]) -> list[tuple[str, list[Binding]]]:
+    """The keys that work here come first, and then those of the screen's other views."""
+    title, in_view = screen.NAME.title(), type(screen.view)
+    return [
+        (f"{title} › {in_view.NAME}", declared(in_view)),
+        (title, declared(type(screen))),
+        ("Everywhere", list(everywhere)),
+        *((f"{title} › {view.NAME}", declared(view)) for view in screen.VIEWS if view is not in_view),
+    ]
+
+
+def lesson_commands(open_lesson: Callable[[Lesson], Awaitable[None]]) -> Iterator[Command]:
+    lessons, _ = list_lessons()
+    for lesson in lessons:
+        yield Command(lesson.name, lesson.title, "Lesson", partial(open_lesson, lesson))
 
 
 def app_commands(app: App[Any], bindings: Sequence[Binding]) -> Iterator[Command]:
