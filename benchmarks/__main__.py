@@ -14,7 +14,7 @@ import click
 
 from benchmarks import report, waits, whole_runs
 from benchmarks.jobs import SECTIONS
-from benchmarks.processes import ROOT
+from benchmarks.processes import ROOT, compile_sources
 from benchmarks.suite import suite_table
 from benchmarks.tables import install
 
@@ -85,6 +85,7 @@ def main(
         if write:
             report.place_in_docs(name, text)
 
+    compile_sources()
     chosen = sections or (*SECTIONS, *TABLES, "suite")
     with tempfile.TemporaryDirectory() as scratch:
         if tables:

@@ -13,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.processes import compile_sources
 from tests.ui.terminal import COMMAND, Terminal
 
 SIZE = (120, 40)
@@ -103,6 +104,7 @@ def main() -> None:
         "--minutes", type=float, default=0, help="keep training this long, and watch the memory"
     )
     minutes = parser.parse_args().minutes
+    compile_sources()
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"MLP_TUI_HOME": folder, "NUMBA_CACHE_DIR": folder}
         print("first launch ever: frame {:.2f} s, XOR moving {:.2f} s".format(*start_up()))

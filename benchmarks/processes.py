@@ -1,5 +1,6 @@
 """Measuring a whole process. Needs Linux or macOS."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -21,6 +22,12 @@ print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+
+
+def compile_sources() -> None:
+    """As installing does. Under PYTHONDONTWRITEBYTECODE, every launch would otherwise compile them again."""
+    for package in ("mlp_tui", "engine"):
+        compileall.compile_dir(ROOT / package, quiet=1)
 
 
 def python(*arguments: object, **environment: str) -> str:
