@@ -23,7 +23,7 @@ from mlp_tui.ui.dialogs.palette import Palette
 from mlp_tui.ui.farewell import save_and_sum_up
 from mlp_tui.ui.keys import described, key
 from mlp_tui.ui.paint.ascii import AsciiFilter
-from mlp_tui.ui.paint.look import PALETTES, look_of, theme_for
+from mlp_tui.ui.paint.look import PALETTES, theme_for
 from mlp_tui.ui.preferences import remember_theme, remembered_theme
 from mlp_tui.ui.screens.base import FilesGiven, MainScreen
 from mlp_tui.ui.screens.gates import GatesScreen
@@ -209,7 +209,7 @@ class MlpApp(App[None], inherit_bindings=False):
 
     def action_help(self) -> None:
         if screen := self.main:
-            self.push_screen(help_page(help_sections(screen, self._everywhere), look_of(self)))
+            self.push_screen(help_page(help_sections(screen, self._everywhere)))
 
     def action_command_palette(self) -> None:
         if (here := self.main) is None:

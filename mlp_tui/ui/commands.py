@@ -9,6 +9,7 @@ from textual.binding import Binding
 
 from mlp_tui.lessons import Lesson, list_lessons
 from mlp_tui.options import OPTIONS
+from mlp_tui.ui.dialogs.help import Section
 from mlp_tui.ui.dialogs.palette import Command
 from mlp_tui.ui.keys import declared
 from mlp_tui.ui.screens.base import MainScreen
@@ -18,13 +19,13 @@ from mlp_tui.ui.views.form import FormView
 Show = Callable[[str], Awaitable[None]]
 
 
-def help_sections(screen: MainScreen[Any], everywhere: Sequence[Binding]) -> list[tuple[str, list[Binding]]]:
+def help_sections(screen: MainScreen[Any], everywhere: Sequence[Binding]) -> list[Section]:
     """The keys that work here come first, and then those of the screen's other views."""
     title, in_view = screen.NAME.title(), type(screen.view)
     return [
         (f"{title} › {in_view.NAME}", declared(in_view)),
         (title, declared(type(screen))),
-        ("Everywhere", list(everywhere)),
+        ("Everywhere", everywhere),
         *((f"{title} › {view.NAME}", declared(view)) for view in screen.VIEWS if view is not in_view),
     ]
 
