@@ -14,11 +14,11 @@ from mlp_tui.errors import MlpError
 from mlp_tui.handwriting.digits import as_digit, read_digits
 from mlp_tui.handwriting.reading import Reading, Symbol
 from mlp_tui.handwriting.symbols import as_symbol, read_symbols
+from mlp_tui.pictures.digits.judge import DIGITS, READER_CLASSES, Chances, Judge, on_a_page
 from mlp_tui.pictures.filters import Grey, shrunk
-from mlp_tui.pictures.finding import Box
-from mlp_tui.pictures.judging import DIGITS, READER_CLASSES, Chances, Judge, on_a_page
+from mlp_tui.pictures.find_digits import Box
+from mlp_tui.pictures.network_input import fitted, whole_picture
 from mlp_tui.pictures.opening import Page, Source, pages_of
-from mlp_tui.pictures.preparing import fitted, whole_picture
 from mlp_tui.problem.inputs import Pixels
 
 if TYPE_CHECKING:

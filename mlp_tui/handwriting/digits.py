@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from mlp_tui.handwriting.reading import Symbol, is_doubtful
+from mlp_tui.pictures.digits.close_calls import by_likeness
+from mlp_tui.pictures.digits.judge import DIGITS, OTHER, Chances, Judge, on_a_page
 from mlp_tui.pictures.filters import Grey
-from mlp_tui.pictures.finding import find_digits
-from mlp_tui.pictures.judging import DIGITS, OTHER, Chances, Judge, on_a_page
-from mlp_tui.pictures.likeness import by_likeness
-from mlp_tui.pictures.punctuation import NO_DIGIT
+from mlp_tui.pictures.find_digits import find_digits
+from mlp_tui.pictures.lines.punctuation import NO_DIGIT
 
 WIDEST = 1.7  # Times its height. A wider digit is doubtful: it may be several.
 

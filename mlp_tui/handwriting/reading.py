@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from mlp_tui.pictures.centring import SIDE
 from mlp_tui.pictures.filters import Grey
-from mlp_tui.pictures.finding import Box
-from mlp_tui.pictures.fitting import SIDE
+from mlp_tui.pictures.find_digits import Box
 
 SURE = 0.8  # An answer is doubtful unless its score leads the next one by this much.
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from mlp_tui.handwriting.reading import Symbol, is_doubtful
+from mlp_tui.pictures.digits.judge import Chances, Judge
 from mlp_tui.pictures.filters import Grey
-from mlp_tui.pictures.judging import Chances, Judge
-from mlp_tui.pictures.layout import in_lines
-from mlp_tui.pictures.punctuation import Written, spaced
-from mlp_tui.pictures.symbols import as_one, as_several, find_strokes
+from mlp_tui.pictures.find_symbols import as_one, as_several, find_strokes
+from mlp_tui.pictures.lines.punctuation import Written, spaced
+from mlp_tui.pictures.lines.reading_order import in_lines
 
 
 def read_symbols(grey: Grey, judge: Judge, classes: tuple[str, ...], several: bool) -> list[Symbol]:

@@ -10,6 +10,7 @@ Grey = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Window = tuple[int, int]  # Height and width, both odd.
 
+FAINTEST = 12  # Of 255. Paper that is darkened by less is still paper.
 TOUCHING = np.ones((3, 3), bool)  # Pixels that meet at a corner belong together.
 
 

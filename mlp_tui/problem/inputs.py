@@ -94,7 +94,7 @@ class Pixels(Inputs):
 
     def prepare(self, pictures: Iterable[Any]) -> NDArray[np.uint8]:
         """A row for each picture of one symbol, made to look like the training images."""
-        from mlp_tui.pictures.preparing import prepared
+        from mlp_tui.pictures.network_input import prepared
 
         rows = [prepared(picture, self.shape, self.preparation) for picture in pictures]
         return np.array(rows, np.uint8).reshape(-1, self.width)

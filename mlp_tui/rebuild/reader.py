@@ -10,8 +10,8 @@ from mlp_engine.examples import Examples
 from mlp_engine.network import Network
 from mlp_engine.settings import Settings
 from mlp_engine.training import Trainer
-from mlp_tui.pictures.fitting import SIDE
-from mlp_tui.pictures.judging import OTHER, READER_CLASSES
+from mlp_tui.pictures.centring import SIDE
+from mlp_tui.pictures.digits.judge import OTHER, READER_CLASSES
 from mlp_tui.problem.inputs import Pixels
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.catalogue import load_dataset

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from scipy.interpolate import CubicSpline
 
+from mlp_tui.pictures.centring import SIDE, fit
+from mlp_tui.pictures.digits.judge import OTHER, SEVERAL
 from mlp_tui.pictures.filters import Grey, resized
-from mlp_tui.pictures.fitting import SIDE, fit
-from mlp_tui.pictures.judging import OTHER, SEVERAL
-from mlp_tui.pictures.marks import Mark
+from mlp_tui.pictures.marks.mark import Mark
 from mlp_tui.rebuild.glyphs import DIGITS, LETTERS, SIGNS
 
 Points = NDArray[np.float64]  # A row of x and y for each.

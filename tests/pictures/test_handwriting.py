@@ -14,8 +14,8 @@ import mlp_tui
 from mlp_tui.errors import MlpError
 from mlp_tui.handwriting import label_of, read_picture, read_pixels, shifted
 from mlp_tui.paths import ASSETS, READER
+from mlp_tui.pictures.digits.judge import on_a_page
 from mlp_tui.pictures.filters import dilated, eroded, stroke_width
-from mlp_tui.pictures.judging import on_a_page
 from mlp_tui.problem.inputs import Numbers
 from mlp_tui.readers.catalogue import mnist_test
 from mlp_tui.rebuild.samples import draw, write_samples

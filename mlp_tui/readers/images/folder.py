@@ -10,12 +10,12 @@ from mlp_engine import threads
 from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
+from mlp_tui.pictures.centring import SIDE
 from mlp_tui.pictures.drawings import drawings_in, subfolders
 from mlp_tui.pictures.filters import Grey
-from mlp_tui.pictures.fitting import SIDE
+from mlp_tui.pictures.network_input import Shape, chosen_for, prepared
 from mlp_tui.pictures.opening import open_pages
 from mlp_tui.pictures.preparation import Preparation
-from mlp_tui.pictures.preparing import Shape, chosen_for, prepared
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.readers.images.assembling import Images, assembled
 

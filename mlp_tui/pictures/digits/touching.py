@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlp_tui.pictures.judging import OTHER, Judge
-from mlp_tui.pictures.marks import Mark
+from mlp_tui.pictures.digits.judge import OTHER, Judge
+from mlp_tui.pictures.marks.mark import Mark
 
 LONGEST = 12  # Times its height. A wider mark is a line or a scribble.
 LONGEST_STROKE = 3.0  # Times its height.

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlp_tui.pictures.filters import Grey
-from mlp_tui.pictures.marks import Mark
+from mlp_tui.pictures.marks.mark import Mark
 
 Chances = NDArray[np.float32]
 

@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlp_tui.pictures.crops import reconsidered
-from mlp_tui.pictures.cutting import cut_apart
+from mlp_tui.pictures.digits.joining import group
+from mlp_tui.pictures.digits.judge import Judge
+from mlp_tui.pictures.digits.small_marks import sort_out
+from mlp_tui.pictures.digits.tight_crops import reconsidered
+from mlp_tui.pictures.digits.touching import cut_apart
+from mlp_tui.pictures.digits.way_up import quarter_turns
 from mlp_tui.pictures.filters import Grey
-from mlp_tui.pictures.forms import without_form
-from mlp_tui.pictures.grouping import group
-from mlp_tui.pictures.judging import Judge
-from mlp_tui.pictures.layout import in_lines
-from mlp_tui.pictures.levelling import level
-from mlp_tui.pictures.marks import SMALLEST_DIGIT, Mark
-from mlp_tui.pictures.punctuation import Written, punctuated
-from mlp_tui.pictures.ruling import without_ruling
-from mlp_tui.pictures.sheet import crop_to_sheet
-from mlp_tui.pictures.sorting import sort_out
-from mlp_tui.pictures.turning import quarter_turns
-from mlp_tui.pictures.writing import find_marks
+from mlp_tui.pictures.lines.punctuation import Written, punctuated
+from mlp_tui.pictures.lines.reading_order import in_lines
+from mlp_tui.pictures.marks.clutter import find_marks
+from mlp_tui.pictures.marks.mark import SMALLEST_DIGIT, Mark
+from mlp_tui.pictures.paper.background import level
+from mlp_tui.pictures.paper.forms import without_form
+from mlp_tui.pictures.paper.ruling import without_ruling
+from mlp_tui.pictures.paper.sheet import crop_to_sheet
 
 Box = tuple[int, int, int, int]  # Left, top, right, bottom. The last two lie just outside.
 

@@ -3,9 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
-from mlp_tui.pictures.filters import TOUCHING, Grey, darkest
-from mlp_tui.pictures.levelling import FAINTEST
-from mlp_tui.pictures.straight import Line, level_lines, rubbed_out
+from mlp_tui.pictures.filters import FAINTEST, TOUCHING, Grey, darkest
+from mlp_tui.pictures.paper.straight_lines import Line, level_lines, rubbed_out
 
 FAMILY = 4  # So many long parallel lines are ruling, even if they stop short of the picture's edges.
 SLENDER = 40  # Times its thickness. A line that is stubbier, and as dark as the writing, is a stroke.

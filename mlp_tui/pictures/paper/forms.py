@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from mlp_tui.pictures.filters import Grey, darkest
-from mlp_tui.pictures.levelling import FAINTEST
-from mlp_tui.pictures.marks import Mark
-from mlp_tui.pictures.patches import connected
-from mlp_tui.pictures.ruling import FAMILY, SLENDER
-from mlp_tui.pictures.straight import Line, level_lines, rubbed_out
+from mlp_tui.pictures.filters import FAINTEST, Grey, darkest
+from mlp_tui.pictures.marks.mark import Mark
+from mlp_tui.pictures.marks.patches import connected
+from mlp_tui.pictures.paper.ruling import FAMILY, SLENDER
+from mlp_tui.pictures.paper.straight_lines import Line, level_lines, rubbed_out
 
 BARE = 0.3  # The share of a side that must be free of writing.
 

@@ -4,9 +4,8 @@ import numpy as np
 from scipy import ndimage
 
 from mlp_tui.errors import MlpError
-from mlp_tui.pictures.filters import TOUCHING, Grey, dilated
-from mlp_tui.pictures.levelling import FAINTEST
-from mlp_tui.pictures.marks import Mark
+from mlp_tui.pictures.filters import FAINTEST, TOUCHING, Grey, dilated
+from mlp_tui.pictures.marks.mark import Mark
 
 MAX_MARKS = 3000
 

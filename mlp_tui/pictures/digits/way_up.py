@@ -4,8 +4,8 @@ from functools import reduce
 
 import numpy as np
 
-from mlp_tui.pictures.judging import Judge
-from mlp_tui.pictures.marks import Mark
+from mlp_tui.pictures.digits.judge import Judge
+from mlp_tui.pictures.marks.mark import Mark
 
 SAMPLE = 20  # Marks.
 LEGIBLE, CLEAR = 0.5, 0.8  # Mean surenesses: one that is worth turning to, and one that needs no turning.

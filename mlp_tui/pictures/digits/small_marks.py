@@ -1,8 +1,8 @@
 """Telling the marks that make up lines of writing from those too small or too flat to."""
 
-from mlp_tui.pictures.grouping import usual_height
-from mlp_tui.pictures.judging import Judge
-from mlp_tui.pictures.marks import SMALLEST_DIGIT, Mark
+from mlp_tui.pictures.digits.joining import usual_height
+from mlp_tui.pictures.digits.judge import Judge
+from mlp_tui.pictures.marks.mark import SMALLEST_DIGIT, Mark
 
 SURE = 0.7  # What a mark must score to count as a digit in spite of its size or place.
 

@@ -2,11 +2,10 @@
 
 from functools import reduce
 
-from mlp_tui.pictures.filters import Grey, darkest
-from mlp_tui.pictures.judging import Judge
-from mlp_tui.pictures.levelling import FAINTEST
-from mlp_tui.pictures.marks import Mark
-from mlp_tui.pictures.patches import patches
+from mlp_tui.pictures.digits.judge import Judge
+from mlp_tui.pictures.filters import FAINTEST, Grey, darkest
+from mlp_tui.pictures.marks.mark import Mark
+from mlp_tui.pictures.marks.patches import patches
 
 
 def reconsidered(marks: list[Mark], ink: Grey, judge: Judge) -> list[Mark]:

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
+from mlp_tui.pictures.digits.judge import OTHER, Chances
 from mlp_tui.pictures.filters import Grey
-from mlp_tui.pictures.judging import OTHER, Chances
 
 SETTLED = 0.99  # A digit with such a chance is left alone, and serves as an example.
 USUAL = 0.8  # The likeness that is assumed for a digit of which the page has no example.

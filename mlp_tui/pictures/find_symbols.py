@@ -5,13 +5,13 @@ from functools import reduce
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from mlp_tui.pictures.filters import Grey, darkest
-from mlp_tui.pictures.levelling import FAINTEST, level
-from mlp_tui.pictures.marks import Mark, boxes_of
-from mlp_tui.pictures.patches import patches
-from mlp_tui.pictures.ruling import without_ruling
-from mlp_tui.pictures.sheet import crop_to_sheet
-from mlp_tui.pictures.writing import belongs_with
+from mlp_tui.pictures.filters import FAINTEST, Grey, darkest
+from mlp_tui.pictures.marks.clutter import belongs_with
+from mlp_tui.pictures.marks.mark import Mark, boxes_of
+from mlp_tui.pictures.marks.patches import patches
+from mlp_tui.pictures.paper.background import level
+from mlp_tui.pictures.paper.ruling import without_ruling
+from mlp_tui.pictures.paper.sheet import crop_to_sheet
 
 
 def find_strokes(grey: Grey) -> list[Mark]:

@@ -16,7 +16,7 @@ from mlp_tui.pictures.filters import (
     resized,
     shrunk,
 )
-from mlp_tui.pictures.survey import SURVEY_SIDE
+from mlp_tui.pictures.paper.ink_colour import SURVEY_SIDE
 
 SMALLEST_PHOTO = 100  # Pixels. Anything smaller is already cropped to its digit.
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from mlp_tui.pictures.judging import SEVERAL, Judge
-from mlp_tui.pictures.marks import Mark, boxes_of
+from mlp_tui.pictures.digits.judge import SEVERAL, Judge
+from mlp_tui.pictures.marks.mark import Mark, boxes_of
 
 
 def group(marks: list[Mark], judge: Judge) -> list[Mark]:

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from mlp_tui.errors import MlpError
+from mlp_tui.pictures.centring import fit
 from mlp_tui.pictures.filters import Grey, resized, shrunk, steps
-from mlp_tui.pictures.fitting import fit
+from mlp_tui.pictures.find_symbols import as_one, as_several, find_strokes
 from mlp_tui.pictures.opening import Source, pages_of
 from mlp_tui.pictures.preparation import Preparation
-from mlp_tui.pictures.symbols import as_one, as_several, find_strokes
 
 Shape = tuple[int, int]
 

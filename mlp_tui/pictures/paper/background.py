@@ -3,10 +3,8 @@
 import numpy as np
 from PIL import Image, ImageFilter
 
-from mlp_tui.pictures.filters import Grey, Mask, closed, darkest, resized, steps
-from mlp_tui.pictures.survey import survey
-
-FAINTEST = 12  # Of 255. Paper that is darkened by less is still paper.
+from mlp_tui.pictures.filters import FAINTEST, Grey, Mask, closed, darkest, resized, steps
+from mlp_tui.pictures.paper.ink_colour import survey
 
 
 def level(grey: Grey, sheet: Mask | None = None) -> Grey:

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from mlp_tui.pictures.filters import Grey, darkest
-from mlp_tui.pictures.levelling import FAINTEST
-from mlp_tui.pictures.marks import SMALLEST_DIGIT, Boxes, Mark, boxes_of
-from mlp_tui.pictures.patches import patches
+from mlp_tui.pictures.filters import FAINTEST, Grey, darkest
+from mlp_tui.pictures.marks.mark import SMALLEST_DIGIT, Boxes, Mark, boxes_of
+from mlp_tui.pictures.marks.patches import patches
 
 
 def find_marks(ink: Grey) -> list[Mark]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from mlp_tui.pictures.marks import Mark
+from mlp_tui.pictures.marks.mark import Mark
 
 POINT, MINUS, NO_DIGIT, UNDERLINE = ".", "-", "?", "_"
 ODD = 30.0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlp_tui.pictures.marks import Mark
+from mlp_tui.pictures.marks.mark import Mark
 
 STEEPEST = 0.5  # The slope of a line of writing, about 27 degrees.
 
