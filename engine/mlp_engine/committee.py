@@ -43,9 +43,8 @@ class Committee:
         parts = [
             self._answer(source._replace(order=source.order[at : at + chunk])) for at in range(0, rows, chunk)
         ]
-        return np.concatenate([guesses for guesses, _ in parts]), np.concatenate(
-            [outputs for _, outputs in parts]
-        )
+        guesses, outputs = zip(*parts, strict=True)
+        return np.concatenate(guesses), np.concatenate(outputs)
 
     def score(
         self, answers: Floats, source: Source, cross_entropy: bool, classes: bool

@@ -114,9 +114,8 @@ class Ensemble(Training):
         self._test, self._classes = test.source(first.shape, dtype), train.classes is not None
 
         self._test_every = 1
-        if (
-            len(test) * first.parameter_count > CHEAP_TEST
-        ):  # Scoring then takes an eighth of the time at most.
+        if len(test) * first.parameter_count > CHEAP_TEST:
+            # Scoring then takes an eighth of the time at most.
             self._test_every = math.ceil(2.5 * len(test) / len(train))
         self._round = max(1, min(ROUND_EPOCHS, ROUND_CELLS // max(1, count * len(test) * first.sizes[-1])))
         # A member's last batch may take it one epoch past the others.
@@ -125,8 +124,18 @@ class Ensemble(Training):
         own = member_settings(settings, count)
 
         def start(index: int) -> Trainer:
-            rest = optimizers[index], held_back[index], self._test_every, self._answers[index]
-            return Trainer(networks[index], own[index], train, test, image_shape, digits, *rest)
+            return Trainer(
+                networks[index],
+                own[index],
+                train,
+                test,
+                image_shape,
+                digits,
+                optimizer=optimizers[index],
+                held_back=held_back[index],
+                test_every=self._test_every,
+                test_outputs=self._answers[index],
+            )
 
         self.members = threads.map_jobs(start, range(count))
         self.optimizers = tuple(member.optimizer for member in self.members)
@@ -135,9 +144,8 @@ class Ensemble(Training):
         self._final: Epoch | None = None
         self._limit = settings.epochs * self.epoch_size
         if settings.stop_after is not None:  # The members cannot count for themselves: their epochs differ.
-            self._limit = min(
-                self._limit, settings.stop_after - settings.stop_after % self.epoch_size % settings.batch_size
-            )
+            past_last_batch = settings.stop_after % self.epoch_size % settings.batch_size
+            self._limit = min(self._limit, settings.stop_after - past_last_batch)
         self.epoch = self.position = 0
         self._take_stock()
 
@@ -210,7 +218,8 @@ class Ensemble(Training):
         statuses = {member.status for member in self.members}
         self.status = next(status for status in STATUS_RANKS if status in statuses)
         if self.status == "diverged":
-            self._stand_with(min((m for m in self.members if m.status == "diverged"), key=lambda m: m.epoch))
+            diverged = [member for member in self.members if member.status == "diverged"]
+            self._stand_with(min(diverged, key=lambda member: member.epoch))
         elif self.status != "learning":
             self._stand_with(max(self.members, key=lambda member: member.epoch))
         elif self.seen >= self._limit:

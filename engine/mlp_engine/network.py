@@ -11,7 +11,18 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from mlp_engine.errors import MlpError
 from mlp_engine.examples import unlabelled
-from mlp_engine.layout import LANES, LAYOUT, Floats, Indices, Shape, Source, aligned_zeros, padded, stride_for
+from mlp_engine.layout import (
+    LANES,
+    LAYOUT,
+    Floats,
+    Indices,
+    Layout,
+    Shape,
+    Source,
+    aligned_zeros,
+    padded,
+    stride_for,
+)
 from mlp_engine.random import Random
 from mlp_engine.runner import SCORING_BATCH, Runner
 from mlp_engine.settings import ACTIVATIONS, HEADS, MAX_LAYER_SIZE, MAX_LAYERS, MAX_PARAMETERS, Settings
@@ -146,12 +157,25 @@ def _lay_out(inputs: int, layers: tuple[Layer, ...]) -> Shape:
             raise MlpError(f"Layer {index + 1} needs a finite steepness.")
         rows, stride = padded(sizes[index] + 1), stride_for(layer.size)
         following = column + rows + LANES  # A list of non-zero entries overruns by up to a vector.
-        shape = sizes[index], layer.size, rows, padded(layer.size), stride
         sparse = sizes[index] > LANES and (index == 0 or layers[index - 1].activation in ("relu", "step"))
         records.append(
-            (*shape, length, column, following, sparse, layer.steepness, HEADS.index(layer.activation))
+            Layout(
+                inputs=sizes[index],
+                size=layer.size,
+                rows=rows,
+                width=padded(layer.size),
+                stride=stride,
+                weights_at=length,
+                inputs_at=column,
+                outputs_at=following,
+                sparse=sparse,
+                steepness=layer.steepness,
+                activation=HEADS.index(layer.activation),
+            )
         )
-        length, real, column = length + rows * stride, real + (sizes[index] + 1) * layer.size, following
+        length += rows * stride
+        real += (sizes[index] + 1) * layer.size
+        column = following
     if real > MAX_PARAMETERS:
         raise MlpError(f"That network has {real:,} weights; the limit is {MAX_PARAMETERS:,}.")
     return Shape(np.array(records, LAYOUT), sizes, length, real, stride_for(column + sizes[-1] + LANES))

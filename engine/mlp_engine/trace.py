@@ -194,10 +194,8 @@ def response(layer: Layer, sums: Floats) -> tuple[Floats, Floats]:
     lone = Network(1, [layer], sums.dtype)
     lone.matrix(0)[-1] = sums
     runner = _send_back(lone, [0.0], 1.0)
-    (activations,), (slopes,) = (
-        _first_rows(runner, runner.work.outputs),
-        _first_rows(runner, runner.work.deltas),
-    )
+    (activations,) = _first_rows(runner, runner.work.outputs)
+    (slopes,) = _first_rows(runner, runner.work.deltas)
     return activations, np.ones(layer.size) if layer.activation == "softmax" else slopes
 
 

@@ -112,9 +112,8 @@ class Trainer(Training):
         try:
             while self._pursue(self._books, self._learner.kit, self._scorer.kit, *sources, int(seen)):
                 if run["stage"] == LEARN:
-                    self._learn(
-                        Span(int(run["start"]), int(run["stop"]), self._books.steps, int(run["number"]))
-                    )
+                    span = Span(int(run["start"]), int(run["stop"]), self._books.steps, int(run["number"]))
+                    self._learn(span)
                 else:
                     self.seconds -= self._score(int(run["stage"]))
         finally:  # After Ctrl-C, too, a frame tells how far the run got.
@@ -195,9 +194,8 @@ class Trainer(Training):
         Only where that is of use, since the way back to Python may be a long wait for the GIL.
         """
         long, cores = max(1, 2 * runner.THREAD_SWEEP // self.network.parameter_count), threads.available()
-        scoring = (
-            NEVER if self._is_member and cores == 1 else long
-        )  # To share it, or to keep it off the clock.
+        # Python shares a long scoring among the cores, and keeps it off a single network's clock.
+        scoring = NEVER if self._is_member and cores == 1 else long
         if self.settings.augment:
             return 1, scoring
         return long if min(cores, self._learner.most_sharers) > 1 else NEVER, scoring

@@ -43,9 +43,8 @@ def launch(start: Start, display: Display) -> Farewell:
     gc.enable()
 
     def end(status: int) -> None:
-        with suppress(
-            RuntimeError
-        ):  # The loop has closed: the app is already saving, and must not be cut short.
+        # Once the loop has closed, the app is already saving and must not be cut short.
+        with suppress(RuntimeError):
             loop.call_soon_threadsafe(app.exit, None, status)
 
     if hasattr(select, "poll"):
