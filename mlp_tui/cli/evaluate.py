@@ -19,7 +19,7 @@ def evaluate(model: str, data: str | None, every_row: bool, as_json: bool, **giv
 
     MODEL is a network file or the name of a run. Without DATA, it is tested as its run was.
     """
-    from mlp_tui.runs import meeting
+    from mlp_tui.runs import retesting
     from mlp_tui.runs.history import find_model
     from mlp_tui.runs.model import load
 
@@ -27,9 +27,9 @@ def evaluate(model: str, data: str | None, every_row: bool, as_json: bool, **giv
     if data is None and (options.given or every_row):
         raise click.UsageError("Those options say how to read DATA, so give that too.")
     result = (
-        meeting.held_out(load(file), file)
+        retesting.held_out(load(file), file)
         if data is None
-        else meeting.evaluate(load(file), options, every_row)
+        else retesting.evaluate(load(file), options, every_row)
     )
     warn(result.warnings)
     if as_json:

@@ -13,9 +13,9 @@ from mlp_tui.errors import MlpError
 from mlp_tui.problem.splits import UNSPLIT
 from mlp_tui.runs.evaluation import Evaluation
 from mlp_tui.runs.history import name_of
-from mlp_tui.runs.meeting import held_out
 from mlp_tui.runs.model import Model, load
 from mlp_tui.runs.record import HEADLINE_SCORES
+from mlp_tui.runs.retesting import held_out
 
 if TYPE_CHECKING:
     from mlp_engine.frames import Frame

@@ -24,13 +24,13 @@ from mlp_tui.network_file import EXACT_DIGITS, is_network_file, network_bytes, r
 from mlp_tui.problem.inputs import Inputs, inputs_from_notes
 from mlp_tui.problem.targets import Classes, Target, target_from_notes
 from mlp_tui.runs.evaluation import evaluate_rows
-from mlp_tui.runs.inspectable import Inspectable
 from mlp_tui.runs.record import Record
+from mlp_tui.runs.sklearn_support import SklearnSupport
 from mlp_tui.text import printable, shape_of, shortened
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model(Inspectable):
+class Model(SklearnSupport):
     networks: tuple[Network, ...]  # Of one shape. Their outputs are averaged.
     inputs: Inputs
     target: Target

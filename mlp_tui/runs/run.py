@@ -20,7 +20,6 @@ from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Columns, Pixels, image_hashes
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.catalogue import DIGITS, load_dataset
-from mlp_tui.runs.adoption import adopted
 from mlp_tui.runs.curves import history_entries
 from mlp_tui.runs.evaluation import Evaluation
 from mlp_tui.runs.fingerprints import FilePrint, RowsPrint, row_hashes
@@ -28,6 +27,7 @@ from mlp_tui.runs.history import find_model
 from mlp_tui.runs.model import Model, load
 from mlp_tui.runs.own_data import files_of, going_on
 from mlp_tui.runs.record import HEADLINE_SCORES, Record, command_of
+from mlp_tui.runs.reencoding import reencoded_for
 from mlp_tui.runs.validation import held_back
 from mlp_tui.text import shape_of
 
@@ -46,7 +46,7 @@ class Run:
         self.options = options
         self._files = _fingerprints(options)
         if start:
-            self._whole = adopted(start, dataset)
+            self._whole = reencoded_for(start, dataset)
         else:
             self._whole = with_its_ramps(dataset, options).with_extra_inputs(options.inputs)
         self.dataset = self._whole.limited(options.limit).with_class_weight(options.class_weight)
@@ -144,7 +144,7 @@ class Run:
     def _images(self) -> bytes:
         """A published dataset keeps its test images apart by itself. A user's pictures get moved about."""
         dataset, earlier = self._whole, self.start.record.images if self.start else b""
-        if dataset.kind != "images" or (dataset.split.kind == "given" and dataset.train.files is None):
+        if dataset.kind != "images" or dataset.recipe != "pictures":
             return earlier
         hashes = np.union1d(image_hashes(dataset.train.inputs), np.frombuffer(earlier, "<u4"))
         return hashes.astype("<u4").tobytes()

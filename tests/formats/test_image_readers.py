@@ -23,7 +23,7 @@ from mlp_tui.pictures.drawings import drawings_in, save_drawing
 from mlp_tui.readers.catalogue import load_dataset, mnist_test
 from mlp_tui.readers.images import folder as folder_reader
 from mlp_tui.rebuild.samples import draw
-from mlp_tui.runs import meeting
+from mlp_tui.runs import retesting
 
 SYMBOLS = {
     "cross": [[(1, 1), (9, 9)], [(9, 1), (1, 9)]],
@@ -69,7 +69,7 @@ def digits():
 def test_a_handful_of_pictures_teaches_any_symbols_to_every_interface(own, tmp_path):
     _, model = own
     others = write_folder(tmp_path, range(10, 14))
-    assert meeting.evaluate(model, Options(others)).scores["test_accuracy"] == 1
+    assert retesting.evaluate(model, Options(others)).scores["test_accuracy"] == 1
     files = [tmp_path / name / "10.png" for name in SYMBOLS]
     for pictures in (files, [sketch(name, 20) for name in SYMBOLS], np.array([Image.open(f) for f in files])):
         assert model.predict(pictures).tolist() == list(SYMBOLS)
@@ -85,11 +85,11 @@ def test_several_symbols_in_a_photo_are_read_in_order(own):
 
 def test_pictures_that_were_learned_are_never_scored_wherever_they_are_moved(own, tmp_path):
     folder, model = own
-    assert len(meeting.held_out(model).part) == 5
+    assert len(retesting.held_out(model).part) == 5
     grown = write_folder(shutil.copytree(folder, tmp_path / "copy"), [7])
-    result = meeting.evaluate(model, Options(grown))
+    result = retesting.evaluate(model, Options(grown))
     assert len(result.part) == 10 and "never saw" in result.warnings[-1]
-    assert len(meeting.evaluate(model, Options(grown), every_row=True).part) == 25
+    assert len(retesting.evaluate(model, Options(grown), every_row=True).part) == 25
 
 
 def test_copies_stay_on_one_side_of_the_split(tmp_path):
@@ -295,7 +295,9 @@ def test_a_pixel_tables_network_reads_pictures(digits, tmp_path):
     (tmp_path / "train.csv").write_bytes(pixel_table(*digits, "pixel{0}"))
     model = mlp_tui.train(tmp_path / "train.csv", target="label", epochs=30)
     assert read_picture(~np.hstack([draw(3), draw(0)]), model).text == "30"
-    assert len(meeting.evaluate(model, Options(tmp_path / "train.csv")).part) == model.report["test_examples"]
+    assert (
+        len(retesting.evaluate(model, Options(tmp_path / "train.csv")).part) == model.report["test_examples"]
+    )
 
 
 @pytest.mark.parametrize(

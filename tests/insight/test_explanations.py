@@ -11,8 +11,8 @@ from mlp_tui.insight.neighbours import Neighbours
 from mlp_tui.problem.inputs import Pixels
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.catalogue import load_dataset
-from mlp_tui.runs.meeting import learned_from
 from mlp_tui.runs.model import Model
+from mlp_tui.runs.retesting import learned_from
 
 PENGUINS = paths.ASSETS / "penguins.csv"
 

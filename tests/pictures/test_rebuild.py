@@ -4,7 +4,7 @@ import mlp_tui
 from mlp_tui.handwriting import read_picture
 from mlp_tui.rebuild import reader as rebuilding
 from mlp_tui.rebuild.samples import draw
-from mlp_tui.runs.meeting import held_out
+from mlp_tui.runs.retesting import held_out
 
 
 def test_a_small_rebuild_gives_a_reader_like_the_shipped_one(reader, tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ import pytest
 
 import mlp_tui
 from mlp_tui import MlpError, paths
-from mlp_tui.runs.meeting import held_out
+from mlp_tui.runs.retesting import held_out
 
 QUICK = ("--epochs", 3, "--output", "m.mlp", "--json")
 

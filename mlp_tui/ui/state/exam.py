@@ -76,7 +76,7 @@ class Exam(State):
 
     def learned_by(self, model: Model) -> Callable[[], Dataset]:
         """Fetches a model's training data, off the UI thread."""
-        from mlp_tui.runs.meeting import learned_from
+        from mlp_tui.runs.retesting import learned_from
 
         if self._learned and self.model and model.network is self.model.network:
             return self._learned
@@ -86,8 +86,8 @@ class Exam(State):
         """None is the shipped reader."""
 
         def work() -> Candidate:
-            from mlp_tui.runs.meeting import held_out, learned_from
             from mlp_tui.runs.model import load
+            from mlp_tui.runs.retesting import held_out, learned_from
 
             model, label = (load(path), path.name) if path else (shipped_reader(), SHIPPED)
             learned = partial(learned_from, model, path)
@@ -168,7 +168,7 @@ class Exam(State):
 
 
 def _tested_on(model: Model, label: str, path: Path) -> Candidate:
-    from mlp_tui.runs.meeting import evaluate
+    from mlp_tui.runs.retesting import evaluate
 
     try:
         return Candidate(model, label, Browser(evaluate(model, Options(path))))

@@ -17,7 +17,7 @@ from mlp_tui.runs.evaluation import learned_rows
 from mlp_tui.runs.model import Model
 
 
-def adopted(model: Model, dataset: Dataset) -> Dataset:
+def reencoded_for(model: Model, dataset: Dataset) -> Dataset:
     """The dataset in the model's inputs and labels, and with no row to test on that the model has learned."""
     model, warnings = with_classes_of(dataset, model), list(dataset.warnings)
     if isinstance(model.inputs, Columns):

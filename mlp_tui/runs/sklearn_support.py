@@ -10,7 +10,7 @@ from mlp_tui.errors import MlpError
 from mlp_tui.problem.targets import Target
 
 
-class Inspectable(ABC):
+class SklearnSupport(ABC):
     target: Target
 
     @abstractmethod

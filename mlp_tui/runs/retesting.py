@@ -13,10 +13,10 @@ from mlp_tui.options import Group, Options
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Columns, Pixels
 from mlp_tui.readers.catalogue import load_dataset, reader_for
-from mlp_tui.runs.adoption import adopted, examples_for, same_rows, whole_table_for, with_classes_of
 from mlp_tui.runs.evaluation import Evaluation, evaluate_unseen, learned_rows
 from mlp_tui.runs.model import Model
 from mlp_tui.runs.own_data import NOT_FOUND, files_of, is_own_file, own_data, read_as_before
+from mlp_tui.runs.reencoding import examples_for, reencoded_for, same_rows, whole_table_for, with_classes_of
 
 
 def held_out(model: Model, beside: Path | None = None) -> Evaluation[Model]:
@@ -37,8 +37,10 @@ def learned_from(model: Model, beside: Path | None = None) -> Dataset:
     """The data of the model's own run, in its inputs and labels. `beside` is as for `held_out`."""
     options = model.record.options
     if options is None and model.inputs == Pixels((28, 28)):
-        return adopted(model, load_dataset("mnist"))
-    return adopted(model, load_dataset(own_data(model, beside))).limited(options.limit if options else None)
+        return reencoded_for(model, load_dataset("mnist"))
+    return reencoded_for(model, load_dataset(own_data(model, beside))).limited(
+        options.limit if options else None
+    )
 
 
 def _held_out_of_version_1(model: Model, asked: Options, beside: Path | None) -> Evaluation[Model]:
