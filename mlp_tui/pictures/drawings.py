@@ -29,11 +29,11 @@ def drawings_in(folder: Path) -> dict[str, list[Path]]:
     classes: dict[str, list[Path]] = {}
     room = MAX_FILES
     for subfolder in subfolders(folder):
-        files = sorted(islice(_files_within(subfolder, DEEPEST), room + 1))
+        files = list(islice(_files_within(subfolder, DEEPEST), room + 1))
         room -= len(files)
         if room < 0:
             raise MlpError(f"{folder} holds more than {MAX_FILES:,} files, the limit. Give a part of it.")
-        classes.setdefault(_class_of(subfolder), []).extend(files)
+        classes.setdefault(_class_of(subfolder), []).extend(map(Path, sorted(files, key=_path_order)))
     return classes
 
 
@@ -90,10 +90,15 @@ def _escaped(character: str) -> str:
     return "".join(f"%{byte:02X}" for byte in character.encode())
 
 
-def _files_within(folder: Path, depth: int) -> Iterator[Path]:
+def _path_order(file: str) -> list[str]:
+    """As `Path`s sort, in a fraction of their time."""
+    return file.split(os.sep)  # noqa: PTH206
+
+
+def _files_within(folder: Path, depth: int) -> Iterator[str]:
     for entry in _entries(folder):
         if not entry.is_dir():
-            yield Path(entry)
+            yield entry.path
         elif depth and not entry.is_symlink():
             yield from _files_within(Path(entry), depth - 1)
 

@@ -1,5 +1,6 @@
 """Small operations on grey pictures. The morphology here is many times faster than scipy's on bytes."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -32,22 +33,41 @@ def opened(picture: NDArray[Any], window: Window) -> NDArray[Any]:
     return dilated(eroded(picture, window), window)
 
 
+def extended(picture: NDArray[Any], rows: int, columns: int) -> NDArray[Any]:
+    """With its edges repeated so many times on each side. `np.pad` takes far longer over a small one."""
+    height, width = picture.shape
+    larger = np.empty((height + 2 * rows, width + 2 * columns), picture.dtype)
+    middle = larger[rows : rows + height]
+    middle[:, columns : columns + width] = picture
+    middle[:, :columns], middle[:, columns + width :] = picture[:, :1], picture[:, -1:]
+    larger[:rows], larger[rows + height :] = middle[0], middle[-1]
+    return larger
+
+
 def _running(pick: np.ufunc, picture: NDArray[Any], window: Window) -> NDArray[Any]:
-    for size in window:
-        rows = np.arange(-(size // 2), len(picture) + size // 2)
-        picture = picture.take(rows, axis=0, mode="clip")
-        covered = 1
-        while covered < size:  # Each pass doubles the rows that a row stands for.
-            step = min(covered, size - covered)
-            picture = pick(picture[:-step], picture[step:])
-            covered += step
-        picture = picture.T
-    return np.ascontiguousarray(picture)
+    """The maximum or minimum of the window around each pixel."""
+    height, width = window
+    picture = extended(picture, height // 2, width // 2)
+    for step in _doublings(height):
+        picture = pick(picture[:-step], picture[step:])
+    for step in _doublings(width):
+        picture = pick(picture[:, :-step], picture[:, step:])
+    return picture
+
+
+def _doublings(size: int) -> Iterator[int]:
+    """Steps that each double the pixels that one pixel stands for, until they are `size`."""
+    covered = 1
+    while covered < size:
+        yield min(covered, size - covered)
+        covered *= 2
 
 
 def resized(picture: NDArray[Any], height: float, width: float) -> NDArray[Any]:
     """Bytes or float32, averaged when shrinking and interpolated when growing."""
     size = max(1, round(width)), max(1, round(height))
+    if size == picture.shape[::-1]:
+        return picture
     method = Image.Resampling.BOX if size[0] < picture.shape[1] else Image.Resampling.BILINEAR
     return np.asarray(Image.fromarray(picture).resize(size, method))
 
@@ -72,7 +92,7 @@ def stroke_width(shape: NDArray[Any]) -> float:
 
 
 def histogram(picture: Grey) -> NDArray[np.int64]:
-    return np.array(Image.fromarray(picture).histogram())
+    return np.fromiter(Image.fromarray(picture).histogram(), np.int64, 256)
 
 
 def darkest(ink: Grey) -> int:

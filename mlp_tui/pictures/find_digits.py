@@ -15,7 +15,7 @@ from mlp_tui.pictures.lines.punctuation import Written, punctuated
 from mlp_tui.pictures.lines.reading_order import in_lines
 from mlp_tui.pictures.marks.clutter import find_marks
 from mlp_tui.pictures.marks.mark import SMALLEST_DIGIT, Mark
-from mlp_tui.pictures.paper.background import level
+from mlp_tui.pictures.paper.background import without_paper
 from mlp_tui.pictures.paper.forms import without_form
 from mlp_tui.pictures.paper.ruling import without_ruling
 from mlp_tui.pictures.paper.sheet import crop_to_sheet
@@ -46,7 +46,7 @@ def find_digits(grey: Grey, judge: Judge) -> Writing:
     if grey.shape[0] < SMALLEST_DIGIT or grey.shape[1] < 2:
         return Writing([], (0, 0, 0, 0))
     sheet = crop_to_sheet(grey)
-    ink = without_ruling(without_form(level(sheet.grey, sheet.paper)), sheet.span)
+    ink = without_ruling(without_form(without_paper(sheet.grey, sheet.paper)), sheet.span)
     marks = find_marks(ink)
     turns, either_way_up = quarter_turns(marks, judge)
     if turns:

@@ -3,13 +3,12 @@
 from functools import reduce
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from mlp_tui.pictures.filters import FAINTEST, Grey, darkest
 from mlp_tui.pictures.marks.clutter import belongs_with
 from mlp_tui.pictures.marks.mark import Mark, boxes_of
 from mlp_tui.pictures.marks.patches import patches
-from mlp_tui.pictures.paper.background import level
+from mlp_tui.pictures.paper.background import without_paper
 from mlp_tui.pictures.paper.ruling import without_ruling
 from mlp_tui.pictures.paper.sheet import crop_to_sheet
 
@@ -19,7 +18,7 @@ def find_strokes(grey: Grey) -> list[Mark]:
     if min(grey.shape) < 2:
         return []
     sheet = crop_to_sheet(grey)
-    ink = level(sheet.grey, sheet.paper)
+    ink = without_paper(sheet.grey, sheet.paper)
     marks = _dark_patches(without_ruling(ink, sheet.span))
     if not marks:
         return []
@@ -45,6 +44,8 @@ def as_several(strokes: list[Mark]) -> list[Mark]:
     shapes = [mark for mark in strokes if mark.size > 0.3 * largest and not (mark.is_blot or mark.is_dash)]
     if sum(not mark.is_stroke for mark in shapes) < 2:
         return [as_one(strokes)]
+    from scipy.sparse.csgraph import connected_components  # Slow to import, and digits never need it.
+
     reach = 0.1 * np.median([mark.size for mark in shapes])
     count, groups = connected_components(_gaps(shapes, shapes).max(axis=0) < reach)
     symbols = [

@@ -43,7 +43,7 @@ class Page:
 def open_pages(path: Path) -> Iterator[Page]:
     """Told by content, not by name. A file that is cut short is an error, so it can be tried again."""
     with explained("read", path):
-        if path.exists() and not path.is_file():
+        if not path.is_file() and path.exists():
             raise MlpError(f"Cannot read {path}: it is a folder, a pipe or a device, not a picture.")
         with path.open("rb") as file:
             with _decoding(path):
@@ -81,6 +81,8 @@ def _decoding(path: Path) -> Iterator[None]:
         raise MlpError(f"{path} has more than {MAX_PIXELS:,} pixels, the limit. Crop or shrink it.") from None
     except UnidentifiedImageError:
         raise MlpError(f"{path} is not a picture that can be read. Save it as PNG, JPEG or PGM.") from None
+    except MemoryError:
+        raise MlpError(f"There is not enough memory for {path}. Crop or shrink it.") from None
     except Exception as error:  # Pillow's decoders share no error type.
         raise MlpError(f"{path} is a damaged or incomplete picture. Save or copy it again.") from error
 
@@ -137,7 +139,7 @@ def _to_grey(image: Image.Image) -> Grey:
     elif image.has_transparency_data:
         image = _flattened(image.convert("RGBA"))
     if image.mode not in ("L", "RGB"):
-        image = image.convert("RGB")
+        image = image.convert("L" if image.mode == "1" else "RGB")
     if image.mode == "RGB":
         image = _clearest_channel(image)
     return np.asarray(image.resize(_working_size(image), Image.Resampling.BOX))
@@ -150,9 +152,10 @@ def _working_size(image: Image.Image) -> tuple[int, int]:
 
 def _to_bytes(image: Image.Image) -> Image.Image:
     """Pillow would clip deep pictures at 255. They seldom use their whole range, so the lightest is white."""
-    values = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
+    values = np.nan_to_num(np.array(image, np.float32), copy=False, posinf=0, neginf=0)
     values -= min(values.min(), 0)
-    return Image.fromarray(np.rint(values * (255 / (values.max() or 1))).astype(np.uint8))
+    values *= 255 / (values.max() or 1)
+    return Image.fromarray(np.rint(values, out=values).astype(np.uint8))
 
 
 def _flattened(image: Image.Image) -> Image.Image:

@@ -1,6 +1,7 @@
 """From what the user typed to a dataset."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from mlp_tui import paths
 from mlp_tui.errors import MlpError, explained
+from mlp_tui.files import first_bytes
 from mlp_tui.network_file import is_network_file
 from mlp_tui.options import OPTIONS, Group, Options
 from mlp_tui.problem.dataset import Dataset, Kind
@@ -21,6 +23,9 @@ from mlp_tui.readers.truth_table import is_truth_table, read_truth_table
 
 MNIST = paths.ASSETS / "mnist"
 DIGITS = tuple("0123456789")
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|P[56]\n|.{8}WEBPVP|.{4}ftyphei", re.DOTALL
+)
 _NOUNS = {"points": "shapes", "curve": "curves", "table": "tables", "images": "images", "gate": "gates"}
 
 
@@ -69,11 +74,32 @@ def reader_for(source: str) -> Reader | None:
             close = get_close_matches(source.lower(), names(), 1)
             hint = f"Did you mean {close[0]}?" if close else f"The names are {', '.join(names())}."
             raise MlpError(f"There is no file or dataset called {source!r}. {hint}")
-    if not path.is_dir() and is_idx_file(path):
+    if path.is_dir() and path.suffix.lower() == ".parquet":
+        raise MlpError(
+            f"{source} is a folder of Parquet parts. Save them as one file, such as with "
+            "pandas.read_parquet(FOLDER).to_parquet(FILE)."
+        )
+    if not path.is_dir():
+        _check_is_data(path, source)
+    return next(reader for reader in READERS if reader.accepts(path))
+
+
+def _check_is_data(path: Path, source: str) -> None:
+    """Some files are only part of a dataset, or none. Read as tables, they would fail for a wrong reason."""
+    start = first_bytes(path)
+    if start.startswith(b"\x93NUMPY"):
+        raise MlpError(f"{source} is one array. Save images and labels together: np.savez(file, x=x, y=y).")
+    if _PICTURE.match(start):
+        raise MlpError(
+            f"{source} is one picture. To read it, use `mlp-tui recognize`. "
+            "To learn from pictures, give a folder with a subfolder for each class."
+        )
+    if start.startswith(b"PK") and path.suffix.lower() == ".zip" and not is_archive(path):
+        raise MlpError(f"{source} is a ZIP archive. Unpack it, and give the table or the folder from it.")
+    if is_idx_file(path):
         raise MlpError(f"{source} is one IDX file. Give the folder that holds the images and their labels.")
     if is_network_file(path):
         raise MlpError(f"{source} is a network, not data. To score it, use `mlp-tui evaluate MODEL DATA`.")
-    return next(reader for reader in READERS if reader.accepts(path))
 
 
 def table_file(source: str) -> Path | None:

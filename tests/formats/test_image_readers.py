@@ -101,6 +101,100 @@ def test_copies_stay_on_one_side_of_the_split(tmp_path):
     assert not {row.tobytes() for row in data.train.inputs} & {row.tobytes() for row in data.test.inputs}
 
 
+def scribble(seed):
+    image = Image.new("L", (90, 90), 255)
+    ImageDraw.Draw(image).line(np.random.default_rng(seed).uniform(12, 78, 14).tolist(), 0, 3)
+    return image
+
+
+NEAR_COPIES = {
+    "saved again": lambda image, file: image.save(file.with_suffix(".jpg"), quality=60),
+    "resized": lambda image, file: image.resize((70, 70)).save(file),
+    "turned": lambda image, file: image.rotate(2, Image.Resampling.BILINEAR, fillcolor=255).save(file),
+}
+
+
+def write_scribbles(folder, seeds, save=lambda image, file: image.save(file), ending=""):
+    for seed in seeds:
+        (folder / "ab"[seed % 2]).mkdir(parents=True, exist_ok=True)
+        save(scribble(seed), folder / "ab"[seed % 2] / f"{seed}.{ending}png")
+
+
+def seeds_of(part):
+    return sorted(int(file.name.partition(".")[0]) for file in part.files)
+
+
+@pytest.mark.parametrize("way", NEAR_COPIES)
+def test_near_copies_stay_on_one_side_too(way, tmp_path):
+    write_scribbles(tmp_path, range(16))
+    write_scribbles(tmp_path, range(16), NEAR_COPIES[way], "copy.")
+    data = load_dataset(str(tmp_path))
+    assert len(data.test) == 8 and not set(seeds_of(data.train)) & set(seeds_of(data.test))
+
+
+def test_a_near_copy_in_the_test_folder_is_scored_by_neither_train_nor_evaluate(tmp_path):
+    write_scribbles(tmp_path / "train", range(8))
+    write_scribbles(tmp_path / "test", range(6, 12), NEAR_COPIES["saved again"])
+    with pytest.warns(UserWarning) as notes:
+        model = mlp_tui.train(tmp_path, epochs=1)
+    assert model.report["test_examples"] == 4 and "near copies" in str(notes[0].message)
+    assert seeds_of(retesting.evaluate(model, Options(tmp_path)).part) == [8, 9, 10, 11]
+
+
+def test_noisy_copies_in_an_archive_stay_on_one_side(digits, tmp_path):
+    noise = np.random.default_rng(0).normal(0, 6, (3, *digits[0].shape))
+    images = (digits[0] + noise).clip(0, 255).astype(np.uint8).reshape(-1, 28, 28)
+    np.savez(tmp_path / "set.npz", x=images, y=np.tile(digits[1], 3))
+    data, origin = load_dataset(str(tmp_path / "set.npz")), {}
+    for number, image in enumerate(images):
+        origin[image.tobytes()] = number % 400
+    train, test = ({origin[row.tobytes()] for row in part.inputs} for part in (data.train, data.test))
+    assert not train & test and len(set(data.test.groups)) < 0.35 * len(data.test)
+
+
+def test_the_frames_of_a_film_are_still_split_and_the_score_is_qualified(tmp_path):
+    frames = [scribble(seed).rotate(turn / 2, 2, fillcolor=255) for seed in (0, 1) for turn in range(40)]
+    np.savez(tmp_path / "film.npz", x=np.array(frames), y=np.arange(80) // 40)
+    data = load_dataset(str(tmp_path / "film.npz"))
+    assert len(data.test) == 20 and "frames of a film" in data.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("train", "test"),
+    [("Training Set", "test_set"), ("unpacked/train", "unpacked/val"), ("seg_train/seg_train", "seg_test/x")],
+)
+def test_train_and_test_folders_are_found_however_they_are_named_and_wrapped(train, test, tmp_path):
+    write_scribbles(tmp_path / train, range(4))
+    write_scribbles(tmp_path / test, range(4, 6))
+    (tmp_path / test / "a").rename(tmp_path / test / "A")
+    for test_only in (False, True):
+        data = load_dataset(str(tmp_path), test_only)
+        assert data.classes == ("a", "b") and seeds_of(data.test) == [4, 5] and not data.warnings
+
+
+def test_classes_on_one_side_only_and_unused_folders_are_named(tmp_path):
+    for part, seeds in {"train": range(4), "test": [4], "valid": [6]}.items():
+        write_scribbles(tmp_path / part, seeds)
+    assert load_dataset(Options(tmp_path / "train", test=tmp_path / "test")).classes == ("a", "b")
+    shutil.copytree(tmp_path / "valid" / "a", tmp_path / "test" / "c")
+    unused, untested, untaught = load_dataset(str(tmp_path)).warnings
+    assert "'valid'" in unused and "nothing of: 'b'" in untested and "mistakes: 'c'" in untaught
+    shutil.rmtree(tmp_path / "test" / "a")
+    with pytest.raises(MlpError, match="Name the classes alike"):
+        load_dataset(str(tmp_path))
+
+
+def test_what_is_only_part_of_a_dataset_or_still_packed_is_refused_for_what_it_is(tmp_path):
+    write_scribbles(tmp_path / "set", [0])
+    np.save(tmp_path / "x.npy", np.ones(3))
+    shutil.make_archive(tmp_path / "set", "zip", tmp_path / "set")
+    (tmp_path / "x.parquet").mkdir()
+    refusals = {"set/a/0.png": "one picture", "x.npy": "one array", "set.zip": "Unpack", "x.parquet": "parts"}
+    for name, words in refusals.items():
+        with pytest.raises(MlpError, match=words):
+            load_dataset(str(tmp_path / name))
+
+
 def test_files_that_cannot_be_used_are_named_and_those_of_the_system_are_not(tmp_path):
     write_folder(tmp_path, range(3))
     for name in ("notes.txt", ".DS_Store", "Thumbs.db"):
@@ -200,6 +294,9 @@ ARCHIVES = {
     "keras": lambda x, y: {"x_train": x[:300], "y_train": y[:300], "x_test": x[300:], "y_test": y[300:]},
     "medmnist": lambda x, y: {"train_images": np.stack([x] * 3, -1), "train_labels": y[:, None]},
     "flat fractions": lambda x, y: {"X": x.reshape(400, -1) / 255, "y": np.eye(10)[y]},
+    "counted last": lambda x, y: {"X": np.stack([x] * 3).transpose(2, 3, 0, 1), "y": y[:, None]},
+    "on transparency": lambda x, y: {"x": np.stack([0 * x] * 3 + [x], -1), "y": y},
+    "unlabelled test": lambda x, y: {"x_train": x, "y_train": y, "x_test": x[:5]},
     "unnamed": lambda x, y: {"arr_0": x[:, None].astype(np.int64), "arr_1": y.astype("S1")},
 }
 
@@ -243,15 +340,22 @@ def test_an_archive_of_something_else_says_so(arrays, words, tmp_path):
         load_dataset(str(tmp_path / "set.npz"))
 
 
-def test_an_archive_is_refused_by_its_headers_and_a_damaged_one_is_named(tmp_path):
-    header = io.BytesIO()
-    np.lib.format.write_array_header_1_0(
-        header, {"descr": "|u1", "fortran_order": False, "shape": (10**6, 99, 99)}
-    )
+@pytest.mark.parametrize(
+    ("shape", "labels", "words"),
+    [
+        ((10**6, 99, 99), "|u1", "2,048 MB, the limit"),
+        ((1000, 1000, 1000), "|u1", "256 pixels a side"),
+        ((10**6 + 1, 8, 8), "|u1", "limit is 1,000,000"),
+        ((10**6, 8, 8), "<U240", "labels .* 256 MB"),
+    ],
+)
+def test_an_archive_is_refused_by_its_headers_and_a_damaged_one_is_named(shape, labels, words, tmp_path):
     with zipfile.ZipFile(tmp_path / "vast.npz", "w") as archive:
-        for name in ("x.npy", "y.npy"):
-            archive.writestr(name, header.getvalue())
-    with pytest.raises(MlpError, match="1,024 MB, the limit"):
+        for name, kind, size in (("x.npy", "|u1", shape), ("y.npy", labels, shape[:1])):
+            with archive.open(name, "w") as file:
+                header = {"descr": kind, "fortran_order": False, "shape": size}
+                np.lib.format.write_array_header_1_0(file, header)
+    with pytest.raises(MlpError, match=words):
         load_dataset(str(tmp_path / "vast.npz"))
     (tmp_path / "cut.npz").write_bytes((tmp_path / "vast.npz").read_bytes()[:200])
     with pytest.raises(MlpError, match="damaged"):
@@ -278,6 +382,16 @@ def test_a_pixel_table_may_have_a_title_an_index_and_its_columns_in_any_order(di
         f"My digits\n\n{rows[sorted(rows)].to_csv(lineterminator=chr(10))},,,\n"
     )
     assert examples(load_dataset(str(tmp_path / "saved.csv"))) == expected(digits)
+
+
+@pytest.mark.parametrize("levels", [1, 255])
+def test_pixels_from_0_to_1_are_scaled_alike_in_every_piece_of_a_table(levels, digits, tmp_path, monkeypatch):
+    monkeypatch.setattr("mlp_tui.readers.images.pixel_table.CELLS_AT_ONCE", 5000)
+    fractions = np.rint(digits[0][:30] / 255 * levels) / levels
+    fractions[:10] = fractions[:10].round()
+    (tmp_path / "train.csv").write_bytes(pixel_table(fractions, digits[1][:30], "pixel{0}"))
+    images = np.rint(255 * fractions).astype(np.uint8)
+    assert examples(load_dataset(str(tmp_path / "train.csv"))) == expected((images, digits[1][:30]))
 
 
 def test_rows_of_pixels_without_labels_are_answered(digits, tmp_path):

@@ -58,7 +58,7 @@ class Mark:
     @cached_property
     def shade(self) -> float:
         """The darkness along the middle of its strokes."""
-        values = np.sort(self.ink[self.ink > 0])
+        values = np.sort(self.ink[self.ink > 0], kind="stable")  # For bytes, much the fastest kind.
         return float(values[int(0.8 * len(values))])
 
     @cached_property

@@ -4,12 +4,12 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from mlp_tui.pictures.filters import FAINTEST, Grey, Mask, closed, darkest, resized, steps
-from mlp_tui.pictures.paper.ink_colour import survey
+from mlp_tui.pictures.paper.ink_colour import ink_and_pen
 
 
-def level(grey: Grey, sheet: Mask | None = None) -> Grey:
+def without_paper(grey: Grey, sheet: Mask | None = None) -> Grey:
     """How much darker than its paper each pixel is (or lighter, for light ink). Bare paper is 0."""
-    light_ink, width = survey(grey)
+    light_ink, width = ink_and_pen(grey)
     grey = _denoised(~grey if light_ink else grey)
     window = (3 * width // 2 + 5) | 1
     paper = _paper(grey, window)

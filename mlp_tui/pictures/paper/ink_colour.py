@@ -4,14 +4,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from mlp_tui.pictures.filters import Grey, closed, darkest, histogram, resized, shrunk, steps
+from mlp_tui.pictures.filters import Grey, closed, darkest, extended, histogram, resized, shrunk, steps
 
 SURVEY_SIDE = 400
 WINDOWS = (3, 5, 9, 15, 25, 41, 67, 109, 161)
 DARK_ODDS = 1.2  # Dark ink is the commoner.
 
 
-def survey(grey: Grey) -> tuple[bool, int]:
+def ink_and_pen(grey: Grey) -> tuple[bool, int]:
     """Whether the ink is lighter than the paper, and a width that its strokes stay below.
 
     Strokes are the narrow things with sharp edges. A closing removes dark things narrower than its window,
@@ -58,7 +58,6 @@ def _light_odds(grey: Grey) -> float:
 def _narrow_parts(grey: Grey, size: int) -> Grey:
     """Whatever runs off the picture, such as a table, is taken to go on for ever."""
     margin = size // 2
-    rows, columns = (np.arange(-margin, side + margin) for side in grey.shape)
-    extended = grey.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")
-    narrow: Grey = closed(extended, (size, size))[margin:-margin, margin:-margin] - grey
+    paper = closed(extended(grey, margin, margin), (size, size))
+    narrow: Grey = paper[margin:-margin, margin:-margin] - grey
     return narrow

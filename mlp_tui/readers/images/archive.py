@@ -1,11 +1,10 @@
 """Images and their labels in a numpy `.npz` archive, as Keras and MedMNIST publish them."""
 
 import math
-import re
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,14 +13,16 @@ from mlp_tui.errors import MlpError, explained
 from mlp_tui.files import first_bytes
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.targets import Classes
-from mlp_tui.readers.images.assembling import Images, as_bytes, assembled
+from mlp_tui.readers.images.assembling import Images, as_bytes, assembled, words_in
 from mlp_tui.text import shortened
 
-MAX_BYTES = 2**30  # Unpacked.
+MAX_BYTES = 2**31  # Unpacked.
+MAX_LABEL_BYTES = 2**28
 MAX_IMAGES = 1_000_000
 LARGEST_SIDE = 256
 MAX_ARRAYS = 100
 
+_CHANNELS = (1, 3, 4)
 _ROLES = {
     "images": {"x", "image", "images", "img", "imgs", "data", "pixels", "inputs", "features", "0"},
     "labels": {"y", "label", "labels", "target", "targets", "1"},
@@ -29,8 +30,15 @@ _ROLES = {
 _PARTS = {
     "train": {"train", "training"},
     "test": {"test", "testing"},
-    "spare": {"val", "valid", "validation"},
+    "validation": {"val", "valid", "validation"},
 }
+
+
+class Pair(NamedTuple):
+    """The names of two arrays in the archive."""
+
+    images: str
+    labels: str
 
 
 def is_archive(path: Path) -> bool:
@@ -41,16 +49,10 @@ def is_archive(path: Path) -> bool:
 def read_archive(path: Path, test_only: bool) -> Dataset:
     try:
         with explained("read", path), zipfile.ZipFile(path) as archive:
-            members = _members(archive, path)
-            parts = [part for part in ("train", "test", "spare") if (part, "images") in members]
-            parts = parts[1:2] if test_only and len(parts) > 1 else parts[:2]
-            _check_size(archive, [members[part, role] for part in parts for role in _ROLES], path)
-            images, *test = (
-                _images(
-                    _array(archive, members[part, "images"]), _array(archive, members[part, "labels"]), path
-                )
-                for part in parts
-            )
+            pairs = _pairs(archive, path)
+            pairs = pairs[-1:] if test_only else pairs
+            _check_headers(archive, pairs, path)
+            images, *test = (_images(archive, pair, path) for pair in pairs)
     except MlpError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
@@ -58,49 +60,69 @@ def read_archive(path: Path, test_only: bool) -> Dataset:
     return assembled(path.stem, images, test[0] if test else None, test_only)
 
 
-def _members(archive: zipfile.ZipFile, path: Path) -> dict[tuple[str, str], str]:
-    """Each array's name in the archive, by its part and its role. `x_train` and `trainImages` both do."""
+def _pairs(archive: zipfile.ZipFile, path: Path) -> list[Pair]:
+    """The training arrays, and then any to test on. Test images without labels are of no use."""
     names = [name for name in archive.namelist()[:MAX_ARRAYS] if name.endswith(".npy")]
-    members = {}
+    found = {}
     for name in names:
-        words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name[:-4])} - {
-            "arr"
-        }
+        words = words_in(name.removesuffix(".npy")) - {"arr"}
         part = next((part for part, spellings in _PARTS.items() if words & spellings), "train")
         for role, spellings in _ROLES.items():
             if (rest := words - _PARTS[part]) and rest <= spellings:
-                members[part, role] = name
-    if not members or any((part, role) not in members for part, _ in members for role in _ROLES):
-        held = shortened(", ".join(name[:-4] for name in names), 80) or "no arrays"
+                found[part, role] = name
+    whole = [part for part in _PARTS if (part, "images") in found and (part, "labels") in found]
+    if not whole or ("train" not in whole and any(part == "train" for part, _ in found)):
+        held = shortened(", ".join(name.removesuffix(".npy") for name in names), 80) or "no arrays"
         raise MlpError(
             f"{path} holds {held}. Name the images and labels x and y, or x_train, y_train, x_test and so on."
         )
-    return members
+    return [Pair(found[part, "images"], found[part, "labels"]) for part in whole[:2]]
 
 
-def _check_size(archive: zipfile.ZipFile, names: list[str], path: Path) -> None:
-    """From the arrays' headers, before any is unpacked."""
+def _check_headers(archive: zipfile.ZipFile, pairs: list[Pair], path: Path) -> None:
+    """Whatever is past a limit is refused before anything is unpacked."""
     total = 0
-    for name in names:
-        with archive.open(name) as file:
-            first_version = np.lib.format.read_magic(file) == (1, 0)
-            read = (
-                np.lib.format.read_array_header_1_0 if first_version else np.lib.format.read_array_header_2_0
-            )
-            shape, _, dtype = read(file)
-        if dtype.hasobject:
+    for pair in pairs:
+        (shape, size), (label_shape, label_size) = (_header(archive, name, path) for name in pair)
+        total += size + label_size
+        if total > MAX_BYTES:
             raise MlpError(
-                f"{name[:-4]} in {path} holds Python objects, which are not safe to load. Save arrays."
+                f"{path} unpacks to more than {MAX_BYTES // 2**20:,} MB, the limit. "
+                "Save fewer images, or save them as uint8."
             )
-        if not shape or not 0 < shape[0] <= MAX_IMAGES or not math.prod(shape):
+        count = label_shape[0]
+        if count not in (shape[0], shape[-1]) or (count != shape[0] and len(shape) < 3):
+            raise MlpError(f"{path} has {shape[0]:,} images but {count:,} labels.")
+        if count > MAX_IMAGES:
+            raise MlpError(f"{path} has {count:,} images; the limit is {MAX_IMAGES:,}.")
+        if label_size > MAX_LABEL_BYTES:
             raise MlpError(
-                f"{name[:-4]} in {path} has the shape {shape}; the limit is 1 to {MAX_IMAGES:,} images."
+                f"The labels in {path} take more than {MAX_LABEL_BYTES // 2**20} MB, the limit. "
+                "Save them as whole numbers."
             )
-        total += math.prod(shape) * dtype.itemsize
-    if total > MAX_BYTES:
+        one_image = shape[1:] if count == shape[0] else shape[:-1]
+        if max(one_image, default=0) > (LARGEST_SIDE if len(one_image) > 1 else LARGEST_SIDE**2):
+            raise MlpError(
+                f"The images in {path} are over {LARGEST_SIDE} pixels a side, the limit. Shrink them."
+            )
+
+
+def _header(archive: zipfile.ZipFile, name: str, path: Path) -> tuple[tuple[int, ...], int]:
+    """An array's shape, and its size in bytes."""
+    with archive.open(name) as file:
+        if np.lib.format.read_magic(file) == (1, 0):
+            shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        else:
+            shape, _, dtype = np.lib.format.read_array_header_2_0(file)
+    array = f"{name.removesuffix('.npy')} in {path}"
+    if dtype.hasobject:
         raise MlpError(
-            f"{path} unpacks to more than {MAX_BYTES // 2**20:,} MB, the limit. Save fewer images."
+            f"{array} holds Python objects, which are not safe to load. "
+            "Save names with .astype(str), and images that are all of one size."
         )
+    if not shape or min(shape) < 1:
+        raise MlpError(f"{array} has the shape {shape}, and so holds no examples.")
+    return shape, math.prod(shape) * dtype.itemsize
 
 
 def _array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
@@ -108,10 +130,11 @@ def _array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
         return np.lib.format.read_array(file, allow_pickle=False)
 
 
-def _images(values: NDArray[Any], labels: NDArray[Any], path: Path) -> Images:
-    if len(values) != len(labels):
-        raise MlpError(f"{path} has {len(values):,} images but {len(labels):,} labels.")
-    return Images(_grey(as_bytes(values, path.name), path), _names(labels, path))
+def _images(archive: zipfile.ZipFile, pair: Pair, path: Path) -> Images:
+    labels, values = _names(_array(archive, pair.labels), path), _array(archive, pair.images)
+    if len(values) != len(labels):  # MATLAB, and so SVHN, count the images along the last axis.
+        values = np.moveaxis(values, -1, 0)
+    return Images(_grey(as_bytes(values, path.name), path), labels)
 
 
 def _grey(pixels: NDArray[np.uint8], path: Path) -> NDArray[np.uint8]:
@@ -119,14 +142,21 @@ def _grey(pixels: NDArray[np.uint8], path: Path) -> NDArray[np.uint8]:
     shape = pixels.shape
     if pixels.ndim == 2 and (side := math.isqrt(shape[1])) ** 2 == shape[1] and side >= 8:
         pixels = pixels.reshape(-1, side, side)
-    elif pixels.ndim == 4 and (shape[3] in (1, 3) or shape[1] in (1, 3)):
-        axis = 3 if shape[3] in (1, 3) else 1
-        pixels = (pixels.sum(axis, np.uint16) // shape[axis]).astype(np.uint8)
+    elif pixels.ndim == 4 and (shape[3] in _CHANNELS or shape[1] in _CHANNELS):
+        pixels = _mixed(np.moveaxis(pixels, 3 if shape[3] in _CHANNELS else 1, 0))
     if pixels.ndim != 3:
         raise MlpError(f"{path} holds an array of shape {shape}, which is not images. Save a table as CSV.")
-    if max(pixels.shape[1:]) > LARGEST_SIDE:
-        raise MlpError(f"The images in {path} are over {LARGEST_SIDE} pixels a side, the limit. Shrink them.")
     return np.ascontiguousarray(pixels)
+
+
+def _mixed(channels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The mean of the colours. Of images that are partly transparent, what is opaque is the ink."""
+    if len(channels) == 1:
+        return np.asarray(channels[0])
+    if len(channels) == 4 and channels[3].mean() < 128:
+        return np.asarray(channels[3])
+    red, green, blue = channels[:3]
+    return np.asarray((red.astype(np.uint16) + green + blue) // 3, np.uint8)
 
 
 def _names(labels: NDArray[Any], path: Path) -> NDArray[np.str_]:

@@ -9,16 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlp_tui.cells.wording import listed
 from mlp_tui.errors import MlpError
 from mlp_tui.pictures.drawings import MAX_CLASSES
 from mlp_tui.pictures.preparation import Preparation
 from mlp_tui.problem.dataset import Dataset, Part
-from mlp_tui.problem.inputs import Pixels, image_hashes
-from mlp_tui.problem.splits import GIVEN, SPLIT_SEED, TEST_SHARE, Split
+from mlp_tui.problem.inputs import Pixels
+from mlp_tui.problem.splits import GIVEN
 from mlp_tui.problem.targets import Classes
-from mlp_tui.text import counted
-
-SPLIT = Split("random", "a quarter of each class's pictures, at random")
+from mlp_tui.readers.images import splitting
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +35,10 @@ def assembled(
     how: Preparation | None = None,
     warnings: Sequence[str] = (),
 ) -> Dataset:
-    """Without test images, some are held out. With `test_only` they all count as test images instead."""
+    """Without test images, some are held out. With `test_only` they all count as test images instead.
+
+    `how` is the way they were prepared, or None if they are as they were published.
+    """
     sets = [images, test_images] if test_images else [images]
     if len({each.pixels.shape[1:] for each in sets}) > 1:
         raise MlpError(f"The training images and the test images of {name} differ in size.")
@@ -45,24 +47,25 @@ def assembled(
         raise MlpError(
             f"{name} has {len(names):,} different labels; the limit for classes is {MAX_CLASSES:,}."
         )
-    train, split, notes = _part(images, names), GIVEN, list(warnings)
+    _, height, width = images.pixels.shape
+    shape, train, split, notes = (height, width), _part(images, names), GIVEN, list(warnings)
     if not test_only and len(np.unique(train.labels)) < 2:
         raise MlpError(
             f"{name} has only the class {str(images.labels[0])!r}. It takes two to tell them apart."
         )
     if test_images:
-        test = _part(test_images, names)
-        test = test if test_only else _without_copies(test, train, name, notes)
+        test = splitting.without_copies(train, _part(test_images, names), name, notes)
+        if how:  # A published set keeps its test images, so that scores can be compared.
+            train, test = splitting.with_near_copies_moved(train, test, shape, name, notes)
     elif test_only:
         train, test = train.take(slice(0)), train
     else:
-        tested, split = _held_out(train, name), SPLIT
-        train, test = train.take(~tested), train.take(tested)
-    _, height, width = images.pixels.shape
-    inputs = Pixels((height, width), how or Preparation.like(images.pixels))
-    return Dataset(
-        name, "images", inputs, Classes(tuple(names)), train, test, "pictures", split, (), tuple(notes)
-    )
+        (train, test), split = splitting.held_out(train, shape, name, notes), splitting.AT_RANDOM
+    if not test_only:
+        notes += _one_sided_classes(train, test, names, name)
+    inputs = Pixels(shape, how or Preparation.like(images.pixels))
+    target, test = Classes(tuple(names)), splitting.with_groups(test, shape)
+    return Dataset(name, "images", inputs, target, train, test, "pictures", split, warnings=tuple(notes))
 
 
 def as_bytes(values: NDArray[Any], name: str) -> NDArray[np.uint8]:
@@ -71,7 +74,10 @@ def as_bytes(values: NDArray[Any], name: str) -> NDArray[np.uint8]:
         return values
     low, high = (float(values.min()), float(values.max())) if values.dtype.kind in "biuf" else (math.nan,) * 2
     if not 0 <= low <= high <= 255:
-        raise MlpError(f"The pixels of {name} must be numbers from 0 to 255, or from 0 to 1, with no gaps.")
+        found = f" They run from {low:.3g} to {high:.5g}." if low <= high else ""
+        raise MlpError(
+            f"The pixels of {name} must be numbers from 0 to 255, or from 0 to 1, with no gaps.{found}"
+        )
     pixels, scale = np.empty(values.shape, np.uint8), np.float32(255 if high <= 1 else 1)
     for start in range(0, len(values), 1000):
         pixels[start : start + 1000] = np.rint(values[start : start + 1000] * scale)
@@ -83,31 +89,31 @@ def natural_order(name: str) -> list[Any]:
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)] + [name]
 
 
+def words_in(name: str) -> set[str]:
+    """Of `x_train`, `trainImages` or `Training Set`, in small letters."""
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)}
+
+
 def _part(images: Images, names: list[str]) -> Part:
     present, places = np.unique(images.labels, return_inverse=True)
     numbers = np.array([names.index(label) for label in present], np.int32)
     return Part(images.pixels.reshape(len(places), -1), numbers[places], files=images.files)
 
 
-def _held_out(part: Part, name: str) -> NDArray[np.bool_]:
-    """Copies of a picture stay on one side, and every class keeps a picture to learn from."""
-    _, firsts, copies = np.unique(image_hashes(part.inputs), return_index=True, return_inverse=True)
-    tested, random = np.zeros(len(firsts), bool), np.random.default_rng(SPLIT_SEED)
-    for label in np.unique(part.labels):
-        pictures = random.permutation(np.flatnonzero(part.labels[firsts] == label))
-        if len(pictures) > 1:
-            tested[pictures[: max(1, round(TEST_SHARE * len(pictures)))]] = True
-    if not tested.any():
-        raise MlpError(f"{name} needs two different pictures of a class: one to learn, and one to test on.")
-    return tested[copies]
-
-
-def _without_copies(test: Part, train: Part, name: str, notes: list[str]) -> Part:
-    copied = np.isin(image_hashes(test.inputs), image_hashes(train.inputs))
-    if copied.all():
-        raise MlpError(f"The test images of {name} are all training images too. Give others to test on.")
-    if copied.any():
-        notes.append(
-            f"Left out of the test, as copies of training images: {counted(int(copied.sum()), 'image')}."
+def _one_sided_classes(train: Part, test: Part, names: list[str], name: str) -> list[str]:
+    """Notes on the classes that are only learned, or only tested."""
+    untested, untaught = (
+        listed([names[label] for label in np.setdiff1d(ours.labels, theirs.labels)])
+        for ours, theirs in ((train, test), (test, train))
+    )
+    if not np.isin(test.labels, train.labels).any():
+        raise MlpError(
+            f"The test images of {name} are of {untaught}, but its training images of {untested}. "
+            "Name the classes alike."
         )
-    return test.take(~copied)
+    notes = []
+    if untested:
+        notes.append(f"No image to test on, so the score says nothing of: {untested}.")
+    if untaught:
+        notes.append(f"No image to learn from, so its test images count as mistakes: {untaught}.")
+    return notes

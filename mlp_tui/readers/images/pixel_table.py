@@ -5,9 +5,10 @@ from __future__ import annotations
 import io
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_BYTES = 2**30
+CELLS_AT_ONCE = 4_000_000
 HEAD_BYTES, HEAD_LINES = 2**20, 10  # Where the header is looked for.
 SMALLEST_SIDE, SMALLEST_UNNAMED_SIDE = 8, 16  # Without names, fewer columns may be any table's.
 
@@ -58,21 +60,34 @@ def read_pixel_table(path: Path, options: Options, test_only: bool) -> Dataset:
 def read_rows(path: Path) -> tuple[NDArray[np.uint8], NDArray[np.str_] | None]:
     """The images, and their labels if there are any."""
     layout = _layout(path)
-    rows, side = _parsed(path, layout), math.isqrt(len(layout.pixels))
-    values = rows[layout.pixels].to_numpy()
-    gaps = np.isnan(values)
-    filled = ~gaps.all(axis=1)  # Spreadsheets leave rows of bare separators.
-    if not filled.any():
+    pieces: list[NDArray[Any]] = []
+    labels: list[str] = []
+    for rows in _parsed(path, layout):
+        values = rows[layout.pixels].to_numpy()
+        gaps = np.isnan(values)
+        filled = ~gaps.all(axis=1)  # Spreadsheets leave rows of bare separators.
+        if (incomplete := gaps.any(axis=1)[filled]).any():
+            number = sum(map(len, pieces)) + incomplete.argmax() + 1
+            raise MlpError(f"Image {number:,} of {path} lacks a pixel. Mend or remove its row.")
+        pieces.append(_compact(values[filled]))
+        if layout.label is not None:
+            labels += rows[layout.label][filled].fillna("").str.strip().str.removesuffix(".0").tolist()
+    if not sum(map(len, pieces)):
         raise MlpError(f"{path} has a header, but no images below it.")
-    if (incomplete := gaps.any(axis=1)[filled]).any():
-        raise MlpError(f"Image {incomplete.argmax() + 1:,} of {path} lacks a pixel. Mend or remove its row.")
-    images = as_bytes(values if filled.all() else values[filled], path.name).reshape(-1, side, side)
+    side = math.isqrt(len(layout.pixels))
+    images = np.vstack(pieces)
+    if images.dtype == np.uint8 and images.max() == 1:  # Black and white.
+        images *= 255
+    images = as_bytes(images, path.name).reshape(-1, side, side)
     if emnist.is_emnist(path):
-        images = emnist.upright(images)
-    if layout.label is None:
-        return images, None
-    labels = rows[layout.label][filled].fillna("").str.strip().str.removesuffix(".0").tolist()
-    return images, np.array(emnist.names_of(labels, path) if emnist.is_emnist(path) else labels)
+        images, labels = emnist.upright(images), emnist.names_of(labels, path)
+    return images, None if layout.label is None else np.array(labels)
+
+
+def _compact(values: NDArray[np.float32]) -> NDArray[Any]:
+    """As bytes, if they lose nothing by it."""
+    small = values.clip(0, 255).astype(np.uint8)
+    return small if np.array_equal(small, values) else values
 
 
 def _labelled(path: Path) -> Images:
@@ -84,12 +99,13 @@ def _labelled(path: Path) -> Images:
     return Images(images, labels)
 
 
-def _parsed(path: Path, layout: Layout) -> pd.DataFrame:
+def _parsed(path: Path, layout: Layout) -> Iterator[pd.DataFrame]:
+    """Some rows at a time, since a parsed pixel takes many times the memory of a byte."""
     import pandas as pd
 
     content, columns = read_bytes(path, MAX_BYTES), list(range(len(layout.names)))
     try:
-        return pd.read_csv(
+        yield from pd.read_csv(
             io.BytesIO(content),
             sep=layout.separator,
             names=columns,
@@ -97,6 +113,8 @@ def _parsed(path: Path, layout: Layout) -> pd.DataFrame:
             dtype=dict.fromkeys(columns, "str") | dict.fromkeys(layout.pixels, "float32"),
             keep_default_na=False,
             na_values=[""],
+            chunksize=1 + CELLS_AT_ONCE // len(columns),
+            low_memory=False,
         )
     except ValueError as error:
         reason = shortened(str(error).strip().removeprefix("Error tokenizing data. C error: "), 80)
