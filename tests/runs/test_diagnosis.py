@@ -21,6 +21,10 @@ FOLLOWING = {
     "Try tanh, with auto weights": {"activation": "tanh", "init": "auto"},
     "Start from auto weights": {"init": "auto"},
     "Try a lower rate, or tanh": {"rate": 0.003},
+    "Try a lower rate": {"rate": 0.02},
+    "Try less momentum, or a lower rate": {"momentum": 0.5},
+    "Try a higher rate, or more epochs": {"rate": None, "epochs": None},
+    "Try less dropout": {"dropout": 0},
     "Try less of it": {"l2": 1e-4},
     "Add a hidden layer": {"hidden": 12},
     "Try L2, or more examples": {"points": 300},
@@ -88,7 +92,18 @@ def test_a_fault_is_named_and_a_healthy_twin_is_left_alone(name, data, sick, hea
         ("dead SiLUs", "sine", {"hidden": (16,) * 4, "activation": "silu", "rate": 1, "epochs": 60}),
         ("dead ReLUs", "sine", {"hidden": (16,) * 4, "activation": "relu", "rate": 1, "epochs": 60}),
         ("stuck", "circle", {"l2": 0.3}),
+        ("stuck", "spiral", {"l2": 0.01}),
         ("stuck", "sine", {"hidden": 0}),
+        ("stuck", "spiral", {"rate": 0.5}),
+        ("stuck", "spiral", {"momentum": 0.99}),
+        ("stuck", "spiral", {"rate": 1e-5}),
+        ("stuck", "mnist", {"rate": 1e-4, "limit": 1000}),
+        ("stuck", "xor", {"epochs": 100}),
+        ("stuck", "circle", {"activation": "step"}),
+        ("stuck", "spiral", {"dropout": 0.7}),
+        ("no better than the baseline", "sine", {"rate": 3}),
+        ("no better than the baseline", "xor", {"hidden": (64, 32), "epochs": 1}),
+        ("short of the goal", "xor", {"rate": 0.1}),
         (
             "overfitting",
             "sine",
@@ -135,6 +150,10 @@ def test_overfitting_is_dated_from_the_lowest_loss():
     found, frame = judged("mnist", OVERFITTING | {"validation": 0.2})
     lowest = min(frame.history, key=lambda epoch: epoch.validation.loss)
     assert found.finding.endswith(f"since epoch {lowest.number}")
+
+
+def test_a_handful_of_held_out_examples_does_not_show_overfitting():
+    assert diagnosis("mnist", OVERFITTING | {"validation": 0.02, "limit": 1000}) is None
 
 
 def test_noise_is_not_taken_for_being_stuck():

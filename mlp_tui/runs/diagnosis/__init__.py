@@ -5,7 +5,7 @@ from mlp_tui.problem.dataset import Dataset
 from mlp_tui.runs.diagnosis.finding import Diagnosis
 from mlp_tui.runs.diagnosis.gradients import diverged, exploding, vanishing
 from mlp_tui.runs.diagnosis.held_out import at_baseline, overfitting, rare_class_missed
-from mlp_tui.runs.diagnosis.stalls import dead_neurons, not_separable, stuck
+from mlp_tui.runs.diagnosis.stalls import badly_paced, dead_neurons, not_separable, short_of_the_goal, stuck
 
 __all__ = ["Diagnosis", "diagnose"]
 
@@ -19,6 +19,8 @@ _CHECKS = (
     overfitting,
     rare_class_missed,
     at_baseline,
+    badly_paced,
+    short_of_the_goal,
 )
 
 

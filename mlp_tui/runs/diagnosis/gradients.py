@@ -13,12 +13,14 @@ from mlp_engine.probes import SAMPLE_ROWS, gradient_sizes
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.runs.diagnosis.finding import Diagnosis
 from mlp_tui.runs.diagnosis.progress import failing, learned_nothing
+from mlp_tui.runs.diagnosis.weights import first_weights
 
 # Sizes are root mean squares. In a healthy network, each layer starts between about 0.001 and 1.
 FADED = 1000  # The last layer's gradient is this many times the first's.
 FADED_SIGMOIDS = 100  # Sigmoids barely tell their inputs apart at first, so they recover from less.
 TINY, HUGE = 1e-5, 20.0
 FIRST_CHANCE = 0.02  # Of its epochs, which a run is given before it is judged.
+FEWEST_SEEN = 200  # Examples. A healthy network learns nothing from fewer, either.
 
 
 def diverged(frame: Frame, dataset: Dataset) -> Diagnosis:
@@ -44,7 +46,7 @@ def vanishing(frame: Frame, dataset: Dataset) -> Diagnosis | None:
     settings = frame.settings
     if settings.init in ("zeros", "ones") or not _deep_and_unwell(frame, dataset):
         return None
-    at_first = _sizes(_first_weights(frame), frame, dataset)
+    at_first = _sizes(first_weights(frame), frame, dataset)
     fading = FADED_SIGMOIDS if settings.activation == "sigmoid" else FADED
     if not (_faded(at_first, fading) and _faded(_sizes(frame.network, frame, dataset), fading)):
         return None
@@ -61,7 +63,7 @@ def vanishing(frame: Frame, dataset: Dataset) -> Diagnosis | None:
 
 
 def _deep_and_unwell(frame: Frame, dataset: Dataset) -> bool:
-    too_soon = frame.status == "learning" and frame.progress < FIRST_CHANCE
+    too_soon = frame.seen < FEWEST_SEEN or (frame.status == "learning" and frame.progress < FIRST_CHANCE)
     if len(frame.settings.hidden) < 2 or too_soon:
         return False
     return learned_nothing(frame, dataset) or failing(frame, dataset)
@@ -70,7 +72,7 @@ def _deep_and_unwell(frame: Frame, dataset: Dataset) -> bool:
 def _exploding_from_the_start(frame: Frame, dataset: Dataset) -> Diagnosis | None:
     if len(frame.settings.hidden) < 2 or frame.settings.init == "auto":
         return None
-    largest = max(_sizes(_first_weights(frame), frame, dataset))
+    largest = max(_sizes(first_weights(frame), frame, dataset))
     if largest <= HUGE:
         return None
     finding = f"each layer magnifies them, and they began at {largest:.0e}"
@@ -79,13 +81,6 @@ def _exploding_from_the_start(frame: Frame, dataset: Dataset) -> Diagnosis | Non
 
 def _faded(sizes: list[float], fading: float) -> bool:
     return sizes[0] < TINY or sizes[0] * fading < sizes[-1]
-
-
-def _first_weights(frame: Frame) -> Network:
-    """Of an ensemble's first member. The others were drawn in the same way."""
-    settings, network = frame.settings, frame.network.copy()
-    network.initialise([*(settings.init for _ in settings.hidden), settings.head_init], settings.seed)
-    return network
 
 
 def _sizes(network: Network, frame: Frame, dataset: Dataset) -> list[float]:

@@ -10,11 +10,13 @@ from mlp_engine.history import NUMBER, TEST, TRAIN, VALIDATION
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.scores import Scores
 from mlp_tui.runs.diagnosis.finding import Diagnosis
+from mlp_tui.runs.diagnosis.weights import wrong_steps
 from mlp_tui.runs.model import Model
 from mlp_tui.text import amount, shortened
 
 OVERFIT_RATIO, OVERFIT_RISE = 1.15, 0.03  # How far the held-out loss must be above its lowest.
 FEWEST_TO_STOP_EARLY = 100  # With fewer examples, none can be spared to validate on.
+FEWEST_HELD_OUT = 30  # Among fewer, one example swings the loss by that much.
 RARE_SHARE, POOR_RECALL = 0.1, 0.25
 AS_BAD = 0.999  # Of the baseline's RMSE. A network that answers one number may beat it by chance.
 
@@ -26,7 +28,8 @@ def overfitting(frame: Frame, dataset: Dataset) -> Diagnosis | None:
     table = frame.history.table[1:]
     column = TEST if np.isnan(table[:, VALIDATION]).all() else VALIDATION
     epochs, train, held = table[~np.isnan(table[:, column])][:, [NUMBER, TRAIN, column]].T
-    if len(held) < 8:
+    examples = len(dataset.test) if column == TEST else frame.settings.validation * len(dataset.train)
+    if len(held) < 8 or examples < FEWEST_HELD_OUT:
         return None
     # Medians of five, since one lucky or unlucky epoch proves nothing.
     smooth = np.median(sliding_window_view(held, 5), axis=1)
@@ -72,9 +75,9 @@ def at_baseline(frame: Frame, dataset: Dataset) -> Diagnosis | None:
         if dataset.train.row_weights is not None and _ranks_well(_test_scores(frame, dataset)):
             return None  # Weights trade accuracy for the rows that matter.
         finding = f"one fixed guess scores {baseline:.1%}"
-    return Diagnosis(
-        "no better than the baseline", finding, "Check the inputs, or try another rate or more epochs"
-    )
+    cause = wrong_steps(frame, dataset)
+    advice = cause.advice if cause else "Check the inputs, or try another rate or more epochs"
+    return Diagnosis("no better than the baseline", finding, advice)
 
 
 def _test_scores(frame: Frame, dataset: Dataset) -> Scores:

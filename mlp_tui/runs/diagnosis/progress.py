@@ -10,7 +10,7 @@ from mlp_tui.problem.dataset import Dataset, Part
 NEIGHBOURS, SHORTFALL = 5, 0.08  # On shapes: how far below its neighbours' vote a network counts as failing.
 UNEXPLAINED = 0.25  # On curves: the share of the variance, beyond the noise, that counts as failing.
 NEXT_TO_NOTHING = 0.1  # Of the way from one fixed answer to a perfect score.
-FEWEST_POINTS = 10
+FEWEST_POINTS, MOST_POINTS = 10, 500
 
 
 def learned_nothing(frame: Frame, dataset: Dataset) -> bool:
@@ -48,11 +48,13 @@ def _accuracy_within_reach(part: Part) -> float:
     """How many points agree with their nearest neighbours. Noise keeps any learner from much more."""
     if len(part) < FEWEST_POINTS * NEIGHBOURS:
         return 1.0
-    from scipy.spatial import KDTree
-
-    points = part.inputs[:, :2]
-    nearest = np.asarray(KDTree(points).query(points, NEIGHBOURS + 1)[1])[:, 1:]
-    return float(((part.labels[nearest].mean(axis=1) > 0.5) == part.labels).mean())
+    points = part.inputs[:, 0] + 1j * part.inputs[:, 1]
+    sample = slice(None, None, len(part) // MOST_POINTS | 1)  # An odd step, as classes may alternate.
+    distances = np.abs(points[sample, None] - points)
+    nearest = np.argpartition(distances, NEIGHBOURS)[:, : NEIGHBOURS + 1]  # Each point is among its own.
+    own = part.labels[sample]
+    votes = part.labels[nearest].sum(axis=1) - own
+    return float(((votes > NEIGHBOURS / 2) == own).mean())
 
 
 def _loss_within_reach(part: Part) -> float:

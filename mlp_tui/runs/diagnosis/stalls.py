@@ -10,9 +10,12 @@ from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.runs.diagnosis.finding import Diagnosis
 from mlp_tui.runs.diagnosis.held_out import at_baseline
 from mlp_tui.runs.diagnosis.progress import failing, learned_nothing
+from mlp_tui.runs.diagnosis.weights import has_shrunk, wrong_steps
 from mlp_tui.runs.vitals import vitals
 
 DEAD_SHARE = 0.75
+HUGE_WEIGHT = 1000
+HEAVY_DROPOUT = 0.3
 FEWEST_EPOCHS = 20
 DEEP = 4  # Hidden layers.
 MAX_SEPARATION_CELLS = 200_000
@@ -49,27 +52,55 @@ def dead_neurons(frame: Frame, dataset: Dataset) -> Diagnosis | None:
 
 def stuck(frame: Frame, dataset: Dataset) -> Diagnosis | None:
     settings = frame.settings
-    huge_weights = np.abs(frame.network.parameters).max() > 1000
-    saturated = huge_weights and at_baseline(frame, dataset) is not None
-    alike = settings.init in ("zeros", "ones") and bool(settings.hidden)
-    never_began = alike and frame.status != "learning" and learned_nothing(frame, dataset)
-    if not (saturated or never_began or (failing(frame, dataset) and _has_levelled(frame))):
-        return None
-    if alike:
-        return Diagnosis("stuck", "neurons that start equal stay equal", "Start from random weights")
-    if saturated or settings.rate >= (0.5 if settings.optimizer == "adam" else 10):
+    saturated = np.abs(frame.network.parameters).max() > HUGE_WEIGHT and bool(at_baseline(frame, dataset))
+    failed = failing(frame, dataset) and _has_levelled(frame)
+    if settings.init in ("zeros", "ones") and settings.hidden:
+        never_began = frame.status != "learning" and learned_nothing(frame, dataset)
+        if saturated or failed or never_began:
+            return Diagnosis("stuck", "neurons that start equal stay equal", "Start from random weights")
+    if saturated or (failed and settings.rate >= (0.5 if settings.optimizer == "adam" else 10)):
         return Diagnosis("stuck", "the steps are so large that the neurons saturate", "Try a far lower rate")
-    if settings.activation == "linear" and settings.hidden:
+    return _why_it_levelled(frame, dataset) if failed else None
+
+
+def badly_paced(frame: Frame, dataset: Dataset) -> Diagnosis | None:
+    """It ended barely better than one fixed answer, and its steps are to blame."""
+    if frame.status == "learning" or not learned_nothing(frame, dataset):
+        return None
+    return wrong_steps(frame, dataset)
+
+
+def short_of_the_goal(frame: Frame, dataset: Dataset) -> Diagnosis | None:
+    """Why a run with every row right has given up."""
+    test, settings = frame.kept.test, frame.settings
+    if frame.status != "gave up" or not settings.goal or test is None or test.accuracy != 1:
+        return None
+    finding = f"every row is right, but the error is still above {settings.goal:g}"
+    advice = "Try less dropout" if settings.dropout else "Try a higher rate, or more epochs"
+    return Diagnosis("short of the goal", finding, advice)
+
+
+def _why_it_levelled(frame: Frame, dataset: Dataset) -> Diagnosis:
+    settings = frame.settings
+    if not settings.hidden:
+        if not dataset.classes:
+            return Diagnosis("stuck", "no straight line follows these points", "Add a hidden layer")
+        return wrong_steps(frame, dataset) or Diagnosis(
+            "stuck", "the error has stopped falling", "Try more epochs"
+        )
+    if settings.activation == "linear":
         return Diagnosis("stuck", "linear layers add up to one straight line", "Try tanh")
-    if settings.hidden and settings.l2 and learned_nothing(frame, dataset):
+    if settings.activation == "step":
+        return Diagnosis("stuck", "a step has no slope to guide the hidden weights", "Try tanh")
+    if settings.l2 and (has_shrunk(frame) or learned_nothing(frame, dataset)):
         return Diagnosis("stuck", "L2 holds the weights near 0", "Try less of it")
-    if not settings.hidden and not dataset.classes:
-        return Diagnosis("stuck", "no straight line follows these points", "Add a hidden layer")
+    if settings.dropout >= HEAVY_DROPOUT:
+        return Diagnosis("stuck", "dropout leaves too few neurons at work", "Try less dropout")
     if len(settings.hidden) >= DEEP:
         advice = "Try a lower rate, or wider layers"
     else:
-        advice = "Try another seed, more neurons or more epochs" if settings.hidden else "Try more epochs"
-    return Diagnosis("stuck", "the error has stopped falling", advice)
+        advice = "Try another seed, more neurons or more epochs"
+    return wrong_steps(frame, dataset) or Diagnosis("stuck", "the error has stopped falling", advice)
 
 
 def _has_levelled(frame: Frame) -> bool:
