@@ -48,6 +48,9 @@ class MLPClassifier(ClassifierMixin, ArrayEstimator):  # type: ignore[misc]
         _, outputs = self._answer(X)
         return self._model.probabilities(outputs)
 
+    def predict_log_proba(self, X: Any) -> Array:
+        return np.asarray(np.log(self.predict_proba(X)))
+
     def _learn_target(self, y: Array, weights: Array | None) -> tuple[Target, Array]:
         classes, labels = _numbered(y)
         if len(classes) < 2:

@@ -17,13 +17,12 @@ from mlp_engine.network import Network
 from mlp_engine.settings import Settings
 from mlp_engine.training import Trainer
 from mlp_tui.errors import MlpError
-from mlp_tui.estimators.habits import checked_weights, seed_from, unchanged_if_refused
+from mlp_tui.estimators.habits import checked_weights, dense, seed_from, unchanged_if_refused
 from mlp_tui.problem.inputs import Inputs, Numbers, Pixels
 from mlp_tui.problem.targets import Target
 from mlp_tui.runs.model import Model
 
 Array = NDArray[Any]
-MAX_DENSE_VALUES = 1_000_000_000
 _CHECKS: dict[str, Any] = {
     "dtype": [np.float32, np.float64],
     "ensure_all_finite": False,
@@ -185,13 +184,7 @@ class ArrayEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _for_engine(self, X: Any) -> Array:
         """To the engine, bytes are pixels. Here only `image_shape` makes them so."""
-        if not isinstance(X, np.ndarray):
-            if math.prod(X.shape) > MAX_DENSE_VALUES:
-                raise MlpError(
-                    f"Sparse input is made dense, and {X.shape} is past {MAX_DENSE_VALUES:,} values."
-                )
-            X = X.astype(np.float32).toarray()
-        rows: Array = X
+        rows: Array = X if isinstance(X, np.ndarray) else dense(X.astype(np.float32))
         if self.image_shape is None:
             return rows.astype(np.float32) if rows.dtype == np.uint8 else rows
         if rows.dtype != np.uint8 and not ((rows >= 0) & (rows <= 255) & (np.round(rows) == rows)).all():

@@ -1,5 +1,6 @@
 """What scikit-learn expects of any estimator."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Integral
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
 from mlp_tui.errors import MlpError
+
+MAX_DENSE_VALUES = 1_000_000_000
 
 
 @contextmanager
@@ -27,11 +30,15 @@ def unchanged_if_refused(estimator: object) -> Iterator[None]:
 def seed_from(random_state: Any, otherwise: Any) -> Any:
     if random_state is None:
         return otherwise
-    return (
-        random_state
-        if isinstance(random_state, Integral)
-        else int(check_random_state(random_state).randint(2**31 - 1))
-    )
+    if isinstance(random_state, Integral):
+        return random_state
+    return int(check_random_state(random_state).randint(2**31 - 1))
+
+
+def dense(sparse: Any) -> NDArray[Any]:
+    if math.prod(sparse.shape) > MAX_DENSE_VALUES:
+        raise MlpError(f"Sparse input is made dense, and {sparse.shape} is past {MAX_DENSE_VALUES:,} values.")
+    return np.asarray(sparse.toarray())
 
 
 def checked_weights(sample_weight: Any, rows: int) -> NDArray[np.float64] | None:

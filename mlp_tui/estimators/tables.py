@@ -8,18 +8,20 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from mlp_tui.errors import MlpError
-from mlp_tui.estimators.habits import checked_weights, seed_from
+from mlp_tui.estimators.habits import checked_weights, dense, seed_from
 from mlp_tui.options import OPTIONS, Group, Options
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.tables.load import load_rows
 from mlp_tui.runs.model import Model
 from mlp_tui.runs.run import IN_MEMORY, Run
+from mlp_tui.text import counted
 
 _ABOUT_COLUMNS = ("drop", "number", "category", "missing", "threads")
 _PARAMETERS = [
@@ -48,24 +50,17 @@ class _TableEstimator(_Options):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         table = _as_table(X)
-        if y is None:
-            raise MlpError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        name, y = getattr(y, "name", None), column_or_1d(y, warn=True)
-        if len(y) != len(table):
-            raise MlpError(f"X has {len(table):,} rows, but y has {len(y):,} labels.")
-        if pd.isna(y).any():
-            raise MlpError("y holds NaN or None. Leave out the rows that have no label.")
+        name, y = getattr(y, "name", None), self._checked_labels(y, table)
         target = name if isinstance(name, str) and name.strip() else "target"
         while target in table:
             target += "_"
         labels, classes = self._labels(y)
-        options = self._options(target)
-        dataset = load_rows(table.assign(**{target: labels}), options, tested=False)
         weights = checked_weights(sample_weight, len(y))
         if isinstance(self.class_weight, dict):
             weights = compute_sample_weight(self.class_weight, y) * (1 if weights is None else weights)
-        train = replace(dataset.train, row_weights=weights)
-        dataset = replace(dataset, train=train)
+        options = self._options(target)
+        dataset = load_rows(table.assign(**{target: labels}), options, tested=False)
+        dataset = replace(dataset, train=replace(dataset.train, row_weights=weights))
         if classes is not None:
             dataset = replace(dataset, target=Classes.of_labels(classes))
         for note in dataset.warnings:
@@ -98,7 +93,23 @@ class _TableEstimator(_Options):  # type: ignore[misc]
         inputs.allow_nan = inputs.string = inputs.categorical = inputs.sparse = True
         return tags
 
+    def _checked_labels(self, y: Any, table: pd.DataFrame) -> NDArray[Any]:
+        """The messages are worded as scikit-learn's own, which its checks look for."""
+        if y is None:
+            raise MlpError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        labels: NDArray[Any] = column_or_1d(y, warn=True)
+        if len(labels) != len(table):
+            raise MlpError(f"X has {len(table):,} rows, but y has {len(labels):,} labels.")
+        if len(table) < 2:
+            raise MlpError(f"X has {counted(len(table), 'sample')}, and it takes two to learn.")
+        if not table.shape[1]:
+            raise MlpError(f"X has 0 feature(s) (shape={table.shape}) while a minimum of 1 is required.")
+        if pd.isna(labels).any():
+            raise MlpError("y holds NaN or None. Leave out the rows that have no label.")
+        return labels
+
     def _labels(self, y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any] | None]:
+        """The target's column, and the classes if there are any."""
         raise NotImplementedError
 
     def _options(self, target: str) -> Options:
@@ -112,8 +123,11 @@ class _TableEstimator(_Options):  # type: ignore[misc]
 
     def _rows(self, X: Any) -> Any:
         check_is_fitted(self)
-        if isinstance(X, pd.DataFrame | dict) or (isinstance(X, list) and X and isinstance(X[0], dict)):
-            return _as_table(X) if isinstance(X, pd.DataFrame) else X
+        if isinstance(X, pd.DataFrame):
+            return _as_table(X)
+        named = isinstance(X, dict) or (isinstance(X, list) and X and isinstance(X[0], dict))
+        if named and not issparse(X):  # One kind of sparse matrix is a dict.
+            return X
         table = _as_table(X)
         if table.shape[1] != self.n_features_in_:
             raise MlpError(
@@ -136,6 +150,9 @@ class TableClassifier(ClassifierMixin, _TableEstimator):  # type: ignore[misc]
         """A column for each of `classes_`."""
         rows = self._rows(X)
         return self.model_.predict_proba(rows)
+
+    def predict_log_proba(self, X: Any) -> NDArray[Any]:
+        return np.asarray(np.log(self.predict_proba(X)))
 
     def _labels(self, y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Numbered here, since the reader would merge spellings that scikit-learn keeps apart."""
@@ -166,8 +183,10 @@ def _as_table(X: Any) -> pd.DataFrame:
     """With names for its columns, since a row is matched to the model by them."""
     if isinstance(X, pd.DataFrame):
         return X.set_axis(list(map(str, X.columns)), axis=1)
-    rows = X.toarray() if hasattr(X, "toarray") else X
-    table = pd.DataFrame(rows if isinstance(rows, list | dict) else np.asarray(rows))
-    if not isinstance(rows, list | dict) and np.ndim(np.asarray(rows)) != 2:
-        raise MlpError("X must be a table, with a row for each example. Reshape your data to two dimensions.")
+    rows = dense(X) if issparse(X) else X
+    if not isinstance(rows, list | dict):
+        rows = np.asarray(rows)
+        if rows.ndim != 2:
+            raise MlpError("X needs a row for each example. Reshape your data to two dimensions.")
+    table = pd.DataFrame(rows)
     return table.rename(columns=lambda name: name if isinstance(name, str) else f"x{name + 1}")

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.inspection import permutation_importance
 from sklearn.model_selection import GridSearchCV, ShuffleSplit, cross_val_score
@@ -58,3 +59,11 @@ def test_weights_steer_and_a_refused_fit_changes_nothing(penguins):
     with pytest.raises(MlpError):
         classifier.fit(X.assign(more=1), y.mask(y.index == 3))
     assert classifier.n_features_in_ == 2 and (classifier.predict(X) == "Chinstrap").mean() > 0.9
+
+
+def test_every_kind_of_sparse_matrix_is_a_table():
+    rows = np.random.default_rng(0).integers(3, size=(40, 3))
+    estimator = TableClassifier(members=1, epochs=2).fit(sparse.dok_array(rows), np.arange(40) % 2)
+    assert np.array_equal(
+        estimator.predict_log_proba(sparse.dok_array(rows)), np.log(estimator.predict_proba(rows))
+    )
