@@ -74,9 +74,10 @@ def _claimed_size(path: Path) -> int:
 def guess_encoding(content: bytes) -> str:
     import chardet
 
-    # Only for speed: where no byte is above 127, the start of a long file says all that there is to say.
-    enough = 2**20 if content.isascii() else len(content) + 1
-    guess = chardet.detect(content, max_bytes=enough, include_encodings=_ENCODINGS, compat_names=False)
+    # The whole file counts, since its only accent may be in the last row.
+    guess = chardet.detect(
+        content, max_bytes=MAX_UNPACKED_BYTES, include_encodings=_ENCODINGS, compat_names=False
+    )
     return guess["encoding"] or "utf-8"  # It names none for text that holds control characters.
 
 

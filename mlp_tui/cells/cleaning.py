@@ -1,29 +1,25 @@
-"""Tidy columns: each is either numbers or categorical text, with every kind of gap made NaN."""
+"""Making columns tidy: either numbers or categorical text, with every kind of gap made NaN."""
 
 import re
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlp_tui.cells.dates import date_from_number, parse_date, proven_day_first
 from mlp_tui.cells.meaning import (
-    amounts,
     decimal_mark,
     is_gap,
+    parse_abbreviated,
     parse_number,
-    parse_pair,
     spell_number,
     spelling_key,
     trimmed,
-    usual_unit,
 )
-from mlp_tui.cells.wording import Warn, on_lines, quoted
+from mlp_tui.cells.tidy import LARGEST, as_numbers, is_text, where
+from mlp_tui.cells.wording import Warn, quoted
 
-_LARGEST = 1e150  # Beyond this a variance overflows.
 _SAMPLE = 200
 _USUAL_LABELS = (-1, 0, 1)
 
@@ -66,66 +62,13 @@ def as_written(column: pd.Series, written: pd.Series) -> pd.Series:
     return _text_column(column, codes, np.array(words, dtype=object))
 
 
-def is_text(column: pd.Series) -> bool:
-    return isinstance(column.dtype, pd.CategoricalDtype)
-
-
-def as_numbers(column: pd.Series) -> NDArray[Any]:
-    """A tidy column's values, with NaN for gaps and for words."""
+def in_full(column: pd.Series) -> pd.Series:
+    """A tidy column with 1200 for a cell such as "1.2K"."""
     if not is_text(column):
-        return column.to_numpy()
-    words = list(column.cat.categories)
-    values = np.array(pd.to_numeric(np.array(words, dtype=object), errors="coerce"), np.float64)
-    for position, value in amounts(words).items():
-        values[position] = value
-    values = np.where(np.abs(values) <= _LARGEST, values, np.nan)
-    numbers: NDArray[np.float64] = np.append(values, np.nan)[column.cat.codes.to_numpy()]
-    return numbers
-
-
-def as_dates(column: pd.Series, day_first: bool) -> NDArray[np.float64]:
-    """Days since 1970, with NaN for anything else. `day_first` holds unless the column proves otherwise."""
-    codes, words = as_words(column)
-    return _days_of(tuple(words), day_first)[codes]
-
-
-@lru_cache(maxsize=4)  # A long column of times is slow to parse, and is asked for at each step of reading.
-def _days_of(words: tuple[str, ...], day_first: bool) -> NDArray[np.float64]:
-    proven = proven_day_first(words)
-    days = np.array([parse_date(word, day_first if proven is None else proven) for word in words] + [np.nan])
-    for position in np.flatnonzero(np.isnan(days[:-1])):
-        days[position] = date_from_number(parse_number(words[position]) or 0)
-    return days
-
-
-def as_pairs(column: pd.Series) -> NDArray[np.float64]:
-    """Two numbers for each cell such as "120/80", and NaN twice for any other."""
-    codes, words = as_words(column)
-    pairs: NDArray[np.float64] = np.array([*map(parse_pair, words), (np.nan, np.nan)])[codes]
-    return pairs
-
-
-def unit_of(column: pd.Series) -> str | None:
-    return usual_unit(list(column.cat.categories)) if is_text(column) else None
-
-
-def as_words(column: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
-    """A tidy column's distinct values as text, and each row's position among them: -1 for a gap."""
-    codes, values = pd.factorize(column)
-    return codes, list(values) if is_text(column) else [spell_number(value) for value in values]
-
-
-def stray_words(column: pd.Series) -> NDArray[np.bool_]:
-    """Which cells of a column of numbers hold something else."""
-    if not is_text(column):
-        return np.zeros(len(column), bool)
-    worded = np.array([not is_gap(word) for word in column.cat.categories] + [False])
-    strays: NDArray[np.bool_] = worded[column.cat.codes.to_numpy()] & np.isnan(as_numbers(column))
-    return strays
-
-
-def where(column: pd.Series, chosen: NDArray[np.bool_]) -> str:
-    return on_lines(column.index[chosen], "line" if column.index.name == "line" else "row")
+        return column
+    numbers = {word: parse_abbreviated(word) for word in column.cat.categories}
+    words = [word if number is None else spell_number(number) for word, number in numbers.items()]
+    return _text_column(column, column.cat.codes.to_numpy(), np.array(words, dtype=object))
 
 
 def _tidy_column(column: pd.Series, warn: Warn, decimal: str, answers: Collection[str]) -> pd.Series:
@@ -135,7 +78,7 @@ def _tidy_column(column: pd.Series, warn: Warn, decimal: str, answers: Collectio
         column = _from_text(column, decimal, answers)
     elif not isinstance(column.dtype, np.dtype):
         column = column.astype(np.float64)
-    if column.dtype.kind == "f" and (endless := np.abs(column.to_numpy(np.float64)) > _LARGEST).any():
+    if column.dtype.kind == "f" and (endless := np.abs(column.to_numpy(np.float64)) > LARGEST).any():
         warn(f"{quoted(column.name)} is infinite on {where(column, endless)}; that counts as a gap.")
         column = column.mask(endless)
     return column
@@ -157,31 +100,43 @@ def _unmarked(column: pd.Series, missing: Collection[str]) -> pd.Series:
 
 def _from_text(column: pd.Series, decimal: str, answers: Collection[str]) -> pd.Series:
     """Each distinct cell is looked at once, so a long column of few words costs little."""
-    codes, distinct = pd.factorize(column)
-    cells = np.asarray(distinct, dtype=object)
+    codes, cells = _distinct_cells(column)
     words = [_spelt(cell) for cell in cells]
     typed = [word for word, cell in zip(words[:_SAMPLE], cells, strict=False) if isinstance(cell, str)]
     numbers = _parse(words, cells, decimal_mark(typed) or decimal)
-    numeric = ~np.isnan(numbers)
-    gaps = _gaps(words, answers)
+    numeric, gap_like = ~np.isnan(numbers), np.array([*map(is_gap, words)], bool)
+    gaps = gap_like.copy()
+    gaps[gap_like] = _gaps([words[position] for position in np.flatnonzero(gap_like)], answers)
     if numeric.any() and (numeric | gaps).all():
         values = np.append(numbers, np.nan)[codes]
         return pd.Series(values, column.index, name=column.name)
 
-    if numeric.sum() > (~numeric & ~_gaps(words, ())).sum():
+    if numeric.sum() > (~numeric & ~gap_like).sum():
         words = [word if np.isnan(n) else spell_number(n) for word, n in zip(words, numbers, strict=True)]
     else:
-        gaps &= np.array([is_gap(word, among_numbers=False) for word in words], bool)
-        if _are_codes([word for word, gap in zip(words, gaps, strict=True) if not gap]):
+        for position in np.flatnonzero(gaps):
+            gaps[position] = is_gap(words[position], among_numbers=False)
+        if "NA" in words and _are_codes([word for word, gap in zip(words, gaps, strict=True) if not gap]):
             gaps &= np.array(words) != "NA"
     return _text_column(column, codes, np.where(gaps, np.array(None), np.array(words, dtype=object)))
+
+
+def _distinct_cells(column: pd.Series) -> tuple[NDArray[np.intp], NDArray[np.object_]]:
+    """Each row's position among the column's distinct cells, and those cells."""
+    try:
+        codes, distinct = pd.factorize(column)
+    except (TypeError, NotImplementedError):  # Lists and dicts, which can only count as their text.
+        codes, distinct = pd.factorize(column.map(str, na_action="ignore"))
+    if isinstance(distinct, pd.DatetimeIndex) and not distinct.is_normalized:
+        distinct = distinct.tz_localize(None).astype(str)  # Much faster than spelling each time alone.
+    return codes, np.asarray(distinct, dtype=object)
 
 
 def _spelt(cell: object) -> str:
     return spell_number(cell) if isinstance(cell, float) else trimmed(str(cell))
 
 
-def _text_column(column: pd.Series, codes: NDArray[np.intp], words: NDArray[np.object_]) -> pd.Series:
+def _text_column(column: pd.Series, codes: NDArray[Any], words: NDArray[np.object_]) -> pd.Series:
     merged, categories = pd.factorize(words)
     text = pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(categories, dtype=object))
     return pd.Series(text, column.index, name=column.name)
@@ -195,11 +150,11 @@ def _gaps(words: Iterable[str], answers: Collection[str]) -> NDArray[np.bool_]:
 def _parse(words: list[str], cells: NDArray[np.object_], decimal: str) -> NDArray[np.float64]:
     """pandas reads the plain spellings quickly; the others go one by one."""
     numbers = np.array(pd.to_numeric(np.array(words, dtype=object), errors="coerce"), np.float64)
-    for position, word in enumerate(words):
-        local = decimal == "," and "." in word and isinstance(cells[position], str)
-        if local or np.isnan(numbers[position]):
-            number = parse_number(word, decimal)
-            numbers[position] = np.nan if number is None else number
+    unread = np.isnan(numbers)
+    if decimal == ",":  # pandas took the point of 1.200 for a decimal one.
+        unread |= np.array([isinstance(cell, str) and "." in cell for cell in cells], bool)
+    slow = [parse_number(words[position], decimal) for position in np.flatnonzero(unread).tolist()]
+    numbers[unread] = np.array(slow, np.float64)
     return numbers
 
 

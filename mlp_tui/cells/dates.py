@@ -1,107 +1,192 @@
-"""Dates as people and programs write them, counted in days since 1970."""
+"""Dates as people and programs write them, counted in days since 1970.
+
+A column's dates come in few shapes, such as "00/00/0000" or "Jan 00, 0000". So the patterns are tried once
+for each shape, and the digits of all the cells of that shape are read together.
+"""
 
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Sequence
+from datetime import date, timedelta
+from functools import lru_cache
+from typing import Any
 
-_EPOCH = date(1970, 1, 1).toordinal()
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mlp_tui.cells.months import month_number
+
+Array = NDArray[Any]
 _SPREADSHEET_EPOCH = 25_569  # A spreadsheet's number for 1 January 1970.
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-_NAME = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_YEAR = r"(?P<year>\d{4}|\d\d)"
-_CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
-_ZONE = r"(?:Z|UTC|[A-Z]{2,3}T|[+-]\d\d(?::?\d\d)?)"
-_TIME = rf"(?:(?:T|,? ){_CLOCK} ?(?P<half>[ap]m)? ?{_ZONE}?)?"
-_FULL_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_YEAR_FIRST, _YEAR_LAST, *_OTHER_FORMS = (
-    re.compile(_WEEKDAY + form, re.IGNORECASE | re.ASCII)
+_DAY = 86_400  # In seconds.
+_LONGEST_DATE = 70
+_DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+
+# The patterns match shapes, so a 0 stands for any digit.
+_WORD = r"[^\W\d_]{3,12}\.?"
+_WEEKDAY = rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |{_WORD}(?:-feira)?, )?"
+_DAY_NUMBER = r"(?P<day>00?)(?:st|nd|rd|th|er|\.)?"
+_NAME = rf"(?:de |d’)?(?P<name>{_WORD})"
+_YEAR = r"(?P<year>0000|00)"
+_LONG_YEAR = r"(?P<year>0000)"
+_CLOCK = r"(?P<hour>00?):(?P<minute>00)(?::(?P<second>00)(?:[.,](?P<fraction>0{1,9}))?)?"
+_ZONE = r"(?:Z|[A-Z]{2,3}T|UTC|(?:GMT|UTC)?[+-]00?(?::?00)?)"
+_TIME = rf"(?:(?:[T:_]|,? (?:at |- )?){_CLOCK} ?(?:(?P<half>[ap])\.?m\.?)? ?{_ZONE}?)?"
+_YEAR_LAST, *_OTHER_FORMS = (
+    re.compile(_WEEKDAY + form, re.IGNORECASE)
     for form in (
-        r"(?P<year>\d{4})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)[日.]?" + _TIME,
-        r"(?P<day>\d\d?)(?:[-/]|\. ?)(?P<month>\d\d?)(?:[-/]|\. ?)" + _YEAR + _TIME,
-        rf"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- /]?{_NAME}[- ,/]*{_YEAR}{_TIME}",
-        rf"{_NAME} (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{{4}}){_TIME}",
-        rf"{_FULL_YEAR}[- /]{_NAME}(?:[- /](?P<day>\d\d?))?{_TIME}",
-        rf"{_NAME} (?P<day>\d\d?) {_CLOCK} (?:{_ZONE} )?{_FULL_YEAR}",
-        _FULL_YEAR + r"(?P<month>\d\d)(?P<day>\d\d)T(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)?Z?",
-        _FULL_YEAR + r"[-/M](?P<month>\d\d)",
-        r"(?P<month>\d\d?)[-/]" + _FULL_YEAR,
-        rf"{_NAME}(?:-| (?=\d{{4}})){_YEAR}",
-        _FULL_YEAR + r"[- ]?Q(?P<quarter>[1-4])",
-        r"Q(?P<quarter>[1-4])[- /]" + _FULL_YEAR,
-        _FULL_YEAR + r"-?W(?P<week>[0-5]\d)",
+        rf"(?P<day>00?)(?:[-/]|\. ?)(?P<month>00?)(?:[-/]|\. ?){_YEAR}{_TIME}",
+        rf"{_LONG_YEAR}[-/.年년] ?(?P<month>00?)[-/.月월] ?(?P<day>00?)[日일.]?{_TIME}",
+        rf"(?:{_WORD} )?{_DAY_NUMBER}[- /]?(?:of )?{_NAME}[- ,/]*(?:del? )?{_YEAR}(?: ?[гр]\.| r\.)?{_TIME}",
+        rf"{_NAME}[- ]{_DAY_NUMBER}(?:, ?|[- ]){_LONG_YEAR}{_TIME}",
+        rf"{_LONG_YEAR}(?:[- /]|\. ){_NAME}(?:[- /]{_DAY_NUMBER})?{_TIME}",
+        rf"{_NAME} (?P<day>00?) {_CLOCK} (?:{_ZONE} )?{_LONG_YEAR}",
+        rf"{_LONG_YEAR}(?P<month>00)(?P<day>00)[T_ ](?P<hour>00):?(?P<minute>00):?(?P<second>00)?Z?",
+        rf"{_LONG_YEAR}(?:[-/M]|年(?=00?月))(?P<month>00|0(?=月))月?",
+        rf"(?P<month>00?)[-/]{_LONG_YEAR}",
+        rf"{_NAME}(?:-| ['’]| (?:de )?(?=0000)){_YEAR}",
+        rf"{_LONG_YEAR}[- ]?Q(?P<quarter>0)",
+        rf"Q(?P<quarter>0)[- /]{_LONG_YEAR}",
+        rf"{_LONG_YEAR}-?W(?P<week>00)",
     )
 )
 
 
+class Dates:
+    """The fields of some cells, read as dates. Where the year is last, day and month may be either way."""
+
+    def __init__(self, cells: Sequence[str]) -> None:
+        # A cell that is no date keeps month 0.
+        self._year, self._month, self._day = np.zeros((3, len(cells)), np.int64)
+        self._seconds = np.zeros(len(cells))
+        self._either_way = np.zeros(len(cells), bool)
+        self._short_year = np.zeros(len(cells), bool)
+        self._dotted = False
+        by_shape = defaultdict(list)
+        for position, cell in enumerate(cells):
+            by_shape[cell.encode(errors="replace").translate(_DIGITS_TO_ZEROS)].append(position)
+        for shape, positions in by_shape.items():
+            if len(shape) <= _LONGEST_DATE and (form := _form_of(shape.decode())):
+                self._read(form, [cells[position] for position in positions], np.array(positions))
+
+    def days(self, day_first: bool) -> NDArray[np.float64]:
+        """NaN for a cell that is no date. `day_first` settles 01/02/2024. The time of day is the fraction."""
+        swapped = self._either_way & (not day_first)
+        month, day = np.where(swapped, self._day, self._month), np.where(swapped, self._month, self._day)
+        return _days(self._year, month, day) + self._seconds / _DAY
+
+    def proven_day_first(self) -> bool | None:
+        """Whether days stand before months, if a number above 12 shows it."""
+        lead = int((self._day[self._either_way] > 12).sum() - (self._month[self._either_way] > 12).sum())
+        return lead > 0 if lead else None
+
+    def likely_day_first(self) -> tuple[bool, bool]:
+        """The same, guessed where nothing proves it; and whether that guess is in doubt."""
+        proven = self.proven_day_first()
+        if proven is not None or not self._either_way.any():
+            return bool(proven), False
+        firsts, seconds = set(self._day[self._either_way]), set(self._month[self._either_way])
+        if firsts != seconds and {1} in (firsts, seconds):  # Monthly figures are dated the first.
+            return firsts == {1}, False
+        return self._dotted, not self._dotted  # Nobody writes the month first with dots.
+
+    def may_be_year_first(self) -> bool:
+        """As in 24-01-31: what were taken for years run from 1 to 31, and the days hardly vary."""
+        short = self._either_way & self._short_year
+        years, days = np.unique(self._year[short] % 100), np.unique(self._day[short])
+        return len(years) >= 20 and years[0] >= 1 and years[-1] <= 31 and len(days) <= len(years) / 2
+
+    def _read(self, form: re.Match[str], cells: list[str], positions: Array) -> None:
+        written = {field for field, text in form.groupdict().items() if text}
+        digits = np.array(cells).view(np.int32).reshape(len(cells), -1) - ord("0")
+
+        def number(field: str) -> Any:
+            if field not in written:
+                return 0
+            start, end = form.span(field)
+            return digits[:, start:end] @ 10 ** np.arange(end - start - 1, -1, -1)
+
+        year, month, day, hour = number("year"), number("month"), number("day"), number("hour")
+        if len(form["year"]) == 2:
+            year += np.where(year < 50, 2000, 1900)
+        if "half" in written:
+            hour = hour % 12 + (12 if form["half"].lower() == "p" else 0)
+        seconds = 3600 * hour + 60 * number("minute") + number("second")
+        if "fraction" in written:
+            seconds = seconds + number("fraction") / 10 ** len(form["fraction"])
+        if "name" in written:
+            month = month_number(form["name"])
+        elif "quarter" in written:
+            month = 3 * number("quarter") - 2
+        elif "week" in written:  # The first week is the one that holds 4 January.
+            month = np.where(number("week") <= 53, 1, 0)
+            seconds = _DAY * (3 - weekday(_days(year, 1, 4)) + 7 * (number("week") - 1))
+        if "day" not in written:  # Codes such as 4711-03 have this shape too.
+            day = np.where((year >= 1900) & (year < 2100), 1, 0)
+        self._year[positions], self._month[positions], self._day[positions] = year, month, day
+        self._seconds[positions] = seconds
+        self._short_year[positions] = len(form["year"]) == 2
+        if form.re is _YEAR_LAST:
+            self._either_way[positions] = True
+            self._dotted = form.string[form.end("day")] == "."
+
+
 def parse_date(cell: str, day_first: bool) -> float:
-    """NaN for anything else. `day_first` settles 01/02/2024. The time of day is the fraction."""
-    found = next(
-        filter(None, (form.fullmatch(cell) for form in (_YEAR_FIRST, _YEAR_LAST, *_OTHER_FORMS))), None
-    )
-    if not found:
-        return math.nan
-    parts = defaultdict(str, found.groupdict(""))
-    year, day = int(parts["year"]), int(parts["day"] or 1)
-    if parts["week"]:  # The first week is the one that holds 4 January.
-        fourth = _days(year, 1, 4)
-        return fourth - (fourth + 3) % 7 + 7 * (int(parts["week"]) - 1)
-    if parts["month"].isalpha():
-        month = _MONTHS.index(parts["month"].lower()) + 1
-    else:
-        month = int(parts["month"] or 3 * int(parts["quarter"]) - 2)
-    if found.re is _YEAR_LAST and not day_first:
-        day, month = month, day
-    if len(parts["year"]) == 2:
-        year += 2000 if year < 50 else 1900
-    hour = int(parts["hour"] or 0)
-    if parts["half"]:
-        hour = hour % 12 + (12 if parts["half"].lower() == "pm" else 0)
-    seconds = 3600 * hour + 60 * int(parts["minute"] or 0) + float(parts["second"].replace(",", ".") or 0)
-    return _days(year, month, day) + seconds / 86_400
+    return float(Dates([cell]).days(day_first)[0])
 
 
-def date_from_number(number: float) -> float:
-    """A spreadsheet's serial number, 20240131, or Unix time in seconds or milliseconds. NaN for others."""
-    if 10_000 <= number < 80_000:
-        return number - _SPREADSHEET_EPOCH
-    if 18_000_101 <= number <= 22_001_231:
-        return _days(int(number) // 10_000, int(number) // 100 % 100, int(number) % 100)
-    if 1e8 <= number < 5e9:
-        return number / 86_400
-    return number / 86_400_000 if 1e11 <= number < 5e12 else math.nan
+def dates_from_numbers(numbers: ArrayLike) -> NDArray[np.float64]:
+    """Spreadsheet serial numbers, 202401, 20240131, 20240131235959 and Unix times. NaN for other numbers."""
+    values = np.asarray(numbers, np.float64)
+    days = np.full(len(values), np.nan)
+
+    def between(low: float, high: float) -> NDArray[np.bool_]:
+        return (values >= low) & (values < high)
+
+    serial = between(10_000, 80_000)
+    days[serial] = values[serial] - _SPREADSHEET_EPOCH
+    months = between(190_001, 210_000)
+    days[months] = _from_digits(100 * values[months] + 1)
+    whole_days = between(18_000_101, 22_001_232)
+    days[whole_days] = _from_digits(values[whole_days])
+    timed = between(1.9e13, 2.1e13)
+    clock = values[timed] % 1e6
+    seconds = 3600 * (clock // 10_000) + 60 * (clock // 100 % 100) + clock % 100
+    days[timed] = _from_digits(values[timed] // 1e6) + seconds / _DAY
+    for per_second in (1, 1e3, 1e6, 1e9):
+        unix = between(1e8 * per_second, 5e9 * per_second)
+        days[unix] = values[unix] / (_DAY * per_second)
+    return days
 
 
-def proven_day_first(cells: Iterable[str]) -> bool | None:
-    """Whether days stand before months, if a number above 12 shows it."""
-    lead = sum((first > 12) - (second > 12) for first, second in _open_fields(cells))
-    return lead > 0 if lead else None
-
-
-def likely_day_first(cells: list[str]) -> tuple[bool, bool]:
-    """The same, guessed where nothing proves it; and whether that guess is in doubt."""
-    proven, fields = proven_day_first(cells), _open_fields(cells)
-    if proven is not None or not fields:
-        return bool(proven), False
-    firsts, seconds = (set(field) for field in zip(*fields, strict=True))
-    if firsts != seconds and {1} in (firsts, seconds):  # Monthly figures are dated the first.
-        return firsts == {1}, False
-    dotted = "." in cells[0][:3]  # Nobody writes the month first with dots.
-    return dotted, not dotted
+def weekday(days: Array) -> Array:
+    """Monday is 0."""
+    return np.asarray((np.floor(days) + 3) % 7)
 
 
 def spell_date(days: float) -> str:
-    return date.fromordinal(_EPOCH + math.floor(days)).isoformat()
+    return (date(1970, 1, 1) + timedelta(math.floor(days))).isoformat()
 
 
-def _open_fields(cells: Iterable[str]) -> list[tuple[int, int]]:
-    return [(int(found["day"]), int(found["month"])) for found in map(_YEAR_LAST.fullmatch, cells) if found]
+@lru_cache(maxsize=2**10)
+def _form_of(shape: str) -> re.Match[str] | None:
+    for form in (_YEAR_LAST, *_OTHER_FORMS):
+        found = form.fullmatch(shape)
+        if found and ("name" not in form.groupindex or month_number(found["name"])):
+            return found
+    return None
 
 
-def _days(year: int, month: int, day: int) -> float:
-    try:
-        return date(year, month, day).toordinal() - _EPOCH
-    except ValueError:
-        return math.nan
+def _from_digits(numbers: Array) -> NDArray[np.float64]:
+    """From numbers such as 20240131."""
+    whole = numbers.astype(np.int64)
+    return _days(whole // 10_000, whole // 100 % 100, whole % 100)
+
+
+def _days(year: Array, month: Array | int, day: Array | int) -> NDArray[np.float64]:
+    """NaN where there is no such day."""
+    months = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
+    first, following = (each.astype("datetime64[D]").astype(np.int64) for each in (months, months + 1))
+    exists = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
+    return np.where(exists, first + day - 1, np.nan)

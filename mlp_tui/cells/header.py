@@ -67,7 +67,12 @@ def _first_example(
 ) -> int:
     """Where the headings end. `full` are the positions of the rows that have the table's width."""
     first, *later = full
-    start = next((position for position in full if not _is_heading(rows[position], numeric)), full[-1] + 1)
+    examples = (
+        position
+        for position in full
+        if not _is_heading(rows[position], numeric) or _is_spoilt_example(rows, position, full, numeric)
+    )
+    start = next(examples, full[-1] + 1)
     if start == first:
         row, below = rows[first], [rows[position] for position in later]
         alone = not below and not known and all(map(is_word, row))
@@ -117,6 +122,22 @@ def _is_heading(row: Row, numeric: list[bool]) -> bool:
     """Words where the table has numbers."""
     cells = [cell for cell, holds_numbers in zip(row, numeric, strict=True) if holds_numbers]
     return sum(map(is_word, cells)) > sum(map(is_number, cells))
+
+
+def _is_spoilt_example(rows: list[Row], position: int, full: list[int], numeric: list[bool]) -> bool:
+    """Whether a row with words where the table has numbers is an example all the same. Unlike a row of units,
+    it stands below a whole header and shares its categories with later rows, or holds some numbers."""
+    row, above = rows[position], [rows[other] for other in full if other < position]
+    if row in above or not any(all(cells[1:]) and len(set(cells)) == len(cells) for cells in above):
+        return False
+    below = [rows[other] for other in full if other > position and rows[other] != row]
+    shared = []
+    for cell, column, holds_numbers in zip(row, zip(*below, strict=True), numeric, strict=False):
+        if not holds_numbers and any(column) and len(set(column)) <= len(column) / 2:
+            shared.append(is_word(cell) and cell in column)
+    if shared:
+        return sum(shared) > len(shared) / 2
+    return any(is_number(cell) and cell != "1" for cell in row)  # 1 is the unit of a pure number.
 
 
 def _names(row: Row, keys: set[str]) -> bool:

@@ -1,6 +1,5 @@
 """What the text of one cell means: a gap, a number, or one spelling of a word."""
 
-import math
 import re
 import unicodedata
 from collections import Counter
@@ -33,16 +32,22 @@ _DEBIT = re.compile(r"^\((?=.*[$€£.,])(.*\d.*)\)$")  # A bare (1) is more lik
 _MEASURED = re.compile(r"([+-]?[\d.,]*\d) ?((?:[^\W\d]|[°/]){1,10}|sq\.? ?(?:ft|m)\.?|years? old)")
 _BOUND = re.compile(r"(?:[<>]=?|[≤≥~]) ?(.+)|(.+)\+")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)", re.ASCII)
-_PAIR = re.compile(r"(\d{1,9}(?:[.,]\d+)?) ?[/x×] ?(\d{1,9}(?:[.,]\d+)?)(?: ?[^\W\d]{1,10})?", re.ASCII)
-_DATE_OR_TIME = re.compile(r"\d[-/:]\d")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
+_TIME_OF_DAY = re.compile(r"(1[0-2]|0?\d)(:[0-5]\d(?::[0-5]\d)?) ?([ap])\.?m\.?", re.IGNORECASE)
+_DAYS_AND_CLOCK = re.compile(r"(\d{1,6}) days?,? (\d\d?:\d\d:.+)")
+_FEET_AND_INCHES = re.compile(r"""(\d) ?(?:['’′]|ft\.?) ?(1[01]|0?\d) ?(?:["”″]|''|in\.?)?""")
+_MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
+# A quick first test, which every number passes and dates, codes and sentences do not.
+_NUMBER_LIKE = re.compile(
+    r"\D{0,9}+\d[\d\s.,'’．，]*+(?:[eE][+−-]?\d+)?[^\da-z]{0,6}|\D{0,4}(?i:inf|infinity)"
+)
+_INVISIBLE = re.compile("[\u200b\ufeff\u00ad]")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
 def trimmed(cell: str) -> str:
-    if cell.isascii() and cell.isalnum():  # Only for speed.
-        return cell
-    text = " ".join(unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).split())
+    if not (cell.isascii() and cell.isprintable()):
+        cell = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    text = " ".join(cell.split()) if "  " in cell else cell.strip()
     return text[1:-1] if len(text) > 2 and text[0] == text[-1] == "'" else text
 
 
@@ -50,16 +55,16 @@ def is_gap(cell: str, among_numbers: bool = True) -> bool:
     return cell.lower() in (_GAPS_AMONG_NUMBERS if among_numbers else _GAPS)
 
 
-@lru_cache(maxsize=2**12)
 def parse_number(cell: str, decimal: str = ".") -> float | None:
     """The cell's value. `decimal` settles "1,234" and "1.234"; other spellings speak for themselves."""
-    if _DATE_OR_TIME.search(cell):  # Only for speed: these hardly repeat.
+    if not _NUMBER_LIKE.fullmatch(cell):
         return None
     text = _bare(cell)
     for mark in (decimal, "," if decimal == "." else "."):
         if _NUMBER[mark].fullmatch(text):
-            grouping = "[, '’]" if mark == "." else "[. '’]"
-            return float(re.sub(grouping, "", text).replace(",", "."))
+            for grouping in ("," if mark == "." else ".", " ", "'", "’"):
+                text = text.replace(grouping, "")
+            return float(text.replace(",", "."))
     return None
 
 
@@ -78,23 +83,39 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def amounts(cells: Sequence[str]) -> dict[int, float]:
-    """By position, the values of cells such as "39.1 mm", "<0.5" (its bound) and "1:30" (90)."""
+    """By position, the values of cells such as "39.1 mm", "<0.5" (its bound), "1:30" (90) and 5'11" (71)."""
     texts = _measured(cells)
-    texts |= {at: bound[1] or bound[2] for at, cell in enumerate(cells) if (bound := _BOUND.fullmatch(cell))}
-    decimal = decimal_mark(texts.values()) or "."
-    values = {at: value for at, text in texts.items() if (value := parse_number(text, decimal)) is not None}
+    values: dict[int, float] = {}
     for position, cell in enumerate(cells):
-        if clock := _CLOCK.fullmatch(cell):
-            values[position] = 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
-    return values
+        if position in texts:
+            continue
+        if bound := _BOUND.fullmatch(cell):
+            texts[position] = bound[1] or bound[2]
+        elif height := _FEET_AND_INCHES.fullmatch(cell):
+            values[position] = 12 * int(height[1]) + int(height[2])
+        elif (time := _clock_value(cell)) is not None:
+            values[position] = time
+    decimal = decimal_mark(texts.values()) or "."
+    numbers = {position: parse_number(text, decimal) for position, text in texts.items()}
+    return values | {position: number for position, number in numbers.items() if number is not None}
 
 
-def parse_pair(cell: str) -> tuple[float, float]:
-    """The two numbers of a cell such as "120/80" or "1920x1080", or else NaN twice."""
-    pair = _PAIR.fullmatch(cell)
-    if not pair:
-        return math.nan, math.nan
-    return float(pair[1].replace(",", ".")), float(pair[2].replace(",", "."))
+def parse_abbreviated(cell: str) -> float | None:
+    """The value of a cell such as "1.2K" or "€3M"."""
+    number = parse_number(cell[:-1].rstrip()) if cell[-1:] in _MAGNITUDES else None
+    return None if number is None else round(number * _MAGNITUDES[cell[-1]], 6)
+
+
+def are_abbreviated(cells: Sequence[str]) -> bool:
+    """Whether these are amounts such as "950", "1.2K" and "3M". One letter throughout is just a unit."""
+    short = [cell for cell in cells if parse_abbreviated(cell) is not None]
+    plain = sum(map(is_number, cells))
+    if not short or len(cells) <= 10 or len(short) + plain < 0.9 * len(cells):
+        return False
+    if signs_on(cell[:-1] for cell in short):
+        return True
+    letters = {cell[-1].upper() for cell in short}
+    return len(letters) > 1 or (letters == {"K"} and plain > 0)
 
 
 def is_bound(cell: str) -> bool:
@@ -102,11 +123,12 @@ def is_bound(cell: str) -> bool:
 
 
 def is_clock(cell: str) -> bool:
-    return bool(_CLOCK.fullmatch(cell))
+    return _clock_value(cell) is not None
 
 
 def spell_number(value: float) -> str:
-    return str(int(value)) if abs(float(value)) < 1e18 and value == int(value) else repr(float(value))
+    number = float(value)
+    return str(int(value)) if number.is_integer() and abs(number) < 1e18 else repr(number)
 
 
 @lru_cache(maxsize=2**15)
@@ -148,7 +170,7 @@ def mixed_units(cells: Sequence[str]) -> tuple[str, ...]:
 def signs_on(cells: Iterable[str]) -> tuple[str, ...]:
     """The currency and percent signs that the numbers among these cells carry."""
     signs: set[str] = set()
-    for cell in cells:
+    for cell in filter(_NUMBER_LIKE.fullmatch, cells):
         if found := _SIGN.search(unicodedata.normalize("NFKC", cell)):
             sign = _SAME_SIGN.get(found[0], found[0])
             if sign not in signs and is_number(cell):
@@ -156,8 +178,25 @@ def signs_on(cells: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(signs))
 
 
+def _clock_value(cell: str) -> float | None:
+    """A time, counted in the unit of its last field: "1:30" is 90, and "1:30 PM" is 810."""
+    if ":" not in cell:
+        return None
+    days = 0
+    if time := _TIME_OF_DAY.fullmatch(cell):
+        cell = f"{int(time[1]) % 12 + (12 if time[3].lower() == 'p' else 0)}{time[2]}"
+    elif duration := _DAYS_AND_CLOCK.fullmatch(cell):
+        days, cell = int(duration[1]), duration[2]
+    clock = _CLOCK.fullmatch(cell)
+    if not clock:
+        return None
+    return 86_400 * days + 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
+
+
 def _unit(match: re.Match[str]) -> str:
-    return re.sub(r"(?<=\w\w)s$", "", match[2].lower())
+    """In lower case, and in the singular."""
+    unit = match[2].lower()
+    return unit[:-1] if len(unit) > 2 and unit[-1] == "s" and unit[-3:-1].isalpha() else unit
 
 
 def _measured(cells: Sequence[str]) -> dict[int, str]:
@@ -167,7 +206,10 @@ def _measured(cells: Sequence[str]) -> dict[int, str]:
 
 
 def _bare(cell: str) -> str:
+    """Without a currency or percent sign, and with a minus for a debit's brackets."""
     if len(cell) > _LONGEST_NUMBER:
         return ""
     text = unicodedata.normalize("NFKC", cell).replace("−", "-").strip()
-    return _ORNAMENT.sub("", _DEBIT.sub(r"-\1", text))
+    if debit := _DEBIT.match(text):
+        text = f"-{debit[1]}"
+    return _ORNAMENT.sub("", text)

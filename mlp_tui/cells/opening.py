@@ -1,5 +1,6 @@
 """From a file of any format to a `Table`."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -9,13 +10,18 @@ from mlp_tui.cells.parquet import is_parquet, read_parquet
 from mlp_tui.cells.parsing import parse_records
 from mlp_tui.cells.records import cut_records, find_records, read_text
 from mlp_tui.cells.rows import usual_width
-from mlp_tui.cells.table import Table, table_in_memory
+from mlp_tui.cells.table import Table
 from mlp_tui.cells.wording import Warn
 from mlp_tui.cells.workbook import is_workbook, sheet_as_csv
 from mlp_tui.errors import MlpError
 from mlp_tui.files import first_bytes
 
-_OTHER_FORMATS = (".numbers", ".xlsb", ".zip", ".json", ".jsonl")
+_OTHER_FORMATS = (
+    *(".numbers", ".xlsb", ".json", ".jsonl", ".html", ".xml", ".pdf", ".docx"),
+    *(".zip", ".7z", ".bz2", ".xz", ".zst"),
+    *(".feather", ".pkl", ".h5", ".sqlite", ".dta", ".sav", ".sas7bdat", ".rds", ".rdata", ".mat"),
+)
+_MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|table|meta)\b", re.IGNORECASE)
 
 
 def read_table(
@@ -45,8 +51,10 @@ def read_table(
     if sheet is not None:
         raise MlpError(f"--sheet is for workbooks, and {path} is not one.")
     if is_parquet(start):
-        return table_in_memory(read_parquet(path), warn, answers, source=str(path))
+        return read_parquet(path, warn, answers)
     text = read_text(path, encoding, warn)
+    if _MARKUP.match(text):  # Many programs export such a page under the name of a workbook.
+        raise MlpError(f"{path} is a web page or XML. Open it in a spreadsheet, and save it as CSV or .xlsx.")
     if is_arff(text):
         text, nominal = arff_as_csv(text, path)
         records = cut_records(text, ",", path)

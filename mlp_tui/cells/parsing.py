@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mlp_tui.cells.cleaning import tidy_frame
 from mlp_tui.cells.header import Header, column_names, find_header
 from mlp_tui.cells.meaning import decimal_mark, is_gap, is_word
 from mlp_tui.cells.records import Records
 from mlp_tui.cells.rows import data_rows, usual_width
 from mlp_tui.cells.table import Table, signs_in
-from mlp_tui.cells.tidy import tidy_frame
 from mlp_tui.cells.wording import Warn
 from mlp_tui.errors import MlpError
 
@@ -69,6 +69,8 @@ def parse_records(
     as_text = {position: object for position, numeric in enumerate(heading.numeric) if not numeric}
     # Only for speed: tidying finds every gap, but pays for each distinct cell, and fractions hardly repeat.
     marks = list({*_USUAL_GAPS, *filter(is_gap, sample)} - {*answers})
+    if "+" in sample and "-" in marks:  # Then both are answers.
+        marks.remove("-")
     gaps = {position: marks for position, numeric in enumerate(heading.numeric) if numeric}
     whole = all(cell.lstrip("-").isdigit() or is_word(cell) for cell in sample)
     chunks = parse(rows.examples, dtype=as_text, decimal=decimal, na_values=gaps, na_filter=not whole)

@@ -111,7 +111,8 @@ def find_records(text: str, path: Path, spaces_separate: bool = True, known: Col
 
 def cut_records(text: str, separator: str, path: Path) -> Records:
     """The records, without the blank ones. Each line of the text ends with a line feed."""
-    records = _without_blanks(_with_quoted_cells(_cut_lines(text.encode(), separator, path), path))
+    lines, unsure = _cut_lines(text.encode(), separator, path)
+    records = _without_blanks(_with_quoted_cells(lines, unsure, path))
     if not len(records):
         raise MlpError(f"{path} is empty.")
     if records.widths.max() > MAX_COLUMNS or records.widths.sum() > MAX_CELLS:
@@ -157,28 +158,55 @@ def _first_lines(text: str) -> list[str]:
     return [line[0] for line in islice(lines, _SAMPLE_RECORDS)]
 
 
-def _cut_lines(content: bytes, separator: str, path: Path) -> Records:
-    """A record for each line, counted in blocks that fit the cache."""
-    data, found, counted, start, lines = np.frombuffer(content, np.uint8), [], [], 0, 0
-    while start < len(content):
-        block = data[start : content.index(b"\n", min(start + _BLOCK_BYTES, len(content) - 1)) + 1]
+def _cut_lines(content: bytes, separator: str, path: Path) -> tuple[Records, list[int]]:
+    """A record for each line, and the positions of those whose quotes need a closer look."""
+    data = np.frombuffer(content, np.uint8)
+    found, counted, unsure = [], [], []
+    start = lines = 0
+    while start < len(content):  # In blocks that fit the cache.
+        stop = content.index(b"\n", min(start + _BLOCK_BYTES, len(content) - 1)) + 1
+        block = data[start:stop]
         feeds = np.flatnonzero(block == ord("\n"))
+        separators = np.add.reduceat(block == ord(separator), np.append(0, feeds[:-1] + 1), dtype=np.int32)
+        if content.find(b'"', start, stop) >= 0:
+            in_quotes, irregular = _separators_in_quotes(block, feeds, separator)
+            separators -= in_quotes
+            unsure += (lines + np.flatnonzero(irregular)).tolist()
         found.append(start + feeds)
-        counted.append(np.add.reduceat(block == ord(separator), np.append(0, feeds[:-1] + 1), dtype=np.int32))
-        start, lines = start + len(block), lines + len(feeds)
+        counted.append(separators)
+        start, lines = stop, lines + len(feeds)
         if lines > MAX_ROWS:
             raise MlpError(f"{path} has more than {MAX_ROWS:,} lines, the limit for a table.")
     ends, widths = np.concatenate(found), np.concatenate(counted).astype(np.intp) + 1
-    return Records(content, separator, np.append(0, ends[:-1] + 1), ends, np.arange(lines) + 1, widths)
+    return Records(
+        content, separator, np.append(0, ends[:-1] + 1), ends, np.arange(lines) + 1, widths
+    ), unsure
 
 
-def _with_quoted_cells(records: Records, path: Path) -> Records:
-    """A quoted cell may hold separators, and may run over several lines."""
-    if b'"' not in records.content:
+def _separators_in_quotes(
+    block: NDArray[np.uint8], feeds: NDArray[np.intp], separator: str
+) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+    """How many each line has, and which lines are irregular: not all their quotes enclose whole cells."""
+    quotes = np.flatnonzero(block == ord('"'))
+    lines = np.searchsorted(feeds, quotes)
+    irregular = np.bincount(lines, minlength=len(feeds)) % 2 == 1
+    quotes, lines = quotes[~irregular[lines]], lines[~irregular[lines]][::2]
+    edges = [*f'{separator}\n"'.encode()]
+    enclosing = np.isin(block[quotes[::2] - 1], edges) & np.isin(block[quotes[1::2] + 1], edges)
+    irregular[lines[~enclosing]] = True
+    enclosed = np.add.reduceat(block == ord(separator), quotes, dtype=np.int32)[::2]
+    counts = np.bincount(lines, enclosed, len(feeds)).astype(np.int32)
+    counts[irregular] = 0
+    return counts, irregular
+
+
+def _with_quoted_cells(records: Records, unsure: list[int], path: Path) -> Records:
+    """Python's own reader settles the `unsure` lines, where a quoted cell may run over several."""
+    if not unsure:
         return records
     ends, widths, kept = records.ends.copy(), records.widths.copy(), np.ones(len(records), bool)
-    for first in range(len(records)):
-        if not kept[first] or '"' not in records.text(first):
+    for first in unsure:
+        if not kept[first]:
             continue
         onward = chain(map(records.text, range(first, len(records))), [""])
         reader = csv.reader(onward, delimiter=records.separator, skipinitialspace=True)

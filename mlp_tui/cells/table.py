@@ -1,5 +1,6 @@
 """A `Table` of tidy cells, and finding its columns by name."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -10,9 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mlp_tui.cells.cleaning import as_written, tidy_frame
 from mlp_tui.cells.header import column_names
 from mlp_tui.cells.meaning import is_number, signs_on, spelling_key, trimmed
-from mlp_tui.cells.tidy import as_words, as_written, is_text, tidy_frame
+from mlp_tui.cells.tidy import as_words, is_text
 from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 
@@ -97,12 +99,18 @@ def match_name(wanted: str, names: Collection[str]) -> str | None:
 
 def signs_in(frame: pd.DataFrame) -> dict[int, tuple[str, ...]]:
     texts = {at: frame.iloc[:, at] for at, dtype in enumerate(frame.dtypes) if dtype.kind == "O"}
-    signs = {at: signs_on(map(str, column.unique())) for at, column in texts.items()}
+    signs = {at: signs_on(_distinct_texts(column)) for at, column in texts.items()}
     return {position: found for position, found in signs.items() if found}
+
+
+def _distinct_texts(column: pd.Series) -> set[str]:
+    return {cell for cell in column.to_numpy(object) if isinstance(cell, str)}
 
 
 def table_in_memory(rows: Any, warn: Warn, answers: Collection[str] = (), source: str = "The table") -> Table:
     """From a DataFrame, a list of dicts, a dict of lists, one dict or Series, or a 2-D array."""
+    if isinstance(rows, str | os.PathLike):
+        raise MlpError(f"Give the rows themselves, not {quoted(rows)}: pandas.read_csv reads a file.")
     if isinstance(rows, pd.Series) or (isinstance(rows, Mapping) and not any(map(np.ndim, rows.values()))):
         rows = [dict(rows)]
     try:

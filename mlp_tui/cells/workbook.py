@@ -4,26 +4,24 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Collection
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from xml.parsers.expat import ExpatError
 
 from mlp_tui.cells.meaning import decimal_mark, spell_number
 from mlp_tui.cells.table import match_name, match_names
 from mlp_tui.cells.wording import Warn, listed, quoted
+from mlp_tui.cells.workbook_size import check_extent, check_workbook
 from mlp_tui.errors import MlpError
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-MAX_SHEET_CELLS = 20_000_000  # From A1 to the furthest filled row and column.
-MAX_WORKBOOK_BYTES = 2**30  # Unpacked.
-
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb"""c (?:[^<>]*? )??r=["']([A-Z]+)(\d{1,9})["'][^<>/]*>""")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, OSError, RuntimeError, ValueError)
 _HEADING_ROWS = 30
 
 
@@ -36,17 +34,22 @@ def sheet_as_csv(path: Path, wanted: str | None, sought: Collection[str], warn: 
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
     try:
-        _check_archive(path)
+        check_workbook(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             name = _likely_sheet(book, sought, path, warn) if wanted is None else _find(book, wanted, path)
-            rows, decimal = _rows(book, name, path)
+            rows = _rows(book, name, path)
     except PasswordError as error:
         raise MlpError(f"{path} is locked with a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+    except MlpError:
+        raise
+    except (CalamineError, *_DAMAGE) as error:
         raise MlpError(f"{path} is damaged, or is no workbook. Save it again as .xlsx or CSV.") from error
-    filled = [position for position in range(len(rows[0])) if any(row[position] for row in rows)]
+    # Numbers that were typed as text may have decimal commas. The real ones are then spelt to match.
+    decimal = decimal_mark(cell for row in rows[:200] for cell in row[:200] if isinstance(cell, str)) or "."
+    filled = [position for position in range(len(rows[0])) if any(_text(row[position]) for row in rows)]
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([row[position] for position in filled] for row in rows)
+    lines = ([_text(row[position], decimal) for position in filled] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(lines)
     return text.getvalue(), decimal
 
 
@@ -89,11 +92,11 @@ def _likely_sheet(book: CalamineWorkbook, sought: Collection[str], path: Path, w
 def _open_sheet(book: CalamineWorkbook, name: str, path: Path, merges: bool = False) -> CalamineSheet:
     sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
     if sheet.end:
-        _check_extent(sheet.end[0] + 1, sheet.end[1] + 1, path)
+        check_extent(sheet.end[0] + 1, sheet.end[1] + 1, path)
     return sheet
 
 
-def _rows(book: CalamineWorkbook, name: str, path: Path) -> tuple[list[list[str]], str]:
+def _rows(book: CalamineWorkbook, name: str, path: Path) -> list[list[Any]]:
     from python_calamine import MergedCellsNotSupported
 
     try:
@@ -103,67 +106,15 @@ def _rows(book: CalamineWorkbook, name: str, path: Path) -> tuple[list[list[str]
         sheet, merged = _open_sheet(book, name, path), []
     if not sheet.height:
         raise MlpError(f"The sheet {quoted(name)} of {path} is empty.")
-    cells = sheet.to_python(skip_empty_area=False)
-    # Numbers that were typed as text may have decimal commas. The real ones are then spelt to match.
-    decimal = decimal_mark(cell for row in cells[:200] for cell in row[:200] if isinstance(cell, str)) or "."
-    rows = [[_text(cell, decimal) for cell in row] for row in cells]
-    del cells
+    rows = sheet.to_python(skip_empty_area=False)
     for (top, left), (bottom, right) in merged:
         if left == right < len(rows[0]):  # A cell that is merged downwards holds for each of its rows.
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-    return rows, decimal
+    return rows
 
 
 def _text(cell: object, decimal: str = ".") -> str:
     if isinstance(cell, float):
         return spell_number(cell).replace(".", decimal)
     return " ".join(str(cell).replace("\0", "").split())
-
-
-def _check_archive(path: Path) -> None:
-    """The library sets memory aside for a sheet's whole rectangle, so that is measured first."""
-    if path.stat().st_size > MAX_WORKBOOK_BYTES:
-        raise _too_large(path)
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
-            raise _too_large(path)
-        for name in archive.namelist():
-            if "worksheets/" in name and name.endswith(".xml"):
-                with archive.open(name) as sheet:
-                    _check_cells(sheet, path)
-
-
-def _check_cells(sheet: IO[bytes], path: Path) -> None:
-    rows, columns, tail = 0, 0, b""
-    while block := sheet.read(2**22):
-        if cells := _FILLED_CELL.findall(tail + block):
-            rows = max(rows, *(int(row) for row in {row for _, row in cells}))
-            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
-            _check_extent(rows, columns, path)
-        tail = block[-200:]
-
-
-def _column_number(letters: bytes) -> int:
-    """A is 1, Z is 26 and AA is 27."""
-    number = 0
-    for letter in letters[:5]:
-        number = 26 * number + letter - ord("A") + 1
-    return number
-
-
-def _check_extent(rows: int, columns: int, path: Path) -> None:
-    if rows * columns > MAX_SHEET_CELLS:
-        raise MlpError(
-            f"A sheet of {path} reaches row {rows:,} and column {columns:,}, past the limit of "
-            f"{MAX_SHEET_CELLS:,} cells. Clear any stray cell far from the table, or save it as CSV."
-        )
-
-
-def _too_large(path: Path) -> MlpError:
-    return MlpError(
-        f"{path} unpacks to more than {MAX_WORKBOOK_BYTES // 2**20:,} MB, the limit for a workbook. "
-        "Save it as CSV."
-    )

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlp_tui.cells.dates import parse_date
-from mlp_tui.cells.meaning import parse_number, parse_pair
+from mlp_tui.cells.dates import parse_date, weekday
+from mlp_tui.cells.meaning import parse_number
+from mlp_tui.cells.pairs import parse_pair
 from mlp_tui.problem.features import SQUASH_LIMIT, Category, Compound, Encoding, Number
 
 Array = NDArray[Any]
@@ -23,18 +24,14 @@ def _wave(turns: Array) -> Array:
     return np.sin(2 * np.pi * turns).round(5)  # The last bits of a sine depend on the CPU.
 
 
-def _weekday(days: Array) -> Array:
-    return np.asarray((np.floor(days) + 3) % 7)  # Monday is 0.
-
-
 # How each part comes from the days since 1970, or from a pair's two numbers.
 PARTS: dict[str, dict[str, Callable[[Array], Array]]] = {
     "date": {
         "day": lambda days: days,
         "season sine": lambda days: _wave(days / _YEAR),
         "season cosine": lambda days: _wave(days / _YEAR + 0.25),
-        "weekday": _weekday,
-        "weekend": lambda days: _weekday(days) // 5,
+        "weekday": weekday,
+        "weekend": lambda days: weekday(days) // 5,
         "hour sine": _wave,
         "hour cosine": lambda days: _wave(days + 0.25),
     },

@@ -7,19 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mlp_tui.cells.cleaning import gaps_outside, in_full, with_gaps
 from mlp_tui.cells.header import unnamed
 from mlp_tui.cells.spelling import positions_in
 from mlp_tui.cells.table import Table, match_names, table_in_memory
-from mlp_tui.cells.tidy import (
-    as_dates,
-    as_numbers,
-    as_pairs,
-    gaps_outside,
-    stray_words,
-    unit_of,
-    where,
-    with_gaps,
-)
+from mlp_tui.cells.tidy import as_dates, as_numbers, as_pairs, is_text, stray_words, unit_of, where
 from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 from mlp_tui.problem.arithmetic import FEW_ROWS, PARTS, Arithmetic
@@ -105,6 +97,8 @@ def matched_table(encoding: Encoding, table: Table, warn: Warn) -> Table:
     for feature in encoding.features:
         if isinstance(feature, Category):
             cells[feature.name] = gaps_outside(feature.values, cells[feature.name])
+        elif isinstance(feature, Number) and not feature.unit and is_text(cells[feature.name]):
+            cells[feature.name] = in_full(cells[feature.name])
         _check_column(feature, cells[feature.name], table.signs.get(positions[feature.name], ()), warn)
     return replace(named, cells=cells)
 

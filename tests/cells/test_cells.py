@@ -1,12 +1,20 @@
 """Single cells that are long, look like something else, or must stay as they were written."""
 
+import csv
 import math
+from datetime import datetime, timedelta
+from itertools import cycle
+from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from mlp_tui.cells.dates import date_from_number, likely_day_first, parse_date, spell_date
-from mlp_tui.cells.meaning import parse_pair, signs_on
+from mlp_tui.cells.dates import Dates, dates_from_numbers, parse_date, spell_date
+from mlp_tui.cells.meaning import amounts, signs_on
 from mlp_tui.cells.opening import read_table
+from mlp_tui.cells.pairs import parse_pair
+from mlp_tui.cells.records import cut_records
 from mlp_tui.cells.spelling import learn_vocabulary
 from mlp_tui.cells.table import match_names
 
@@ -69,6 +77,14 @@ def test_an_example_or_a_summary(save, lines, answers, rows):
         "5-Mar-24",
         "Tue, March 5, 2024",
         "2024年3月5日",
+        "5. März 2024",
+        "mardi 5 mars 2024",
+        "5 de marzo de 2024",
+        "5 marca 2024 r.",
+        "5 марта 2024 г.",
+        "2024. március 5.",
+        "05/Mar/2024:10:00:00 +0000",
+        "March 5th, 2024 at 6:30 p.m.",
     ],
 )
 def test_dates(cell):
@@ -78,7 +94,7 @@ def test_dates(cell):
 def test_times_and_numbers_as_dates():
     day = parse_date("2024-03-05", False)
     assert parse_date("3/5/2024 6:00 PM", False) == parse_date("2024-03-05T18:00:00Z", False) == day + 0.75
-    assert [*map(date_from_number, (45356, 20240305, 1709596800, 1709596800000))] == [day] * 4
+    assert dates_from_numbers([45356, 20240305, 1709596800, 1709596800000]).tolist() == [day] * 4
     assert all(math.isnan(parse_date(cell, True)) for cell in ("31/02/2024", "120/80", "1.2.3", "May"))
 
 
@@ -93,9 +109,78 @@ def test_times_and_numbers_as_dates():
     ],
 )
 def test_day_or_month_first(cells, guess):
-    assert likely_day_first(cells) == guess
+    assert Dates(cells).likely_day_first() == guess
 
 
-def test_pairs_and_signs():
-    assert [parse_pair(cell) for cell in ("120/80", "120 / 80 mmHg", "120x80")] == [(120, 80)] * 3
+@pytest.mark.parametrize("cell", ["Market-12", "Decade 2020", "4711-03", "2024Q5", "2023-02-29", "v 1.2.10"])
+def test_what_only_looks_like_a_date(cell):
+    assert math.isnan(parse_date(cell, day_first=True))
+
+
+def test_dates_of_mixed_shapes_agree_with_the_calendar():
+    start = datetime(1970, 1, 1)
+    times = [start + timedelta(seconds=seconds) for seconds in range(-(10**8), 2 * 10**9, 7_654_321)]
+    forms = cycle(["%Y-%m-%d %H:%M:%S", "%d/%m/%y %I:%M:%S %p", "%b %d, %Y %H:%M:%S.%f", "%Y%m%dT%H%M%S"])
+    days = Dates([time.strftime(next(forms)) for time in times]).days(day_first=True)
+    assert days == pytest.approx([(time - start) / timedelta(1) for time in times], abs=1e-7)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "120/80",
+        "120 / 80 mmHg",
+        "120x80",
+        "120-80",
+        "$120 to $80",
+        "(120.0, 80.0)",
+        "120°N 80°E",
+        "POINT (120 80)",
+    ],
+)
+def test_pairs(cell):
+    assert parse_pair(cell) == (120, 80)
+
+
+def test_places_and_ranges():
+    assert parse_pair("-33.9, -70.6") == parse_pair("33.9° S, 70.6° W") == (-33.9, -70.6)
+    assert parse_pair("$50,000 - $60,000") == (50_000, 60_000)
+
+
+def test_times_of_day_durations_and_heights():
+    cells = ["13:30", "1:30 PM", "12:05 am", "2 days 01:00:00", "5'11\"", "tall"]
+    assert amounts(cells) == {0: 810, 1: 810, 2: 5, 3: 176_400, 4: 71}
+
+
+def test_signs():
     assert signs_on(["$5", "USD 7", "¥900", "€ symbol", "12"]) == ("$", "¥")
+
+
+@pytest.mark.parametrize(
+    ("lines", "first"),
+    [
+        (["size,kind", "broken,a", *["1,a", "2,b"] * 5], 2),
+        (["size,mass,age,kind", "pending,pending,4,a", *["1,2,3,a", "2,3,4,b"] * 5], 2),
+        (["size,mass,age", "pending,pending,4", *["1,2,3", "2,3,4"] * 5], 2),
+        (["size,kind", "mm,", *["1,a", "2,b"] * 5], 3),
+        (["size,kind", "continuous,discrete", *["1,a", "2,b"] * 5], 3),
+        (["body,body,state", "size,mass,sick", *["1,2,sick", "2,3,well"] * 5], 3),
+    ],
+)
+def test_a_first_row_with_words_for_numbers_or_a_row_of_units(save, lines, first):
+    assert read_table(save(lines), print).cells.index[0] == first
+
+
+def test_a_minus_beside_a_plus_is_an_answer(save):
+    lines = ["size,result", *(f"0.5,{cell}" for cell in "0+0-0" * 8)]
+    assert set(read_table(save(lines), pytest.fail).cells["result"]) == {"+", "-", "0"}
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.text('a,,"" ', min_size=1, max_size=9), min_size=1, max_size=4))
+def test_quoted_separators_are_counted_as_pythons_reader_does(lines):
+    lines = [line for line in [f"{line}a" for line in lines] + ['"a,",""","'] + lines if "a" in line]
+    rows = {line: list(csv.reader([line, "end"], skipinitialspace=True)) for line in lines}
+    closed = [line for line in lines if len(rows[line]) == 2]
+    records = cut_records("\n".join(closed) + "\n", ",", Path("table.csv"))
+    assert records.widths.tolist() == [len(rows[line][0]) for line in closed]

@@ -4,12 +4,13 @@ import datetime
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
 
-from mlp_tui.cells import parquet, workbook
+from mlp_tui.cells import parquet, workbook_size
 from mlp_tui.cells.opening import read_table
 from mlp_tui.errors import MlpError
 
@@ -100,7 +101,7 @@ def test_workbooks_that_cannot_be_read(book, save, monkeypatch):
             read_table(damaged, print)
     with pytest.raises(MlpError, match="--sheet is for workbooks"):
         read_table(save(["a,b", "1,2"]), print, sheet="1")
-    monkeypatch.setattr(workbook, "MAX_WORKBOOK_BYTES", 10_000)
+    monkeypatch.setattr(workbook_size, "MAX_WORKBOOK_BYTES", 10_000)
     with pytest.raises(MlpError, match="limit for a workbook"):
         read_table(path, print)
 
@@ -183,3 +184,63 @@ def test_the_user_has_the_last_word_on_the_encoding(save):
     ):
         with pytest.raises(MlpError, match=message):
             read_table(path, print, encoding=encoding)
+
+
+def open_document(path, rows):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="A">'
+            f"{rows}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return path
+
+
+def open_row(cells, repeats=1):
+    def written(cell):
+        if isinstance(cell, str):
+            return f'<table:table-cell office:value-type="string"><text:p>{cell}</text:p></table:table-cell>'
+        return f'<table:table-cell office:value-type="float" office:value="{cell}"/>'
+
+    filled, margin = "".join(map(written, cells)), '<table:table-cell table:number-columns-repeated="1000"/>'
+    return f'<table:table-row table:number-rows-repeated="{repeats}">{filled}{margin}</table:table-row>'
+
+
+def test_an_open_document_with_the_empty_rows_that_pad_it(tmp_path):
+    rows = "".join(map(open_row, [NAMES, *ROWS])) + open_row([], repeats=1_000_000)
+    assert cells_of(open_document(tmp_path / "book.ods", rows)) == (NAMES, ROWS)
+
+
+@pytest.mark.parametrize(("cells", "message"), [([1] * 50, "20,000,000 cells"), (["a" * 9000], "1,024 MB")])
+def test_an_open_document_that_repeats_too_much(tmp_path, cells, message):
+    with pytest.raises(MlpError, match=message):
+        read_table(open_document(tmp_path / "book.ods", open_row(cells, repeats=1_000_000)), print)
+
+
+def test_a_workbook_of_the_old_kind():
+    assert cells_of(Path(__file__).with_name("plants.xls")) == (NAMES, ROWS)
+
+
+def test_a_shared_text_counts_for_each_cell_that_shows_it(tmp_path):
+    with zipfile.ZipFile(tmp_path / "book.xlsx", "w") as archive:
+        archive.writestr(
+            "xl/sharedStrings.xml", f"<sst><si><t>a</t></si><si><t>{'a' * 30_000}</t></si></sst>"
+        )
+        archive.writestr("xl/worksheets/sheet1.xml", '<c t="s"><v>1</v></c>' * 40_000)
+    with pytest.raises(MlpError, match="1,024 MB"):
+        read_table(tmp_path / "book.xlsx", print)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("export.xls", "is a web page"), ("survey.sav", "format that is not read")]
+)
+def test_other_formats_are_named(tmp_path, name, message):
+    pd.DataFrame(ROWS).to_html(tmp_path / name)
+    with pytest.raises(MlpError, match=message):
+        read_table(tmp_path / name, print)

@@ -13,9 +13,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mlp_tui.cells import records
+from mlp_tui.cells.cleaning import with_gaps
 from mlp_tui.cells.meaning import parse_number
 from mlp_tui.cells.opening import read_table
-from mlp_tui.cells.tidy import with_gaps
 from mlp_tui.errors import MlpError
 
 

@@ -86,7 +86,8 @@ def test_gaps_and_unseen_categories():
         ([{"Size": 1}], "lacks the column 'Place'"),
         ([[1]], "cannot be matched"),
         ([{"Size": "big", "Place": "sun"}], "should hold numbers"),
-        ("rows.csv", "Give the rows as"),
+        ("rows.csv", "Give the rows themselves"),
+        (7, "Give the rows as"),
     ],
 )
 def test_rows_that_do_not_fit(rows, message):

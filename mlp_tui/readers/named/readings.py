@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mlp_tui.cells.cleaning import with_gaps
 from mlp_tui.cells.opening import read_table
 from mlp_tui.cells.spelling import positions_in
-from mlp_tui.cells.tidy import as_numbers, with_gaps
+from mlp_tui.cells.tidy import as_numbers
 from mlp_tui.cells.wording import Warn, listed
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Group, Options

@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mlp_tui.cells.cleaning import gaps_outside, in_full, with_gaps
+from mlp_tui.cells.meaning import are_abbreviated
 from mlp_tui.cells.opening import read_table
 from mlp_tui.cells.spelling import positions_in
 from mlp_tui.cells.table import Table, table_in_memory
-from mlp_tui.cells.tidy import as_numbers, gaps_outside, where, with_gaps
+from mlp_tui.cells.tidy import as_numbers, is_text, where
 from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
@@ -106,7 +108,7 @@ def _labelled_part(table: Table, inputs: Columns, target: Target, options: Optio
             target.names, replace(table, cells=whole).with_labels_in([name]).cells[name]
         )
     else:
-        whole[name] = quantity_values(whole[name], warn)
+        whole[name] = quantity_values(_as_learned(whole[name]), warn)
     cells = labelled_rows(whole, name, warn)
     if cells.empty:
         raise MlpError(f"{table.source} has no labelled rows: {quoted(name)} is empty.")
@@ -120,6 +122,11 @@ def _labelled_part(table: Table, inputs: Columns, target: Target, options: Optio
         weights = None  # Weights for training play no part in a score.
     encoded = expand(encode_cells(encoding, cells), inputs.extras)
     return Part(encoded, labels, weights, cells=whole, positions=np.flatnonzero(whole[name].notna()))
+
+
+def _as_learned(quantity: pd.Series) -> pd.Series:
+    abbreviated = is_text(quantity) and are_abbreviated(list(quantity.cat.categories[:500]))
+    return in_full(quantity) if abbreviated else quantity
 
 
 def _class_labels(column: pd.Series, classes: Sequence[str], source: str) -> NDArray[np.int32]:

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlp_tui.cells.dates import likely_day_first
+from mlp_tui.cells.cleaning import in_full, with_gaps
 from mlp_tui.cells.header import unnamed
-from mlp_tui.cells.meaning import mixed_units
+from mlp_tui.cells.meaning import are_abbreviated, mixed_units, signs_on
 from mlp_tui.cells.spelling import positions_in
 from mlp_tui.cells.table import Table
-from mlp_tui.cells.tidy import as_numbers, as_words, is_text, where, with_gaps
+from mlp_tui.cells.tidy import as_numbers, as_words, dates_in, is_text, where
 from mlp_tui.cells.wording import Warn, quoted
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
@@ -60,6 +60,7 @@ def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
     asked = verdicts[target][0] if target in verdicts else None
     weights = _with_role(verdicts, "weight")
     table = replace(table, cells=with_gaps(table.cells, options.missing, [target, *weights]))
+    table = _unabbreviated(table, _with_role(verdicts, "category"))
     undeclared = asked is None and target not in table.categories
     quantity = asked == "number" or (
         undeclared and is_continuous(table.cells[target]) and not _holds_codes(table, target)
@@ -104,6 +105,17 @@ def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
     if plan.group == target:
         raise MlpError(f"{quoted(target)} is the target, so it cannot name the groups too.")
     return _with_weights(plan, table, options, warn)
+
+
+def _unabbreviated(table: Table, categories: list[str]) -> Table:
+    """With amounts such as "€1.2M" and "€500K" written out."""
+    cells, signs = table.cells.copy(deep=False), dict(table.signs)
+    for position, (name, column) in enumerate(table.cells.items()):
+        if is_text(column) and name not in categories and are_abbreviated(list(column.cat.categories[:500])):
+            cells[name] = in_full(column)
+            if found := signs_on(word.rstrip("kKMB ") for word in column.cat.categories):
+                signs[position] = found
+    return replace(table, cells=cells, signs=signs)
 
 
 def _without_leaks(
@@ -224,11 +236,13 @@ def _mixture(column: pd.Series, signs: tuple[str, ...]) -> str:
 
 
 def _day_first(column: pd.Series, warn: Warn) -> bool:
-    words = as_words(column)[1]
-    day_first, doubtful = likely_day_first(words)
-    if doubtful:
-        warn(
-            f"Dates such as {quoted(words[0])} in {quoted(column.name)} were read month first. "
-            "If the day is first, write them as 2024-01-31."
-        )
+    if not is_text(column):
+        return False
+    dates = dates_in(column)
+    day_first, doubtful = dates.likely_day_first()
+    these = f"Dates such as {quoted(column.dropna().iloc[0])} in {quoted(column.name)}"
+    if dates.may_be_year_first():
+        warn(f"{these} were read with the year last. If it is first, write them as 2024-01-31.")
+    elif doubtful:
+        warn(f"{these} were read month first. If the day is first, write them as 2024-01-31.")
     return day_first
