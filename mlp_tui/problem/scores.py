@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Scores = dict[str, Any]
 Z = 1.959964  # 95% of a normal distribution lies within this many deviations.
+# If a table changes with time, the next rows stray further than the test rows do, and more often for the
+# worse, since the network ages. With these factors, the intervals of made-up series hold 19 times in 20.
+_LATER_BETTER, _LATER_WORSE = 2.0, 3.5
 
 _FOR_CLASSES = (
     *("classes", "test_accuracy", "baseline_accuracy", "test_balanced_accuracy", "test_auc"),
@@ -19,7 +22,12 @@ _FOR_A_NUMBER = ("test_rmse", "test_mae", "test_r2", "baseline_rmse")
 
 
 def class_scores(
-    names: Sequence[str], labels: Array, guesses: Array, chances: Array, groups: Array | None
+    names: Sequence[str],
+    labels: Array,
+    guesses: Array,
+    chances: Array,
+    groups: Array | None,
+    drifting: bool = False,
 ) -> Scores:
     count = len(names)
     confusion = np.bincount(labels.astype(np.int64) * count + guesses, minlength=count**2).reshape(
@@ -32,7 +40,7 @@ def class_scores(
         "classes": list(names),
         "test_examples": len(labels),
         "test_accuracy": float(hits.mean()),
-        "test_interval": accuracy_interval(hits, groups),
+        "test_interval": accuracy_interval(hits, groups, drifting),
         "baseline_accuracy": float(truths.max() / len(labels)),
         "test_balanced_accuracy": float((right[truths > 0] / truths[truths > 0]).mean()),
         "test_auc": mean_auc(labels, chances),
@@ -43,14 +51,16 @@ def class_scores(
     }
 
 
-def quantity_scores(values: Array, guesses: Array, usual: float, groups: Array | None) -> Scores:
+def quantity_scores(
+    values: Array, guesses: Array, usual: float, groups: Array | None, drifting: bool = False
+) -> Scores:
     """The baseline always answers `usual`, the mean of the training rows."""
     squares, spread = (guesses - values) ** 2, float(values.var())
     return {
         "task": "number",
         "test_examples": len(values),
         "test_rmse": math.sqrt(squares.mean()),
-        "test_interval": rmse_interval(squares, groups),
+        "test_interval": rmse_interval(squares, groups, drifting),
         "test_mae": float(np.abs(guesses - values).mean()),
         "test_r2": 1 - float(squares.mean()) / spread if spread else None,
         "baseline_rmse": math.sqrt(((values - usual) ** 2).mean()),
@@ -58,23 +68,42 @@ def quantity_scores(values: Array, guesses: Array, usual: float, groups: Array |
     }
 
 
-def accuracy_interval(hits: Array, groups: Array | None) -> list[float]:
+def accuracy_interval(hits: Array, groups: Array | None, drifting: bool = False) -> list[float]:
     """Wilson's, which holds near 100% and for few rows."""
     share, rows = float(hits.mean()), _independent_rows(hits.astype(float), groups)
-    middle = (share + Z**2 / (2 * rows)) / (1 + Z**2 / rows)
-    reach = Z * math.sqrt(share * (1 - share) / rows + Z**2 / (4 * rows**2)) / (1 + Z**2 / rows)
-    return [max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))]
+    if drifting and share == 1:  # The widening alone allows for the stretches to come.
+        rows = len(hits)
+    z = _standard_errors(groups)
+    middle = (share + z**2 / (2 * rows)) / (1 + z**2 / rows)
+    reach = z * math.sqrt(share * (1 - share) / rows + z**2 / (4 * rows**2)) / (1 + z**2 / rows)
+    low, high = min(share, middle - reach), max(share, middle + reach)
+    if drifting:
+        low, high = share - _LATER_WORSE * (share - low), share + _LATER_BETTER * (high - share)
+    return [max(0.0, low), min(1.0, high)]
 
 
-def rmse_interval(squares: Array, groups: Array | None) -> list[float]:
+def rmse_interval(squares: Array, groups: Array | None, drifting: bool = False) -> list[float]:
     """Taken on a log scale, since a few large errors skew a mean of squares."""
     mean = float(squares.mean())
     if not 0 < mean < math.inf:
         return [math.sqrt(mean)] * 2
+    offsets, rows = squares / mean - 1, _independent_rows(squares / mean, groups)
     # Normal errors give squares that vary by √2 times their mean. A handful of rows cannot prove less.
-    variation = max(float((squares / mean).std()), math.sqrt(2) if len(squares) < 30 else 0)
-    factor = math.exp(Z * variation / math.sqrt(_independent_rows(squares / mean, groups)))
-    return [math.sqrt(mean / factor), math.sqrt(mean * factor)]
+    deviation = max(float(offsets.std()), math.sqrt(2) if rows < 30 else 0) / math.sqrt(rows)
+    better = worse = _standard_errors(groups)
+    if drifting:
+        better, worse = _LATER_BETTER * better, _LATER_WORSE * worse
+    if offsets.any():  # The more a few errors stand out, the likelier that new rows hold larger ones yet.
+        worse += 3 * max(0, (offsets**3).sum() / (offsets**2).sum() ** 1.5)
+    return [math.sqrt(mean * math.exp(reach * deviation)) for reach in (-better, worse)]
+
+
+def _standard_errors(groups: Array | None) -> float:
+    """How many an interval spans on each side. With few groups, the standard error is itself a guess."""
+    if groups is None:
+        return Z
+    freedom = max(2, len(np.unique(groups)) - 1)  # Student's t, by a series that is right to 1%.
+    return Z + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3 + 1.590 / freedom**4
 
 
 def _independent_rows(values: Array, groups: Array | None) -> float:

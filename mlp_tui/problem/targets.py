@@ -58,7 +58,9 @@ class Target(ABC):
         """The rows worth looking at."""
 
     @abstractmethod
-    def scores(self, labels: Array, outputs: Array, groups: Array | None = None) -> Scores: ...
+    def scores(
+        self, labels: Array, outputs: Array, groups: Array | None = None, drifting: bool = False
+    ) -> Scores: ...
 
     @abstractmethod
     def error(self, labels: Array, outputs: Array) -> float:
@@ -137,8 +139,12 @@ class Classes(Target):
     def mistakes(self, labels: Array, guesses: Array) -> NDArray[np.intp]:
         return np.flatnonzero(guesses != labels)
 
-    def scores(self, labels: Array, outputs: Array, groups: Array | None = None) -> Scores:
-        return class_scores(self.names, labels, self.guesses(outputs), self.probabilities(outputs), groups)
+    def scores(
+        self, labels: Array, outputs: Array, groups: Array | None = None, drifting: bool = False
+    ) -> Scores:
+        return class_scores(
+            self.names, labels, self.guesses(outputs), self.probabilities(outputs), groups, drifting
+        )
 
     def error(self, labels: Array, outputs: Array) -> float:
         chances = self.probabilities(outputs)[np.arange(len(labels)), labels]
@@ -200,8 +206,10 @@ class Quantity(Target):
         """Every row, the largest error first."""
         return np.argsort(-np.abs(guesses - labels), kind="stable")
 
-    def scores(self, labels: Array, outputs: Array, groups: Array | None = None) -> Scores:
-        return quantity_scores(labels, self.guesses(outputs), self.usual, groups)
+    def scores(
+        self, labels: Array, outputs: Array, groups: Array | None = None, drifting: bool = False
+    ) -> Scores:
+        return quantity_scores(labels, self.guesses(outputs), self.usual, groups, drifting)
 
     def error(self, labels: Array, outputs: Array) -> float:
         return math.sqrt(((self.guesses(outputs) - labels) ** 2).mean())

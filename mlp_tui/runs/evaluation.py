@@ -55,7 +55,7 @@ class Evaluation(Generic[Scored]):
     @cached_property
     def scores(self) -> Scores:
         part = self.part
-        scores = self.model.target.scores(part.labels, self.outputs, part.groups)
+        scores = self.model.target.scores(part.labels, self.outputs, part.groups, part.drifting)
         return (
             scores if part.weights is None else scores | {"ams": ams(self.outputs, part.labels, part.weights)}
         )

@@ -27,16 +27,43 @@ def test_the_accuracys_interval_is_wilsons(right, rows):
     assert accuracy_interval(np.arange(rows) < right, None) == pytest.approx(list(expected), abs=1e-6)
 
 
-def test_the_rmses_interval_holds_the_truth_nineteen_times_in_twenty():
-    errors = np.random.default_rng(0).normal(0, 3, (1000, 100))
-    intervals = np.array([rmse_interval(each**2, None) for each in errors])
-    assert 0.92 < ((intervals[:, 0] < 3) & (intervals[:, 1] > 3)).mean() < 0.98
+def coverage(intervals, truths):
+    low, high = np.array(intervals).T
+    return ((low <= truths) & (truths <= high)).mean()
+
+
+@pytest.mark.parametrize(("shape", "rmse"), [("normal", 1), ("laplace", 2**0.5)])
+def test_the_rmses_interval_holds_the_truth_nineteen_times_in_twenty(shape, rmse):
+    errors = getattr(np.random.default_rng(0), shape)(size=(1000, 60))
+    assert 0.93 < coverage([rmse_interval(each**2, None) for each in errors], rmse) < 0.99
+
+
+def test_it_does_so_with_five_subjects_too():
+    random, subjects = np.random.default_rng(0), np.arange(100) // 20
+    errors = 0.8 * random.normal(size=(500, 5))[:, subjects] + 0.6 * random.normal(size=(500, 100))
+    assert coverage([rmse_interval(each**2, subjects) for each in errors], 1) > 0.9
+
+
+def test_the_intervals_of_a_drifting_series_hold_for_the_rows_that_follow():
+    random, stretches = np.random.default_rng(0), np.arange(120) // 10
+    errors = 0.04 * random.normal(size=(300, 360)).cumsum(axis=1) + random.normal(size=(300, 360))
+    hits, squares = errors < 0.7, errors**2
+    for interval, values, later in (
+        (accuracy_interval, hits, hits[:, 120:].mean(axis=1)),
+        (rmse_interval, squares, squares[:, 120:].mean(axis=1) ** 0.5),
+    ):
+        steady, drifting = (
+            coverage([interval(each[:120], stretches, wide) for each in values], later)
+            for wide in (False, True)
+        )
+        assert steady < 0.8 < 0.9 < drifting
 
 
 def test_rows_of_one_subject_count_as_little_more_than_one():
     subjects = np.repeat(np.arange(20), 30)
     alike, unrelated = subjects < 14, np.random.default_rng(0).random(600) < 0.7
-    assert accuracy_interval(alike, subjects) == pytest.approx(accuracy_interval(np.arange(20) < 14, None))
+    one_each = accuracy_interval(np.arange(20) < 14, np.arange(20))
+    assert accuracy_interval(alike, subjects) == pytest.approx(one_each)
     assert accuracy_interval(unrelated, subjects) == pytest.approx(
         accuracy_interval(unrelated, None), abs=0.015
     )

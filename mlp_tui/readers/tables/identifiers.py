@@ -15,7 +15,8 @@ _SUBJECT = re.compile(
     r"|(?:user|customer|client|student|employee|person|family|household|animal)(?:id|no|nr|number)"
 )
 _THING = re.compile(r"(?:record|order|item|case|sample)id|(?:tele)?phone")
-_PLACE = re.compile(r"(?:zip|post|postal)code|zip")
+_POSTCODE = re.compile(r"(?:zip|post|postal)code|zip")
+_PLACE = re.compile(r"city|town|district|county|state|province|region|country")
 _QUANTITY = re.compile(r"NO|(?i:.*(?:atomic|mass|chromosome|copy|octane|reynolds|total)[\W_]*number)")
 _TELLING_TIES = 7  # So many are expected by chance, that none at all is a one-in-a-thousand event.
 
@@ -25,14 +26,16 @@ def is_named_subject(name: str) -> bool:
 
 
 def is_named_place(name: str) -> bool:
-    return bool(_PLACE.fullmatch("".join(name_words(name))))
+    """New rows will come from the same places, so a place is no subject."""
+    letters = "".join(name_words(name))
+    return bool(_PLACE.fullmatch(letters) or _POSTCODE.fullmatch(letters))
 
 
 def is_named_id(name: str) -> bool:
     words = name_words(name)
-    if _ID_WORDS & {*words[:1], *words[-1:]} or _THING.fullmatch("".join(words)):
+    if _ID_WORDS & {*words[:1], *words[-1:]}:
         return True
-    return is_named_subject(name) or is_named_place(name)
+    return any(pattern.fullmatch("".join(words)) for pattern in (_THING, _SUBJECT, _POSTCODE))
 
 
 def why_serial(values: NDArray[Any], name: str, first: bool) -> str | None:
@@ -79,4 +82,15 @@ def why_serial(values: NDArray[Any], name: str, first: bool) -> str | None:
         return "an id: it rises from row to row"
     if distinct == rows and ties_by_chance >= _TELLING_TIES:
         return "an id: whole numbers close together that never repeat"
+    if distinct == rows and _evenly_spaced(values):
+        return "an id: whole numbers that are spaced too evenly for measurements"
     return None
+
+
+def _evenly_spaced(values: NDArray[Any]) -> bool:
+    """Between sorted measurements, the gaps vary by as much as their mean. Those of a counter vary less.
+
+    Gaps that hardly vary at all may be an experiment's doses.
+    """
+    gaps = np.diff(np.sort(values).astype(np.float64))
+    return bool(0.2 < gaps.std() / gaps.mean() < min(0.8, 1 - 3.5 / len(gaps) ** 0.5))

@@ -16,7 +16,7 @@ from mlp_tui.readers.tables.roles import FEATURE_ROLES
 Array = NDArray[Any]
 REPEATS = "repeats the label"
 WEIGHS = "is a weight that gives the label away"
-_SAMPLE_ROWS = 5_000
+_FEW_ROWS, _SAMPLE_ROWS = 60, 5_000
 _ADVICE = "If it is known only after the answer, leave it out with --drop."
 
 
@@ -27,16 +27,17 @@ def unless_leaking(
     role = guess[0]
     if role not in ("number", "category"):
         return guess
-    if (
-        repeats_label(column, labels, classes)
-        if classes
-        else role == "number" and _equals_quantity(column, labels)
-    ):
+    if not classes:
+        return ("dropped", REPEATS) if role == "number" and _equals_quantity(column, labels) else guess
+    if repeats_label(column, labels, classes):
         return "dropped", REPEATS
-    if role == "number" and classes and _counts_through_classes(as_numbers(column), labels):
+    if role == "number" and _counts_through_classes(as_numbers(column), labels):
         return "dropped", "an id: it rises from row to row, and the classes follow one another"
-    weight = role == "number" and classes and "weight" in name_words(str(column.name))
-    if weight and decides_label(as_numbers(column), labels):
+    if (
+        role == "number"
+        and "weight" in name_words(str(column.name))
+        and decides_label(as_numbers(column), labels)
+    ):
         return "dropped", WEIGHS
     return guess
 
@@ -46,13 +47,13 @@ def name_near_leaks(
 ) -> None:
     """Name the features that decide the target alone, unless most do: then the task is simply easy."""
     features = [column for column in columns if column.role in FEATURE_ROLES]
-    deeds = {column: _deed(cells[column.name], column.role, labels, classes) for column in features}
-    deciding = [column for column in features if deeds[column]]
+    giveaways = {column: _giveaway(cells[column.name], column.role, labels, classes) for column in features}
+    deciding = [column for column in features if giveaways[column]]
     measurements = [column for column in deciding if column.role == "number" and _varies(cells[column.name])]
     easy = len(measurements) >= max(2, len(features) / 2)
     for column in deciding:
         if not (easy and column in measurements) and not column.why.startswith("as asked"):
-            warn(f"{quoted(column.name)} alone {deeds[column]}. {_ADVICE}")
+            warn(f"{quoted(column.name)} alone {giveaways[column]}. {_ADVICE}")
 
 
 def _varies(column: pd.Series) -> bool:
@@ -60,23 +61,26 @@ def _varies(column: pd.Series) -> bool:
     return bool(column.iloc[:_SAMPLE_ROWS].value_counts(normalize=True, dropna=False).max() < 0.35)
 
 
-def _deed(column: pd.Series, role: Role, labels: Array, classes: int) -> str | None:
+def _giveaway(column: pd.Series, role: Role, labels: Array, classes: int) -> str | None:
+    """What the column alone does to the target, if that is suspicious."""
     if role in ("date", "pair"):  # A date of cancelling gives the answer away by being there.
         column, role = column.isna(), "category"
-    if classes and (
-        decides_label(as_numbers(column), labels)
-        if role == "number"
-        else category_decides_label(column, labels)
-    ):
+    if classes and role == "number" and decides_label(as_numbers(column), labels):
         return "decides the class"
-    if len(labels) < 100:
+    if classes and role == "category" and category_decides_label(column, labels):
+        return "decides the class"
+    if len(labels) < _FEW_ROWS:
         return None
     step = 1 + len(labels) // _SAMPLE_ROWS
-    bins = _bins(column.iloc[::step], role)
+    bins, labels = _bins(column.iloc[::step], role), labels[::step]
     if not classes:
-        return "all but decides the target" if _nearly_fixes(bins, labels[::step]) else None
-    right = _nearly_decided(bins, labels[::step], classes)
-    return f"decides the class in {int(100 * right)}% of the rows" if right else None
+        return "all but decides the target" if _nearly_fixes(bins, labels) else None
+    right, baseline = _share_decided(bins, labels, classes), np.bincount(labels).max() / len(labels)
+    # An honest measurement may well be right in 19 rows of 20. An honest flag seldom is.
+    if right < 0.93 or (right < 0.965 and role == "number" and _varies(column)):
+        return None
+    beats_baseline = 1 - right <= (1 - baseline) / 5 and (1 - baseline) * len(labels) >= 10
+    return f"decides the class in {int(100 * right)}% of the rows" if beats_baseline else None
 
 
 def repeats_label(column: pd.Series, labels: NDArray[np.int32], classes: int) -> bool:
@@ -152,20 +156,15 @@ def _bins(column: pd.Series, role: Role) -> Array:
     return np.where(np.isnan(values), 0, np.where(common, bins, bins + bins % 2))
 
 
-def _nearly_decided(bins: Array, labels: Array, classes: int) -> float:
-    """The share of rows that the rest of their bin outvotes to the right class, if that is nearly all."""
+def _share_decided(bins: Array, labels: Array, classes: int) -> float:
+    """The share of the rows whose class is the commonest among the other rows of their bin."""
     counts = np.bincount(bins * classes + labels, minlength=(bins.max() + 1) * classes).reshape(-1, classes)
     second, most = np.sort(counts, axis=1)[:, -2:].T
-    right = most[most - 1 > second].sum() / len(labels)
-    usual = np.bincount(labels).max() / len(labels)
-    return (
-        float(right)
-        if right >= 0.965 and 1 - right <= (1 - usual) / 6 and (1 - usual) * len(labels) >= 10
-        else 0.0
-    )
+    return float(most[most - 1 > second].sum() / len(labels))
 
 
 def _nearly_fixes(bins: Array, labels: Array) -> bool:
+    """Whether a row's bin explains 98% of the variance of the quantity's ranks."""
     ranks = pd.Series(labels).rank().to_numpy()
     sizes = np.bincount(bins)
     spare = len(labels) - np.count_nonzero(sizes)

@@ -16,7 +16,7 @@ from mlp_tui.options import Options
 from mlp_tui.problem.ams import rescaled
 from mlp_tui.problem.dataset import Column, Dataset, Part
 from mlp_tui.problem.encoder import check_compound, check_numbers, check_size, encode_cells
-from mlp_tui.problem.features import Encoding, Feature, Number
+from mlp_tui.problem.features import Compound, Encoding, Feature, Number
 from mlp_tui.problem.fitting import Rows, fit_category, fit_date, fit_number, fit_pair, wild_values
 from mlp_tui.problem.inputs import Columns
 from mlp_tui.problem.splits import TEST_SHARE, Split
@@ -25,8 +25,11 @@ from mlp_tui.readers.tables.for_model import load_for_model, rows_for_model, unh
 from mlp_tui.readers.tables.label_file import with_labels
 from mlp_tui.readers.tables.leaks import name_near_leaks
 from mlp_tui.readers.tables.plan import Plan, column_weights, columns_without_target, make_plan
-from mlp_tui.readers.tables.splitting import Ties, check_unseen, find_ties, split_rows, stretches
+from mlp_tui.readers.tables.splitting import check_unseen, split_rows, stretches, tied
 from mlp_tui.readers.tables.target import DoubtfulTarget
+from mlp_tui.readers.tables.ties.choice import Ties, find_ties
+from mlp_tui.readers.tables.ties.columns import date_of, label_of
+from mlp_tui.readers.tables.ties.order import is_one_round_of_seasons
 from mlp_tui.readers.tables.ties.subjects import group_numbers
 
 __all__ = ["DoubtfulTarget", "load_for_model", "load_rows", "load_table", "preview_columns", "rows_for_model"]
@@ -116,13 +119,13 @@ def _dataset(
     encoding = _fit(plan, train, options, warn)
     check_size(len(plan.labels), encoding.width)
     target = Classes(plan.classes) if plan.classes else _quantity(plan, encoding.target, train, warn)
-    learned = _tied(make_part(plan, encoding, train), ties, train)
+    learned = tied(make_part(plan, encoding, train), ties, train)
     if given:
         test = _given_test(Columns(encoding), target, options, test_rows, warn)
         check_unseen(learned, test, ties, options.test or "test", warn)
         test = _with_groups(test, plan, ties, warn)
     else:
-        test = _tied(make_part(plan, encoding, held_out), ties, held_out)
+        test = tied(make_part(plan, encoding, held_out), ties, held_out)
     notes = tuple(dict.fromkeys(warnings))
     return Dataset(
         name, "table", Columns(encoding), target, learned, test, "table", split, plan.columns, notes
@@ -140,12 +143,6 @@ def _without_groups(plan: Plan, ties: Ties) -> Plan:
     return replace(plan, columns=tuple(columns))
 
 
-def _tied(part: Part, ties: Ties, rows: Rows) -> Part:
-    if ties.times is not None:
-        return replace(part, times=ties.times[rows], groups=stretches(ties.times[rows]))
-    return part if ties.groups is None else replace(part, groups=ties.groups[rows])
-
-
 def _given_test(inputs: Columns, target: Target, options: Options, rows: Any, warn: Warn) -> Part:
     if rows is not None:
         return rows_for_model(rows, inputs, target, Options(), warn)
@@ -158,6 +155,8 @@ def _given_test(inputs: Columns, target: Target, options: Options, rows: Any, wa
 
 def _with_groups(test: Part, plan: Plan, ties: Ties, warn: Warn) -> Part:
     """Given test rows, with their subjects if they name them."""
+    if ties.drifting:
+        test = replace(test, groups=stretches(np.arange(len(test))), drifting=True)
     if ties.column is None or test.rows is None or ties.column not in test.rows:
         return test
     names = test.rows[ties.column]
@@ -200,9 +199,8 @@ def _fit(plan: Plan, train: Rows, options: Options, warn: Warn) -> Encoding:
         elif column.role == "category" and (category := fit_category(cells, train)).values:
             features.append(category)
         elif column.role in ("date", "pair"):
-            dated = column.role == "date"
             compound = (
-                fit_date(cells, train, plan.day_first[column.name]) if dated else fit_pair(cells, train)
+                _fit_date(plan, column.name, train) if column.role == "date" else fit_pair(cells, train)
             )
             check_compound(compound, cells, warn)
             features.append(compound)
@@ -215,6 +213,16 @@ def _fit(plan: Plan, train: Rows, options: Options, warn: Warn) -> Encoding:
     by_role = {column.role: column.name for column in plan.columns}
     names, missing = tuple(column.name for column in plan.columns), tuple(dict.fromkeys(options.missing))
     return Encoding(tuple(features), names, by_role["target"], plan.event_weights, missing)
+
+
+def _fit_date(plan: Plan, name: str, train: Rows) -> Compound:
+    """Within one year, a network would learn the season from the day itself, and so get next year's wrong."""
+    date = fit_date(plan.cells[name], train, plan.day_first[name])
+    day, *others = date.parts
+    has_season = any(part.name.startswith("season") for part in others)
+    if has_season and is_one_round_of_seasons(date_of(plan, name), label_of(plan)):
+        return replace(date, parts=(replace(others[0], gaps=day.gaps), *others[1:]))
+    return date
 
 
 def _as_axis(feature: Feature, column: pd.Series, options: Options) -> Feature:

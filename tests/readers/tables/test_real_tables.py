@@ -71,6 +71,14 @@ def test_kaggles_raw_file(shared):
     assert np.median(scores) >= 0.8
 
 
+@pytest.mark.parametrize(
+    ("name", "target", "kind"),
+    [("titanic/titanic.csv", "survived", "random"), ("wine_quality/winequality-red.csv", "quality", "group")],
+)
+def test_passengers_coincide_but_wines_were_copied(shared, name, target, kind):
+    assert load_table(shared / "tables" / name, Options(target=target)).split.kind == kind
+
+
 def test_alive_does_not_give_survived_away(shared):
     with pytest.warns(UserWarning, match="'alive' repeats the label"):
         model = mlp_tui.train(shared / "tables" / "titanic" / "titanic.csv", target="survived")

@@ -163,7 +163,7 @@ def test_the_only_columns_are_not_given_up():
 
 
 def test_an_id_with_wide_gaps_is_dropped_from_a_table_sorted_by_class():
-    ids = np.random.default_rng(0).integers(1, 200, ROWS).cumsum()
+    ids = np.random.default_rng(0).geometric(0.005, ROWS).cumsum()
     rows = {"size": SIZES, "ref": ids, "kind": np.sort(KINDS)}
     assert load_rows(rows, Options(target="kind")).columns[1].role == "dropped"
     assert load_rows(rows | {"kind": KINDS}, Options(target="kind")).columns[1].role == "number"

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import make_classification
 
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
@@ -66,6 +67,41 @@ def with_effect(random, values, strength=1.0):
     return frame.assign(kind=np.array(values)[codes], x1=(frame.x1 + effect).round(2), y=labels)
 
 
+def turning(random, rows=400):
+    """No column drifts, but the rule passes from one to another."""
+    frame, angle = independent(random, rows), np.linspace(0, 3, rows)
+    return frame.assign(y=(frame.x0 * np.cos(angle) + frame.x1 * np.sin(angle) > 0) * 1)
+
+
+def clusters(random, **options):
+    seed = int(random.integers(1000))
+    values, labels = make_classification(
+        600, 8, n_informative=5, class_sep=2, shuffle=False, random_state=seed, **options
+    )
+    return pd.DataFrame(values).add_prefix("x").assign(y=labels)
+
+
+def by_age(random, name, years):
+    ages = random.random(400)
+    dates = pd.Timestamp("2005-01-01") - pd.to_timedelta((ages * years * 365).astype(int), "D")
+    return independent(random).assign(**{name: dates}, y=lambda f: f.x0 + 4 * ages > 2)
+
+
+def by_kind(random):
+    kinds = np.arange(400) // 50
+    frame = independent(random)
+    frame.iloc[:, :5] += 1.5 * random.normal(size=(8, 5))[kinds]
+    return frame.assign(kind=[*map(word, kinds)], y=frame.x0 > frame.x0.median())
+
+
+def passengers(random):
+    """Many have no known age and paid the usual fare, and so look the same."""
+    frame = pd.DataFrame({"age": random.integers(80, size=400), "fare": random.random(400).round(3)})
+    frame = frame.assign(deck=random.choice([*"abc"], 400), y=random.integers(2, size=400))
+    frame.loc[:59] = pd.DataFrame({"age": -1, "fare": np.arange(60) % 10 / 7, "deck": "d", "y": 0})
+    return shuffled(frame)
+
+
 GROUPED = {
     "named": lambda r: subjects(r, "patient_id"),
     "named, and nothing alike": lambda r: subjects(r, "Subject", int, 12, 30, noise=9, lasting=False),
@@ -96,6 +132,15 @@ TIMED = {
     "dates": lambda r: independent(r).assign(day=DAYS),
     "dates, newest first": lambda r: series(r).assign(day=DAYS)[::-1],
     "dates, shuffled": lambda r: shuffled(series(r).assign(day=DAYS)),
+    "dates, shuffled, where only the rule changes": lambda r: shuffled(turning(r).assign(day=DAYS)),
+    "dates, shuffled, where nothing changes": lambda r: shuffled(independent(r).assign(day=DAYS)),
+    "dates, shuffled, beside births": lambda r: shuffled(by_age(r, "born", 60).assign(day=DAYS)),
+    "numbered days, shuffled": lambda r: shuffled(turning(r).assign(day=np.arange(400) + 1000)),
+    "four years": lambda r: independent(r).assign(year=np.arange(400) // 100 + 2020),
+    "neighbours, in a few long runs of a class": lambda r: series(r).assign(y=np.arange(400) // 70 % 2),
+    "shops whose sales differ widely": lambda r: subjects(r, count=10, each=40).assign(
+        day=np.tile(DAYS[:40], 10), y=np.arange(400) // 40 + r.normal(0, 0.4, 400)
+    ),
     "serial dates": lambda r: series(r).assign(date=np.arange(400) + 44_000),
     "seconds": lambda r: independent(r).assign(time=np.arange(400) / 4),
     "neighbours": series,
@@ -162,7 +207,24 @@ HEALTHY = {
         tax=lambda f: f.age * 0.19,
         y=lambda f: f.age > 50,
     ),
-    "dates in no order": lambda r: independent(r).assign(joined=r.choice(DAYS, 400)),
+    "clusters, one after another": clusters,
+    "clusters of three classes, with stray labels": lambda r: clusters(r, n_classes=3, flip_y=0.1),
+    "sorted by a kind that shows in everything": by_kind,
+    "sorted by one of several close sizes": lambda r: (correlated(r)[:150]).sort_values(
+        "x0", ascending=False
+    ),
+    "common rows that coincide": passengers,
+    "a town that decides": lambda r: shuffled(subjects(r, "town", word)).assign(
+        **independent(r, 320).drop(columns="y")
+    ),
+    "births, in another language": lambda r: by_age(r, "Geburtsdatum", 12),
+    "births, under any name": lambda r: by_age(r, "d1", 60),
+    "dates of hiring": lambda r: by_age(r, "hire_date", 12),
+    "a date that most rows lack": lambda r: independent(r).assign(
+        repaired=np.where(r.random(400) < 0.4, r.choice(DAYS, 400), None)
+    ),
+    "a duration named time": lambda r: independent(r).assign(time=r.integers(1, 300, 400)),
+    "dates of joining": lambda r: independent(r).assign(joined=r.choice(DAYS, 400)),
     "births in order": lambda r: independent(r).assign(born=DAYS),
     "an id for each row": lambda r: independent(r).assign(patient_id=[f"P-{n}" for n in range(400)]),
 }
@@ -286,6 +348,82 @@ def test_a_shuffled_series_is_put_in_order_by_a_counter_or_a_clock(spell):
     dataset = load(shuffled(series(np.random.default_rng(0)).assign(takt=[*map(spell, range(400))])))
     assert "close in 'takt'" in dataset.split.why
     assert dataset.train.times.max() <= dataset.test.times.min()
+
+
+def test_a_dropped_date_still_orders():
+    assert load(shuffled(turning(np.random.default_rng(0)).assign(day=DAYS)), drop="day").split.kind == "time"
+
+
+def test_unnamed_subjects_stay_together_in_a_table_that_is_in_order_of_their_visits():
+    frame = shuffled(subjects(np.random.default_rng(0), count=50, noise=0.1)).assign(day=DAYS)
+    dataset = load(frame.drop(columns="who"))
+    assert set(frame.who[dataset.train.positions]).isdisjoint(frame.who[dataset.test.positions])
+
+
+def test_the_latest_customers_are_tested_only_if_the_table_changes():
+    random = np.random.default_rng(0)
+    columns = {"day": DAYS, "customer_id": random.integers(200, size=400)}
+    changing, steady = (load(make(random).assign(**columns)) for make in (turning, independent))
+    train, test = changing.train.rows, changing.test.rows
+    assert set(train.customer_id).isdisjoint(test.customer_id)
+    assert changing.test.positions.min() > 100 > steady.test.positions.min()
+
+
+def test_an_id_beats_a_number_that_is_nearly_one():
+    frame = subjects(np.random.default_rng(0), "id", int)
+    assert "by 'id'" in load(frame.assign(days=(frame.id.clip(1) * 37) % 101)).split.why
+
+
+def test_near_copies_of_only_some_rows_stay_together():
+    random = np.random.default_rng(0)
+    frame = independent(random, 600, 6)
+    again = frame[:150].assign(x0=frame.x0[:150] + 0.01)
+    dataset = load(shuffled(pd.concat([frame, again])))
+    assert dataset.train.rows.merge(dataset.test.rows, on=["x1", "x2", "x3"]).empty
+
+
+def test_a_shop_that_recurs_every_day_is_no_copy():
+    shops = {"day": DAYS[:100].repeat(4), "shop": [*"abcd"] * 100, "size": [5, 1, 9, 3] * 100}
+    dataset = load(pd.DataFrame(shops).assign(y=np.random.default_rng(0).random(400) < 0.1))
+    assert dataset.test.positions.tolist() == [*range(300, 400)]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_only_a_table_that_changes_gets_a_wider_interval(seed):
+    random = np.random.default_rng(seed)
+    tests = [load(make(random).assign(day=DAYS)).test for make in (series, turning, independent)]
+    assert [test.drifting for test in tests] == [True, True, False]
+    assert tests[2].groups is None
+    assert load(series(random), series(random)).test.drifting
+
+
+def test_one_years_season_is_learned_without_the_day_itself():
+    random = np.random.default_rng(0)
+    summer = HEALTHY["a summer in one year"](random)
+    trend = summer.assign(y=pd.to_datetime(summer.day).dt.dayofyear + random.normal(0, 30, 400))
+    assert "day: day" not in load(summer).encoding.feature_names
+    assert "day: day" in load(trend).encoding.feature_names
+    assert load(trend).split.kind == "time"
+
+
+def test_a_mistyped_quantity_is_not_among_the_latest_rows_tested():
+    frame = correlated(np.random.default_rng(0)).assign(day=DAYS)
+    frame.loc[390, "y"] = 9999
+    assert load(frame).test.positions.tolist() == [*range(300, 390), *range(391, 400)]
+
+
+def test_an_id_with_wide_steps_is_known_by_its_even_spacing():
+    random = np.random.default_rng(0)
+    ids, incomes = random.integers(1, 2000, 400).cumsum(), random.choice(400_000, 400, replace=False)
+    places = load(shuffled(independent(random).assign(ref=ids, income=incomes))).encoding.places
+    assert ("ref" in places, "income" in places) == (False, True)
+
+
+@pytest.mark.parametrize(("rows", "slips", "named"), [(80, 2, True), (400, 20, True), (400, 50, False)])
+def test_a_flag_that_nearly_is_the_label_is_named(rows, slips, named):
+    frame = independent(np.random.default_rng(0), rows)
+    flag = (frame.y == "yes") ^ (np.arange(rows) < slips)
+    assert ("'closed'" in "".join(load(frame.assign(closed=flag)).warnings)) == named
 
 
 def test_the_column_of_the_groups_is_not_called_a_leak():

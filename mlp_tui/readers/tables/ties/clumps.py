@@ -47,11 +47,8 @@ def _clumps_in(columns: Array, label: Trait) -> Array | None:
     for share in (1, 0.8):  # Where clumps touch, the full reach may join too many of them.
         clumps: Array = _gathered(points, share * reach)[members]
         sizes = np.bincount(clumps)
-        # Strays are no proof of many clumps.
-        if (
-            np.count_nonzero(sizes >= np.median(sizes[clumps]) / 4) >= fewest
-            and sizes.max() <= len(clumps) / 3
-        ):
+        count = np.count_nonzero(sizes >= np.median(sizes[clumps]) / 8)  # Strays are no clumps.
+        if count >= fewest and sizes.max() <= len(clumps) / 3:
             return clumps
     return None
 
@@ -79,7 +76,7 @@ def _reach(points: Array, label: Trait) -> float | None:
     Among evenly spread rows, twice as many neighbours always lie further off by the same factor.
     """
     probes = some_of(np.arange(len(points)), _PROBES)
-    sizes = np.array([size for size in _SIZES if size <= len(points) / 12])
+    sizes = np.array([size for size in _SIZES if size <= len(points) / 9])
     distances, neighbours = _nearest(points, probes, 8 * sizes[-1])
     growth = np.median(np.log(distances[:, 2 * sizes] / distances[:, sizes]), axis=0)
     usual = np.median(np.log(distances[:, 8 * sizes] / distances[:, 2 * sizes]), axis=0) / 2
@@ -89,9 +86,13 @@ def _reach(points: Array, label: Trait) -> float | None:
     outer = neighbours[:, np.linspace(3 * size, 6 * size, 4).astype(int)]
     shared = likeness(label, probes.repeat(4), inner.ravel(), outer.ravel())
     # The fainter the leap, the more the labels must show. Few rows leap a little by chance.
-    if not (shared >= 0.5 and leap * shared >= max(0.5, 10 / len(points) ** 0.5)):
-        return None
-    return round(float(np.median(np.sqrt(distances[:, size] * distances[:, 2 * size]))), 4)
+    if shared >= 0.5 and leap * shared >= max(0.4, 6 / len(points) ** 0.5):
+        return round(float(np.median(np.sqrt(distances[:, size] * distances[:, 2 * size]))), 4)
+    # The medians miss near copies of only some rows. By chance, one row in 300 has so close a neighbour.
+    twins = np.log(distances[:, 4] / distances[:, 1]) > 10 * usual[0]
+    if twins.mean() >= 0.3 and likeness(label, probes[twins], *neighbours[twins][:, [1, 4]].T) >= 0.8:
+        return round(2 * float(np.median(distances[twins, 1])), 4)
+    return None
 
 
 def _nearest(points: Array, probes: Array, count: int) -> tuple[Array, Array]:

@@ -12,8 +12,17 @@ _SMALL_SHARE = 0.03  # Fewer copies than this move a score by much less than its
 _LOOKS = (0, 4, 12, None)  # A few columns tell the rows of most tables apart, so they are added in steps.
 
 
-def find_copies(traits: list[Trait], label: Trait) -> Array | None:
+def find_copies(traits: list[Trait], dates: list[Trait], label: Trait) -> Array | None:
     """For each row, the position of the first with the same features. None if copies do not matter."""
+    if traits and dates:
+        # A row that was entered again may bear another date. What recurs day after day is a series, though.
+        undated = _copies_in(traits, label)
+        if undated is not None and len(pd.unique(undated)) >= len(undated) / 6:
+            return undated
+    return _copies_in(traits + dates, label) if traits or dates else None
+
+
+def _copies_in(traits: list[Trait], label: Trait) -> Array | None:
     rows = len(traits[0].values)
     keys = np.zeros(rows, np.uint64)
     for start, stop in pairwise(_LOOKS):
@@ -24,9 +33,21 @@ def find_copies(traits: list[Trait], label: Trait) -> Array | None:
     firsts: Array = np.unique(codes, return_index=True)[1][codes]
     later = np.flatnonzero(firsts != np.arange(rows))
     # Rows that merely coincide often differ in their labels, as two passengers of the same age and class do.
-    if (label.values[later] == label.values[firsts[later]]).mean() < 0.75 or equal_by_chance(traits):
+    if (label.values[later] == label.values[firsts[later]]).mean() < 0.75:
         return None
-    return firsts
+    return None if _only_common_rows_repeat(traits, firsts) or equal_by_chance(traits) else firsts
+
+
+def _only_common_rows_repeat(traits: list[Trait], firsts: Array) -> bool:
+    """Any row may be copied, but those that coincide are made of the commonest values."""
+    originals, sizes = np.unique(firsts, return_counts=True)
+    if np.count_nonzero(sizes == 1) < 30:
+        return False
+    rarity = np.zeros(len(originals))
+    for trait in thinned(traits):
+        codes = pd.factorize(trait.values[originals], use_na_sentinel=False)[0]
+        rarity -= np.log(np.bincount(codes)[codes])
+    return bool(rarity[sizes == 1].mean() - rarity[sizes > 1].mean() > 0.75 * rarity.std() > 0)
 
 
 def row_keys(traits: list[Trait]) -> Array:

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mlp_tui.readers.tables.ties.copies import equal_by_chance, row_keys
-from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, some_of, thinned
-from mlp_tui.readers.tables.ties.subjects import partners_in
+from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, partners_in, some_of, thinned
 
 _FEW_ROWS, _MOST_ROWS = 60, 150_000
 _PROBES = 40

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -48,6 +49,19 @@ def mean_likeness(traits: list[Trait], rows: Array, near: Array, far: Array) -> 
     return float(found.mean()) if len(found) else 0.0
 
 
+def partners_in(groups: Array) -> tuple[Array, Array, Array, Array]:
+    """Some rows that share their group, and for each a row of that group, of the next group, and of any."""
+    generator = np.random.default_rng(0)
+    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+    starts = sizes.cumsum() - sizes
+    at = some_of(np.flatnonzero(sizes[groups[order]] > 1))
+    group = groups[order[at]]
+    mate = starts[group] + (at - starts[group] + generator.integers(1, sizes[group])) % sizes[group]
+    beside = np.where(group + 1 < len(sizes), group + 1, group - 1)
+    neighbour = starts[beside] + generator.integers(sizes[beside])
+    return order[at], order[mate], order[neighbour], generator.integers(len(groups), size=len(at))
+
+
 def thinned(traits: list[Trait]) -> list[Trait]:
     return traits[:: 1 + len(traits) // _MOST_TRAITS]
 
@@ -66,3 +80,8 @@ def components(count: int, ends: Array, other_ends: Array) -> Array:
 
     links = coo_array((np.ones(len(ends)), (ends, other_ends)), (count, count))
     return connected_components(links, directed=False)[1]
+
+
+def has_many(trait: Trait, values: int) -> bool:
+    """Whether it has at least so many different values, going by a sample."""
+    return len(pd.unique(trait.values[:: 1 + len(trait.values) // 2_000])) >= values

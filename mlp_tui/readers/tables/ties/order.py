@@ -1,5 +1,6 @@
-"""Finding out whether the rows are in time order."""
+"""Finding out when each row was recorded."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,26 +8,17 @@ import pandas as pd
 
 from mlp_tui.cells.meaning import name_words
 from mlp_tui.cells.wording import quoted
-from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, likenesses, some_of, thinned
+from mlp_tui.readers.tables.ties.drift import drifts, is_sorted
+from mlp_tui.readers.tables.ties.likeness import Array, Trait, has_many, some_of
 
-_BIRTH_WORDS = {"birth", "born", "dob", "birthday", "birthdate"}
-_CLOCK_WORDS = {
-    "t",
-    "time",
-    "timestamp",
-    "day",
-    "week",
-    "month",
-    "year",
-    "period",
-    "frame",
-    "s",
-    "ms",
-    "step",
-}
-_FEW_TIMES = 8
-_FEW_ROWS = 40
-_YEAR = 365
+_BIRTH = re.compile(r"birth|\bborn\b|\bdob\b|geburt|geboorte|naissance|nacimiento|nascimento|nascita")
+# Such a date tells how old something is, as a birth date does. But a table may be a log of these events.
+_AGE = re.compile(r"\b(hire|join|sign ?up|signed|regist|enrol|since|built|founded|expir)")
+_CLOCK = re.compile(r"(t|time|timestamp|day|week|month|year|period|frame|step)( (s|ms|step|index))?")
+_FEW_DATES = 4
+_FEW_TICKS = 8  # Fewer may be the days of the week, or an experiment's settings.
+_MANY_TICKS = 32  # More than a month has days, so the clock does not go round.
+_YEAR = 365.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,52 +30,61 @@ class Order:
 def order_by_column(
     dates: list[Trait], counters: list[Trait], traits: list[Trait], label: Trait
 ) -> Order | None:
-    """By a column that the rows follow, or would follow if they had not been shuffled.
+    """By the column that tells when a row was recorded, whether or not the file follows it.
 
-    `counters` are serial numbers and times of day, which may or may not tell when a row was recorded.
+    `counters` are serial numbers and times of day, which may or may not tell that.
     """
-    dates = [
-        date
-        for date in dates
-        if not _BIRTH_WORDS & set(name_words(date.name)) and _has_many(date, _FEW_TIMES)
-    ]
-    clocks = [trait for trait in traits if _is_named_clock(trait)]
-    for date in dates:
-        if is_sorted(date.values):
-            return Order(date.values, f"the rows are in order of {quoted(date.name)}")
-    for clock in clocks:
-        steps = np.diff(clock.values.astype(np.float64))
-        if not (steps < 0).any() or not (steps > 0).any():
-            return Order(clock.values, f"the rows are in order of {quoted(clock.name)}")
-    for date in dates:
-        if _is_panel(date):
-            return Order(date.values, f"each {quoted(date.name)} has the same number of rows")
+    dates = [date for date in dates if not _BIRTH.search(_words(date.name)) and _can_order(date, _FEW_DATES)]
+    clocks = [trait for trait in traits + counters if _is_clock(trait)]
+    in_order = [date for date in dates if is_sorted(date.values)] + [*filter(_never_turns, clocks)]
+    if in_order:
+        return Order(in_order[0].values, f"the rows are in order of {quoted(in_order[0].name)}")
     dates += _dates_in_parts(traits)
-    for column in dates + clocks + counters:
-        rows = _in_order(column.values)
-        if _drifts(traits, label, rows) or (column in dates and _label_drifts(label, column.values, rows)):
+    telling = [date for date in dates if _dates_an_event(date, label)] + [*filter(_counts_time, clocks)]
+    if telling:
+        return Order(telling[0].values, f"{quoted(telling[0].name)} tells when each row was recorded")
+    shuffled = [counter for counter in counters if not is_sorted(counter.values)]
+    for column in dates + clocks + shuffled:
+        # Within a class, an age that bears on the label makes a feature seem to drift a little.
+        if drifts(traits, label, rows_in_order(column.values), faintest=0.5):
             return Order(column.values, f"rows that are close in {quoted(column.name)} are alike")
     return None
 
 
-def order_by_position(traits: list[Trait], label: Trait, rows: Array) -> Order | None:
-    """`rows` leave out copies, which are alike for another reason."""
-    if not _drifts(traits, label, rows):
-        return None
-    return Order(np.arange(len(label.values)), "neighbouring rows are nearly the same")
+def rows_in_order(times: Array, groups: Array | None = None) -> Array:
+    """The rows that have a time, or one of each group.
 
-
-def is_sorted(values: Array) -> bool:
-    """Whether nearly every step goes the same way. The order may start again, as in a table sorted twice."""
-    steps = np.diff(values[:100_000].astype(np.float64))
-    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    return bool(max(rises, falls) >= 0.85 * (rises + falls) > 0)
-
-
-def _in_order(times: Array) -> Array:
-    """The rows that have a time. Those of one time are shuffled, since the file may be sorted another way."""
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(times)))
+    Those of one time are shuffled, since the file may be sorted another way.
+    """
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(np.isfinite(times)))
+    if groups is not None:
+        rows = rows[~pd.Series(groups[rows]).duplicated().to_numpy()]
     return np.asarray(rows[np.argsort(times[rows], kind="stable")])
+
+
+def is_named_clock(name: str) -> bool:
+    return bool(_CLOCK.fullmatch(_words(name)))
+
+
+def _words(name: str) -> str:
+    return " ".join(name_words(name))
+
+
+def _can_order(trait: Trait, fewest: int) -> bool:
+    """A date that many rows lack is that of something else, such as a cancellation, and so is a stand-in."""
+    if not has_many(trait, fewest) or np.isnan(trait.values).mean() >= 0.2:
+        return False
+    return bool(pd.Series(trait.values).value_counts(normalize=True).max() < 0.5)
+
+
+def _is_clock(trait: Trait) -> bool:
+    fewest = _FEW_DATES if _words(trait.name) == "year" else _FEW_TICKS
+    return is_named_clock(trait.name) and not trait.coded and _can_order(trait, fewest)
+
+
+def _never_turns(clock: Trait) -> bool:
+    steps = np.diff(clock.values.astype(np.float64))
+    return not (steps < 0).any() or not (steps > 0).any()
 
 
 def _dates_in_parts(traits: list[Trait]) -> list[Trait]:
@@ -95,80 +96,52 @@ def _dates_in_parts(traits: list[Trait]) -> list[Trait]:
     days = [
         length * parts[name].values.astype(np.float64) for name, length in lengths.items() if name in parts
     ]
-    return [Trait(parts["year"].name, np.sum(days, axis=0))]
+    date = Trait(parts["year"].name, np.sum(days, axis=0))
+    return [date] if _can_order(date, _FEW_DATES) else []
 
 
-def _is_named_clock(trait: Trait) -> bool:
-    words = set(name_words(trait.name))
-    return bool(words and words <= _CLOCK_WORDS and not trait.coded and _has_many(trait, _FEW_TIMES))
+def _dates_an_event(date: Trait, label: Trait) -> bool:
+    """Any date is taken for that of its row, since testing on the latest costs little if nothing changes."""
+    lifetimes = _years(date) > 30 and not _ticks_evenly(date)  # Likely births, whatever the column is called.
+    return not (lifetimes or _AGE.search(_words(date.name)) or is_one_round_of_seasons(date, label))
 
 
-def _is_panel(date: Trait) -> bool:
-    """Whether the same few shops or sensors seem to report on every date."""
-    rows_each = pd.Series(date.values).value_counts().to_numpy()
-    usual = np.median(rows_each)
-    return bool(usual > 1 and (rows_each == usual).mean() >= 0.8)
+def _years(date: Trait) -> float:
+    return float(np.fmax.reduce(date.values) - np.fmin.reduce(date.values)) / _YEAR
 
 
-def _label_drifts(label: Trait, days: Array, rows: Array) -> bool:
-    """Whether nearby dates share their label. `rows` are in order of `days`.
+def is_one_round_of_seasons(date: Trait, label: Trait) -> bool:
+    """Whether the dates span about a year, and the label follows a yearly wave more than anything else.
 
-    Within two years it may be the season's doing, and the latest rows may hold one that no others do.
+    The latest rows then hold a season that the network could learn from no others.
     """
-    if not _label_lingers(label, rows):
+    if not 0.8 < _years(date) < 4 / 3:
         return False
-    days = days[rows]
-    if not 0.8 * _YEAR <= days[-1] - days[0] < 1.9 * _YEAR:
-        return True
-    early = some_of(np.flatnonzero(days < days[-1] - _YEAR))
-    if days[-1] - days[0] < 1.25 * _YEAR:
-        return False
-    a_year_on = np.searchsorted(days, days[early] + _YEAR)
-    far = np.random.default_rng(0).integers(len(rows), size=len(early))
-    return likeness(label, rows[early], rows[a_year_on], rows[far]) < 0.25
+    days = date.values
+    rows = some_of(np.flatnonzero(~np.isnan(days)), 5_000)
+    labels, years = label.values[rows], (days[rows] - days[rows].min()) / _YEAR
+    truth = pd.get_dummies(labels).to_numpy(np.float64) if label.coded else labels[:, None]
+    truth = truth - truth.mean(axis=0)
+
+    def explained(*curves: Array) -> float:
+        """The share of the label's variance, beyond what so many curves explain by chance."""
+        basis = np.column_stack([np.ones(len(rows)), *curves])
+        fitted = basis @ np.linalg.lstsq(basis, truth)[0]
+        return float(np.square(fitted).sum() / max(np.square(truth).sum(), 1e-300) - len(curves) / len(rows))
+
+    wave = explained(np.sin(2 * np.pi * years), np.cos(2 * np.pi * years))
+    fortnights = pd.get_dummies((years * 26).astype(int), drop_first=True).to_numpy(np.float64)
+    return wave > max(0.1, explained(years), explained(*fortnights.T) / 2)
 
 
-def _drifts(traits: list[Trait], label: Trait, rows: Array) -> bool:
-    """Whether each of these rows is nearly the one before it, for more reason than a class or a sort key."""
-    if len(rows) < _FEW_ROWS:
-        return False
-    start, traits = rows[:5_000], thinned(traits)
-    keys = [trait for trait in traits if _has_many(trait, 3) and is_sorted(trait.values[start])]
-    free = [trait for trait in traits if not trait.coded and trait not in keys and _has_many(trait, 12)]
-    classes = label.values if label.coded else np.zeros(len(label.values), np.int16)
-    queue = rows[np.argsort(classes[rows].astype(np.int16), kind="stable")]
-    at = some_of(np.flatnonzero(classes[queue[:-1]] == classes[queue[1:]]))
-    sizes = np.bincount(classes[queue])
-    size, first = sizes[classes[queue[at]]], (sizes.cumsum() - sizes)[classes[queue[at]]]
-    generator = np.random.default_rng(0)
-    if keys or (not label.coded and is_sorted(label.values[start])):
-        # In a sorted table the rows a little further on are as near as the next one. In time they are not.
-        least = min(6, max(3, len(rows) // 60))
-        far = at + generator.integers(least, 2 * least + min(200, len(rows) // 40), len(at))
-        at, far = at[far < first + size], far[far < first + size]
-    else:
-        far = first + generator.integers(size)
-    alike = likenesses(free, queue[at], queue[at + 1], queue[far])
-    if not len(alike):
-        return False
-    if len(alike) > 2 and alike.mean() >= 0.6:  # With fewer, this may be a spiral that was drawn in order.
-        return True
-    # Where no column explains the order, a faint drift is enough to learn a lingering label by.
-    unexplained = not any(is_sorted(trait.values[start]) for trait in traits)
-    enough = min(0.8, max(0.25, 6 / len(at) ** 0.5)) if unexplained else 0.8
-    return bool((alike.mean() >= 0.5 or alike.max() >= enough) and _label_lingers(label, rows, unsorted=True))
+def _counts_time(clock: Trait) -> bool:
+    """Unlike a duration, a month of the year or the year in which a car was built."""
+    return (has_many(clock, _MANY_TICKS) or _words(clock.name) == "year") and _ticks_evenly(clock)
 
 
-def _label_lingers(label: Trait, rows: Array, unsorted: bool = False) -> bool:
-    """Whether a row's label tells the next one's. With `unsorted`, not merely because it is the sort key."""
-    if len(rows) < _FEW_ROWS:
-        return False
-    if unsorted and is_sorted(pd.factorize(label.values[rows])[0] if label.coded else label.values[rows]):
-        return False
-    at = some_of(np.arange(len(rows) - 1))
-    far = np.random.default_rng(0).integers(len(rows), size=len(at))
-    return likeness(label, rows[at], rows[at + 1], rows[far]) >= min(0.4, max(0.25, 5 / len(at) ** 0.5))
-
-
-def _has_many(trait: Trait, values: int) -> bool:
-    return len(pd.unique(trait.values[:: 1 + len(trait.values) // 2_000])) >= values
+def _ticks_evenly(trait: Trait) -> bool:
+    """Whether the values come in equal steps, with equally many rows each: one, or one for each shop."""
+    values, rows_each = np.unique(trait.values.astype(np.float64), return_counts=True)
+    steps = np.diff(values)
+    even_steps = np.isclose(steps, np.nanmedian(steps), rtol=0.15).mean()
+    return bool(min(even_steps, (rows_each == np.median(rows_each)).mean()) >= 0.8)

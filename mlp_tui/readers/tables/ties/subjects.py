@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ import pandas as pd
 from mlp_tui.cells.tidy import is_text
 from mlp_tui.problem.dataset import Column
 from mlp_tui.readers.tables.identifiers import is_named_id, is_named_place, is_named_subject
-from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, mean_likeness, some_of
+from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, mean_likeness, partners_in, some_of
 
 _FEWEST_GROUPS, _FEW_GROUPS = 5, 10  # The fewer, the likelier that new rows come from the same groups.
 _ENOUGH_ROWS = 20_000
@@ -24,16 +23,27 @@ _SUFFIX = re.compile(r"(?<=.)[-_./ ][^-_./ ]+(?:\.[a-zA-Z]\w{1,3})?$")
 class Subjects:
     column: str
     groups: Array
-    lasting: bool  # Whether they are people, or each keeps its label: then new rows mean new subjects.
 
 
-class _Partners(NamedTuple):
-    """Rows that share their group, each with a row of that group, of the next group, and of any."""
+class _Evidence:
+    """What is known of the groups that a column's values make. `codes` number them, for each of `rows`."""
 
-    own: Array
-    mate: Array
-    neighbour: Array
-    stranger: Array
+    def __init__(self, codes: Array, rows: Array, traits: list[Trait], label: Trait) -> None:
+        sizes = np.bincount(codes[codes >= 0])
+        self.count = len(sizes)
+        self.repeated = sizes[sizes > 1].sum() / len(rows)  # The share of the rows that have company.
+        rows, codes = rows[codes >= 0], codes[codes >= 0]
+        self.small = len(rows) <= 20 * self.count
+        self.crowd = self.small and self.count >= 30
+        self.together = np.count_nonzero(np.diff(codes)) < 1.1 * self.count  # One group follows another.
+        self.own, self.mate, self.neighbour, self.stranger = (rows[each] for each in partners_in(codes))
+        self._traits, self._label = traits, label
+
+    def same_label(self, near: Array, far: Array) -> float:
+        return likeness(self._label, self.own, near, far)
+
+    def same_features(self, near: Array) -> float:
+        return mean_likeness(self._traits, self.own, near, self.stranger)
 
 
 def find_subjects(
@@ -46,18 +56,24 @@ def find_subjects(
     rows, found = some_of(np.arange(len(cells)), _ENOUGH_ROWS), []
     for column in columns:
         others = [trait for trait in traits if trait.name != column.name]
-        if not others:  # The only feature cannot be given up.
+        if not others or is_named_place(column.name):  # The only feature cannot be given up.
             continue
         for names in _readings(cells[column.name], column, rows):
-            if (lasting := _judge(column, names, rows, others, label)) is not None:
-                found.append(Subjects(column.name, group_numbers(names), lasting))
-    return min(found, key=lambda each: (not is_named_subject(each.column), each.groups.max()), default=None)
+            if _are_subjects(column, names, rows, others, label):
+                found.append(Subjects(column.name, group_numbers(names)))
+    return min(found, key=_preference, default=None)
 
 
 def group_numbers(column: pd.Series) -> Array:
     """From 0. A row with a gap is a group of its own."""
     codes, values = pd.factorize(column)
     return np.where(codes < 0, len(values) - 1 + np.cumsum(codes < 0), codes)
+
+
+def _preference(subjects: Subjects) -> tuple[bool, float]:
+    """An id beats a column with slightly fewer groups, such as a height that two subjects share."""
+    count = subjects.groups.max() + 1
+    return not is_named_subject(subjects.column), count * (0.8 if is_named_id(subjects.column) else 1)
 
 
 def _readings(cells: pd.Series, column: Column, rows: Array) -> Iterator[pd.Series]:
@@ -74,80 +90,69 @@ def _readings(cells: pd.Series, column: Column, rows: Array) -> Iterator[pd.Seri
             yield pd.Series(pd.Categorical.from_codes(np.append(codes, -1)[cells.cat.codes], pd.Index(stems)))
 
 
-def _judge(column: Column, names: pd.Series, rows: Array, traits: list[Trait], label: Trait) -> bool | None:
-    """None unless the names are those of subjects. If they are, whether the subjects are `lasting`."""
+def _are_subjects(column: Column, names: pd.Series, rows: Array, traits: list[Trait], label: Trait) -> bool:
+    """Grouping gives a column up as a feature. The more it looks like one, the more proof that takes."""
     if len(rows) < len(names) and names.iloc[rows].nunique() > len(rows) / 4:
         # A sample of rows breaks up small groups, so whole groups are sampled.
         rows = np.flatnonzero(group_numbers(names) % (1 + len(names) // len(rows)) == 0)
     codes, values = pd.factorize(names.iloc[rows], sort=not is_text(names))
-    person, anonymous = is_named_subject(column.name), column.role == "dropped"
+    person, no_feature = is_named_subject(column.name), column.role == "dropped"
     classes = int(label.values.max()) + 1 if label.coded else 1
-    fewest = _FEW_GROUPS if anonymous and not person else _FEWEST_GROUPS
-    if len(values) < max(fewest, classes + 1):
-        return None
-    sizes = np.bincount(codes[codes >= 0])
-    repeated = sizes[sizes > 1].sum() / len(rows)
-    if repeated < 0.1:
-        return None
-    rows, codes = rows[codes >= 0], codes[codes >= 0]
-    partners = _Partners(*(rows[each] for each in partners_in(codes)))
-    together = int(np.count_nonzero(np.diff(codes))) < 1.1 * len(values)
-    crowd = len(values) >= 30 and len(rows) <= 20 * len(values)  # Many groups, of few rows each.
+    if len(values) < max(classes + 1, _FEW_GROUPS if no_feature and not person else _FEWEST_GROUPS):
+        return False
+    groups = _Evidence(codes, rows, traits, label)
+    if groups.repeated < 0.1:
+        return False
     if column.role == "number":
-        few = len(values) < _FEW_GROUPS
-        return _judge_numbers(partners, few, crowd, together, traits, label) if repeated >= 0.5 else None
-
-    same_label = likeness(label, partners.own, partners.mate, partners.stranger)
-    lasting = person or same_label >= 0.9
-    named = is_named_id(column.name) and not is_named_place(column.name)
-    if person or (named and anonymous):
-        return lasting
-    if repeated < (0.3 if anonymous and lasting else 0.5):
-        return None
-    same_features = mean_likeness(traits, partners.own, partners.mate, partners.stranger)
-    coded = is_text(names) and all(_CODE.fullmatch(value) for value in values[:100])
-    # Grouping by a column gives it up as a feature, so the more it looks like one, the more proof it takes.
-    if anonymous:
-        subjects = max(same_features, same_label) >= 0.3 or (same_features >= 0.15 and together)
-    elif len(values) < _FEW_GROUPS:
-        subjects = (named or coded) and lasting and same_features >= 0.6
-    elif crowd and (lasting or (same_label >= 0.3 and same_features >= 0.25)):
-        subjects = True
-    elif named or coded or together:
-        subjects = same_features >= 0.5 or (lasting and len(values) >= 15)
-    elif label.coded and same_label == 1 and len(values) >= 15:
-        subjects = same_features >= 0.3
-    else:
-        subjects = same_features >= 0.6 and (lasting or len(rows) <= 20 * len(values))
-    return lasting if subjects else None
-
-
-def _judge_numbers(
-    partners: _Partners, few: bool, crowd: bool, together: bool, traits: list[Trait], label: Trait
-) -> bool | None:
-    """A measurement also gathers like rows, but then the rows with the next value are like them too."""
-    own, mate, neighbour, stranger = partners
-    same_label = likeness(label, own, mate, neighbour)
-    lasting = same_label >= 0.9
-    if lasting and crowd and together and likeness(label, own, neighbour, stranger) < 0.3:
+        return _numbers_are_subjects(groups)
+    if person or (no_feature and is_named_id(column.name)):
         return True
-    if few and not likeness(label, own, mate, stranger) >= 0.9:
-        return None
-    enough = 0.25 if not few and (lasting or (crowd and same_label >= 0.3)) else 0.6
-    alike = mean_likeness(traits, own, mate, stranger)
-    if alike < enough:
-        return None
-    smooth = mean_likeness(traits, own, neighbour, stranger)
-    return lasting if smooth < 0.4 and alike - smooth >= enough * (1 - smooth) else None
+    if no_feature:
+        return _names_are_subjects(groups)
+    codes_only = is_text(names) and all(_CODE.fullmatch(value) for value in values[:100])
+    return _categories_are_subjects(groups, like_ids=codes_only or is_named_id(column.name))
 
 
-def partners_in(codes: Array) -> tuple[Array, Array, Array, Array]:
-    generator = np.random.default_rng(0)
-    order, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
-    starts = sizes.cumsum() - sizes
-    at = some_of(np.flatnonzero(sizes[codes[order]] > 1))
-    group = codes[order[at]]
-    mate = starts[group] + (at - starts[group] + generator.integers(1, sizes[group])) % sizes[group]
-    beside = np.where(group + 1 < len(sizes), group + 1, group - 1)
-    neighbour = starts[beside] + generator.integers(sizes[beside])
-    return order[at], order[mate], order[neighbour], generator.integers(len(codes), size=len(at))
+def _names_are_subjects(groups: _Evidence) -> bool:
+    """Such a column is no feature anyway, so any clear likeness will do."""
+    label = groups.same_label(groups.mate, groups.stranger)
+    if groups.repeated < (0.3 if label >= 0.9 else 0.5):
+        return False
+    return label >= 0.3 or groups.same_features(groups.mate) >= (0.15 if groups.together else 0.3)
+
+
+def _categories_are_subjects(groups: _Evidence, like_ids: bool) -> bool:
+    """A brand shifts the label and a feature or two. A subject fixes the label, or most features."""
+    if groups.repeated < 0.5:
+        return False
+    label, features = groups.same_label(groups.mate, groups.stranger), groups.same_features(groups.mate)
+    fixes_label = label >= 0.9
+    if groups.count < _FEW_GROUPS:
+        return like_ids and fixes_label and features >= 0.6
+    if groups.crowd and (fixes_label or (label >= 0.3 and features >= 0.25)):
+        return True
+    if like_ids or groups.together:
+        return features >= 0.5 or (fixes_label and (groups.count >= 15 or features >= 0.3))
+    if fixes_label:
+        return features >= (0.3 if label == 1 else 0.6)
+    return groups.small and features >= 0.6
+
+
+def _numbers_are_subjects(groups: _Evidence) -> bool:
+    """A measurement also gathers like rows, but then the rows with the next value are like them too."""
+    if groups.repeated < 0.5:
+        return False
+    label = groups.same_label(groups.mate, groups.neighbour)
+    if label >= 0.9 and groups.count >= 25 and groups.same_label(groups.neighbour, groups.stranger) < 0.3:
+        return True
+    if groups.count < _FEW_GROUPS:
+        if not groups.same_label(groups.mate, groups.stranger) >= 0.9:
+            return False
+        enough = 0.6
+    else:
+        enough = 0.25 if label >= (0.3 if groups.crowd else 0.9) else 0.6
+    within = groups.same_features(groups.mate)
+    if within < enough:
+        return False
+    beside = groups.same_features(groups.neighbour)
+    return beside < 0.4 and within - beside >= enough * (1 - beside)
