@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from mlp_tui.cells.dates import likely_day_first
 from mlp_tui.cells.meaning import is_clock
-from mlp_tui.cells.tidy import as_dates, as_numbers, as_pairs, as_words, is_text
+from mlp_tui.cells.tidy import as_dates, as_numbers, as_pairs, dates_in, is_text
 from mlp_tui.cells.wording import quoted
 from mlp_tui.problem.dataset import Column
 from mlp_tui.readers.tables.plan import Plan
@@ -38,7 +37,9 @@ def label_of(plan: Plan) -> Trait:
 
 def date_of(plan: Plan, name: str) -> Trait:
     cells = plan.cells[name]
-    day_first = plan.day_first[name] if name in plan.day_first else likely_day_first(as_words(cells)[1])[0]
+    day_first = plan.day_first.get(name)
+    if day_first is None:  # The column was dropped.
+        day_first = is_text(cells) and dates_in(cells).likely_day_first()[0]
     return Trait(name, as_dates(cells, day_first))
 
 
