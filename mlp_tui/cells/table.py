@@ -104,7 +104,8 @@ def signs_in(frame: pd.DataFrame) -> dict[int, tuple[str, ...]]:
 
 
 def _distinct_texts(column: pd.Series) -> set[str]:
-    return {cell for cell in column.to_numpy(object) if isinstance(cell, str)}
+    cells = column.cat.categories if is_text(column) else column
+    return {cell for cell in cells.to_numpy(object) if isinstance(cell, str)}
 
 
 def table_in_memory(rows: Any, warn: Warn, answers: Collection[str] = (), source: str = "The table") -> Table:

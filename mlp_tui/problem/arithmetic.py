@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mlp_tui.cells.dates import parse_date, weekday
 from mlp_tui.cells.meaning import parse_number
 from mlp_tui.cells.pairs import parse_pair
-from mlp_tui.problem.features import SQUASH_LIMIT, Category, Compound, Encoding, Number
+from mlp_tui.problem.features import SQUASH_LIMIT, Category, Encoding, Feature, Number
 
 Array = NDArray[Any]
 Entries = list[tuple[float, ...]]
@@ -111,11 +111,15 @@ class Arithmetic:
             inputs[places] = values.clip(0, 0.5, out=values) - level
 
     def plain_inputs(self, rows: Any) -> NDArray[np.float32] | None:
-        """For a dict or a few, without pandas. None for other rows, or if a cell needs a closer look."""
-        rows = [rows] if isinstance(rows, dict) else rows
-        if not (
-            isinstance(rows, list) and 0 < len(rows) < FEW_ROWS and all(type(row) is dict for row in rows)
-        ):
+        """A shortcut for a few rows with names. None for others, or if a cell needs a closer look."""
+        if isinstance(rows, dict):
+            rows = [rows]
+        elif hasattr(rows, "iloc") and rows.ndim == 2 and len(rows) < FEW_ROWS and rows.columns.is_unique:
+            names = rows.columns.tolist()
+            rows = [dict(zip(names, cells, strict=True)) for cells in rows.to_numpy(object).tolist()]
+        if not isinstance(rows, list) or not 0 < len(rows) < FEW_ROWS:
+            return None
+        if not all(type(row) is dict for row in rows):
             return None
         sources = [self._plain_sources(row) for row in rows]
         if None in sources:
@@ -127,31 +131,28 @@ class Arithmetic:
         for feature in self.encoding.features:
             if feature.name not in row:
                 return None
-            cell = row[feature.name]
-            if cell is None or (isinstance(cell, float) and math.isnan(cell)):
-                if isinstance(feature, Compound) or not feature.gaps:
-                    return None
-                sources.append(
-                    math.nan if isinstance(feature, Number) else feature.positions.get(feature.fill or "", -1)
-                )
-            elif isinstance(feature, Number):
-                if not self._is_plain(cell, feature) or feature.is_fraction(abs(cell)):
-                    return None
-                sources.append(cell)
-            elif isinstance(feature, Category):
-                if (position := feature.positions.get(str(cell))) is None:
-                    return None
-                sources.append(position)
-            else:
-                text = str(cell)
-                whole = np.array(
-                    parse_date(text, feature.day_first) if feature.form == "date" else parse_pair(text)
-                )
-                parts = [float(PARTS[feature.form][part.name](whole)) for part in feature.parts]
-                if not all(map(self._is_plain, parts, feature.parts)):
-                    return None
-                sources += parts
+            values = self._plain_values(feature, row[feature.name])
+            if values is None:
+                return None
+            sources += values
         return sources
+
+    def _plain_values(self, feature: Feature, cell: Any) -> list[float] | None:
+        """The sources of one cell, or None if it would have to be respelt or warned of."""
+        is_gap = cell is None or (isinstance(cell, float) and math.isnan(cell))
+        if isinstance(feature, Number):
+            if is_gap:
+                return [math.nan] if feature.gaps else None
+            return [cell] if self._is_plain(cell, feature) and not feature.is_fraction(abs(cell)) else None
+        if isinstance(feature, Category):
+            if is_gap:
+                return [feature.positions.get(feature.fill or "", -1)] if feature.gaps else None
+            position = feature.positions.get(str(cell))
+            return None if position is None else [position]
+        text = str(cell)
+        whole = np.array(parse_date(text, feature.day_first) if feature.form == "date" else parse_pair(text))
+        parts = [float(PARTS[feature.form][part.name](whole)) for part in feature.parts]
+        return parts if all(map(self._is_plain, parts, feature.parts)) else None
 
     def _is_plain(self, cell: Any, number: Number) -> bool:
         if type(cell) not in (int, float, np.int64, np.float64) or cell in self._marks:

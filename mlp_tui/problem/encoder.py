@@ -40,7 +40,7 @@ def encode_cells(encoding: Encoding, cells: pd.DataFrame, rows: Rows = ALL) -> N
     sources = [source for feature in encoding.features for source in sources_of(feature, cells[feature.name])]
     inputs = np.empty((len(chosen), encoding.width), np.float32)
     # Columns go in and rows come out, so a block that fits the cache is turned at a time.
-    step = max(1024, _BLOCK_VALUES // encoding.width)
+    step = max(1000, _BLOCK_VALUES // encoding.width) | 1  # A power of two would halve the cache's use.
     for start in range(0, len(chosen), step):
         taken = chosen[start : start + step]
         unbroken = (np.diff(taken) == 1).all()

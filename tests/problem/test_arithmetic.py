@@ -75,6 +75,8 @@ def test_one_row_gives_the_same_bits_as_its_table(frame):
     dataset = ramped(load_rows(frame, Options(target="y")), 8)
     arithmetic, rows = Arithmetic(dataset.encoding), frame.iloc[dataset.train.positions].to_dict("records")
     np.testing.assert_array_equal(np.vstack([*map(arithmetic.plain_inputs, rows)]), dataset.train.inputs)
+    few = frame.iloc[dataset.train.positions[:9]]
+    np.testing.assert_array_equal(arithmetic.plain_inputs(few), dataset.train.inputs[:9])
     for odd in ({"size": "1,5"}, {"count": 900}, {"count": None}, {"town": "AYR"}, {"seen": "soon"}):
         assert arithmetic.plain_inputs(rows[0] | odd) is None
 

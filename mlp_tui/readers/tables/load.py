@@ -179,9 +179,9 @@ def _quantity(plan: Plan, name: str, train: Rows, warn: Warn) -> Quantity:
     return replace(Quantity.fitted(name, tame), bounds=(float(tame.min()), float(tame.max())))
 
 
-def _name_wild_values(column: pd.Series, warn: Warn) -> None:
-    values = as_numbers(column)
-    if (wild := wild_values(values)).any():
+def _name_wild_values(column: pd.Series, number: Number, warn: Warn) -> None:
+    values, (floor, ceiling) = as_numbers(column), number.plausible
+    if ((values < floor) | (values > ceiling)).any() and (wild := wild_values(values)).any():
         warn(
             f"{quoted(column.name)} is {values[wild][0]:.6g} on {where(column, wild)}, far from all its "
             "other values. Its pull is limited; if it stands for a gap, say so with --missing."
@@ -194,8 +194,9 @@ def _fit(plan: Plan, train: Rows, options: Options, warn: Warn) -> Encoding:
         cells = plan.cells[column.name]
         if column.role == "number":
             check_numbers(cells, warn)
-            features.append(fit_number(cells, train, plan.signs.get(column.name)))
-            _name_wild_values(cells, warn)
+            number = fit_number(cells, train, plan.signs.get(column.name))
+            _name_wild_values(cells, number, warn)
+            features.append(number)
         elif column.role == "category" and (category := fit_category(cells, train)).values:
             features.append(category)
         elif column.role in ("date", "pair"):

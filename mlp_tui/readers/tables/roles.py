@@ -43,8 +43,11 @@ def guess_role(column: pd.Series, first: bool) -> tuple[Role, str]:
 
 
 def describe(column: pd.Series, role: Role, why: str) -> Column:
-    values = (column if is_text(column) else column.iloc[:200]).dropna().unique()[:4]
-    sample = ", ".join(value[:40] if is_text(column) else spell_number(value) for value in values)
+    if is_text(column):
+        sample = ", ".join(value[:40] for value in column.dropna().unique()[:4])
+    else:
+        values = pd.unique(column.to_numpy()[:200])
+        sample = ", ".join(map(spell_number, values[~np.isnan(values)][:4]))
     gaps = np.count_nonzero(pd.isna(as_numbers(column) if role == "number" else column))
     if gaps and role in FEATURE_ROLES:
         why += f"; {gaps:,} missing"

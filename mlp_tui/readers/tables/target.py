@@ -46,7 +46,7 @@ def guess_target(table: Table, excluded: Collection[str]) -> tuple[str, str]:
         return telling[0], "its name marks it as the target"
     if not candidates and not quantities:
         reason = f": the last, {quoted(names[-1])}, {objection(table.cells[names[-1]])}" if names else ""
-        raise DoubtfulTarget(f"No column of {table.source} holds classes or a quantity to predict{reason}.")
+        raise DoubtfulTarget(f"No column holds classes or a quantity to predict{reason}.")
     alone = candidates == names[-1:] or (candidates == names[:1] and not table.has_header)
     if alone and not (as_numbers(table.cells[candidates[0]]) % 1 > 0).any():
         return candidates[0], "the only column that holds classes"
@@ -57,7 +57,7 @@ def guess_target(table: Table, excluded: Collection[str]) -> tuple[str, str]:
     ]
     shown = choices if len(choices) <= 20 else [*choices[:10], "…", *choices[-10:]]
     raise DoubtfulTarget(
-        f"Say which column of {table.source} to predict, with --target. Candidates: {', '.join(shown)}.",
+        f"Say which column to predict, with --target. Candidates: {', '.join(shown)}.",
         tuple(candidates + quantities),
     )
 
