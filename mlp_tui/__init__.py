@@ -8,7 +8,7 @@ from mlp_tui.windows import check_runtime
 
 if TYPE_CHECKING:
     from mlp_tui import datasets
-    from mlp_tui.api import train
+    from mlp_tui.api import compare, train
     from mlp_tui.estimators.arrays import MLPClassifier, MLPRegressor
     from mlp_tui.estimators.tables import TableClassifier, TableRegressor
     from mlp_tui.runs.model import Model, load
@@ -20,12 +20,14 @@ __all__ = [
     "Model",
     "TableClassifier",
     "TableRegressor",
+    "compare",
     "datasets",
     "load",
     "train",
 ]
 _HOMES = {
     "train": "api",
+    "compare": "api",
     "load": "runs.model",
     "Model": "runs.model",
     "MLPClassifier": "estimators.arrays",
@@ -42,6 +44,8 @@ def __dir__() -> list[str]:
 def __getattr__(name: str) -> Any:
     if name == "datasets":
         return import_module("mlp_tui.datasets")
+    if name == "__version__":
+        return import_module("importlib.metadata").version("mlp-tui")
     if name not in _HOMES:
         raise AttributeError(f"module 'mlp_tui' has no attribute {name!r}")
     check_runtime()

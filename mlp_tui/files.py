@@ -91,6 +91,16 @@ def decode(content: bytes, path: Path, encoding: str | None = None) -> str:
         raise MlpError(f"{path} is not a text file, or not in {encoding}. Save it as UTF-8.") from error
 
 
+def check_writable(path: Path) -> None:
+    """For refusing before the work is done. Replacing a file would not heed that it is read-only."""
+    with explained("write", path):
+        folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise MlpError(f"Cannot write {path}: {folder} is not a writable folder.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise MlpError(f"{path} is read-only, so it will not be replaced. Choose another name.")
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Write beside the file and rename, so that a kill or a full disk leaves the earlier one whole."""
     with explained("write", path):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 # Control characters, direction overrides, and the stand-ins for undecodable bytes in file names.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -20,6 +20,14 @@ def printable(text: object) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def did_you_mean(word: str, names: Iterable[str], prefix: str = "") -> str:
+    """A sentence that offers the name closest to a mistyped word. It is empty if none is close."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(word, list(names), 1, cutoff=0.65)
+    return f"Did you mean {prefix}{close[0]}?" if close else ""
 
 
 def amount(value: float, sign: bool = False) -> str:

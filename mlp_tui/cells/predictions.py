@@ -7,22 +7,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlp_tui.cells.meaning import is_number
-from mlp_tui.text import printable
-
-_FORMULA_STARTS = ("=", "+", "-", "@")
+from mlp_tui.cells.csv_text import csv_text, field, joined
 
 
 def predictions_csv(
     rows: pd.DataFrame, classes: Sequence[str], guesses: NDArray[Any], probabilities: NDArray[Any] | None
 ) -> str:
     """`rows` hold text. They keep their names, so an added column that would clash gets a longer one."""
-    answers: dict[str, NDArray[Any]] = {}
     if probabilities is None:  # A quantity, which needs more digits than a probability does.
-        answers["prediction"] = np.array([f"{value:.10g}" for value in guesses.tolist()], dtype=object)
+        answers = {"prediction": [f"{value:.10g}" for value in guesses.tolist()]}
     else:
-        answers["prediction"] = np.array([*map(inert, classes)], dtype=object)[guesses]
-        answers |= {f"probability_{name}": each for name, each in zip(classes, probabilities.T, strict=True)}
+        answers = {"prediction": _fields(classes, guesses)}
+        for name, chances in zip(classes, probabilities.T, strict=True):
+            answers[f"probability_{name}"] = [f"{chance:.6g}" for chance in chances.tolist()]
     names = list(rows.columns)
     taken = set(names)
     for name in answers:
@@ -31,23 +28,13 @@ def predictions_csv(
             free += "_new"
         names.append(free)
         taken.add(free)
-    cells = _inert_cells(rows.to_numpy(object).ravel()).reshape(rows.shape)
-    table = pd.concat([pd.DataFrame(cells, dtype=object), pd.DataFrame(answers)], axis=1)
-    header = [inert(str(name)) for name in names]
-    return table.to_csv(index=False, header=header, float_format="%.6g", lineterminator="\n")
+    columns = []
+    for _, column in rows.items():
+        codes, distinct = pd.factorize(column)
+        columns.append(_fields([*map(str, distinct.tolist()), ""], codes))  # A gap's code is -1.
+    return csv_text([names]) + joined(zip(*columns, *answers.values(), strict=True))
 
 
-def inert(cell: str) -> str:
-    """The cell as text that neither a spreadsheet nor a terminal will obey. Numbers stay numbers."""
-    text = "\n".join("\t".join(map(printable, line.split("\t"))) for line in cell.split("\n"))
-    bare = text.strip()
-    is_formula = bare.startswith(_FORMULA_STARTS) and len(bare) > 1 and not is_number(bare)
-    return f"'{text}" if is_formula else text
-
-
-def _inert_cells(cells: NDArray[Any]) -> NDArray[np.object_]:
-    codes, distinct = pd.factorize(cells)
-    texts = map(str, distinct)
-    plain = [cell if cell.isprintable() and cell[:1].isalnum() else inert(cell) for cell in texts]
-    written: NDArray[np.object_] = np.array([*plain, ""], dtype=object)[codes]
-    return written
+def _fields(texts: Sequence[str], codes: NDArray[Any]) -> list[str]:
+    """The text of each code, as CSV. Each text is examined once, however often it stands in the column."""
+    return list(np.array([field(text) for text in texts], object)[codes])

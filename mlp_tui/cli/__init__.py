@@ -6,7 +6,6 @@ import io
 import os
 import sys
 from contextlib import suppress
-from difflib import get_close_matches
 from importlib import import_module
 from typing import NoReturn
 
@@ -14,6 +13,7 @@ import click
 
 from mlp_tui.cli.options import display_options
 from mlp_tui.cli.printing import print_error
+from mlp_tui.cli.usage import advice_for, no_such_command
 from mlp_tui.cli.watch import open_app
 from mlp_tui.errors import MlpError
 from mlp_tui.text import in_ascii
@@ -34,6 +34,16 @@ COMMANDS = (
     "grade",
 )
 
+_EXAMPLES = """\b
+Examples:
+  mlp-tui watch spiral
+  mlp-tui train people.csv --target survived
+  mlp-tui predict people-1 others.csv
+  mlp-tui compare spiral --vary rate=0.003,0.03 --seeds 5
+
+Each command has its own --help.
+"""
+
 
 class _Commands(click.Group):
     """Each command lives in the module of its name."""
@@ -48,15 +58,14 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            close = get_close_matches(args[0].lower(), COMMANDS, 1)
-            hint = f"Did you mean {close[0]}?" if close else f"The commands are {', '.join(COMMANDS)}."
-            ctx.fail(f"There is no command {args[0]!r}. {hint}")
+            ctx.fail(no_such_command(args[0], COMMANDS))
         return super().resolve_command(ctx, args)
 
 
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
+    epilog=_EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="mlp-tui")
@@ -87,11 +96,13 @@ def main() -> NoReturn:
 
 def run(arguments: list[str]) -> int:
     """Carry out a command line, and give its exit status."""
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:], "--help"]
     try:
         check_runtime()
         status = command.main(arguments, prog_name="mlp-tui", standalone_mode=False)
     except click.ClickException as error:
-        status = _fail(error.format_message(), error.exit_code)
+        status = _fail(advice_for(error), error.exit_code)
     except MlpError as error:
         status = _fail(str(error), 1)
     except MemoryError:

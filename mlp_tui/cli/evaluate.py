@@ -2,13 +2,13 @@ from typing import Any
 
 import click
 
-from mlp_tui.cli.options import json_option, table_options
-from mlp_tui.cli.printing import print_json, warn
+from mlp_tui.cli.options import RunCommand, json_option, table_options
+from mlp_tui.cli.printing import print_json, say, warn
 from mlp_tui.cli.scores import print_scores
 from mlp_tui.options import Group, Options
 
 
-@click.command()
+@click.command(cls=RunCommand, short_help="Score a saved network on examples it has not learned.")
 @click.argument("model")
 @click.argument("data", required=False)
 @table_options(Group.READING)
@@ -26,13 +26,14 @@ def evaluate(model: str, data: str | None, every_row: bool, as_json: bool, **giv
     options, file = Options(data or "", **given), find_model(model)
     if data is None and (options.given or every_row):
         raise click.UsageError("Those options say how to read DATA, so give that too.")
-    result = (
-        retesting.held_out(load(file), file)
-        if data is None
-        else retesting.evaluate(load(file), options, every_row)
-    )
+    trained = load(file)
+    if data is None:
+        result = retesting.held_out(trained, file)
+    else:
+        result = retesting.evaluate(trained, options, every_row)
     warn(result.warnings)
     if as_json:
         print_json(result.report())
-    else:
-        print_scores(result.scores, "Every-row" if every_row else "Test", result.sampled)
+        return
+    say(f"{model}: {trained.shape}, on {result.name}", bold=True)
+    print_scores(result.scores, "Every-row" if every_row else "Test", result.sampled)

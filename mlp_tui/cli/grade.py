@@ -1,5 +1,3 @@
-import csv
-import io
 from dataclasses import asdict
 
 import click
@@ -9,7 +7,7 @@ from mlp_tui.cli.printing import print_json
 from mlp_tui.paths import expanded
 
 
-@click.command()
+@click.command(short_help="Mark handed-in networks against a lesson's goal.")
 @click.argument("name", metavar="LESSON")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @json_option
@@ -18,6 +16,7 @@ def grade(name: str, files: tuple[str, ...], as_json: bool) -> None:
 
     Each is scored here, on the lesson's own data. Nothing in a file's notes is believed.
     """
+    from mlp_tui.cells.csv_text import csv_text
     from mlp_tui.lessons import find_lesson
     from mlp_tui.lessons.grading import Examiner
 
@@ -25,12 +24,8 @@ def grade(name: str, files: tuple[str, ...], as_json: bool) -> None:
     if as_json:
         print_json(list(map(asdict, grades)))
         return
-    from mlp_tui.cells.predictions import inert
-
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["file", "passed", "why", "score", "parameters"])
+    rows: list[tuple[object, ...]] = [("file", "passed", "why", "score", "parameters")]
     for each in grades:
         score = None if each.score is None else f"{each.score:.6g}"
-        writer.writerow([inert(each.file), str(each.passed).lower(), inert(each.why), score, each.parameters])
-    click.echo(text.getvalue().encode(errors="backslashreplace"), nl=False)  # UTF-8, whatever the code page.
+        rows.append((each.file, str(each.passed).lower(), each.why, score, each.parameters))
+    click.echo(csv_text(rows).encode(), nl=False)  # UTF-8, whatever the code page.

@@ -12,6 +12,29 @@ from mlp_tui.options.kinds import Choice, Choices, Switch
 Decorator = Callable[[Any], Any]
 
 
+_HEADINGS = {
+    Group.NETWORK: "The network",
+    Group.LEARNING: "How it learns",
+    Group.READING: "Reading the data",
+    Group.SPLITTING: "A table's test rows",
+}
+
+
+class RunCommand(click.Command):
+    """A command with the options of a run. They are many, so its help sorts them under headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
+                option = OPTIONS.get(parameter.name or "")
+                heading = _HEADINGS.get(option.group, "Options") if option else "Options"
+                sections.setdefault(heading, []).append(row)
+        for heading, rows in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+
 class _Checked(click.ParamType[Any]):
     """Refuses a value as the table does, but as bad usage. `Options` parses it again, for good."""
 
@@ -55,14 +78,17 @@ def table_options(*groups: Group, named: tuple[str, ...] = ()) -> Decorator:
 
 def _need_data(context: click.Context, argument: click.Parameter, data: str | None) -> str:
     if data is None and not context.params.get("from") and not context.resilient_parsing:
-        raise click.MissingParameter(ctx=context, param=argument, param_hint="'DATA'")
+        example = f"{context.command_path} spiral"
+        context.fail(f"Give the DATA to learn from: a file, or a name as in `{example}`.")
     return data or ""
 
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON document and nothing else."
 )
-output_option = click.option("--output", type=paths.typed, metavar="FILE", help="Where to save the network.")
+output_option = click.option(
+    "-o", "--output", type=paths.typed, metavar="FILE", help="Where to save the network."
+)
 run_options = _all_of(click.argument("data", required=False, callback=_need_data), table_options(*Group))
 
 

@@ -1,10 +1,13 @@
 """Results in words and columns. click removes the colours when the output is not a terminal."""
 
 import json
+import math
+import shutil
 import sys
 import time
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
+from unicodedata import combining, east_asian_width
 
 import click
 
@@ -36,11 +39,36 @@ def print_json(document: Any) -> None:
     click.echo(json.dumps(document, allow_nan=False))
 
 
-def print_columns(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_json_list(entries: Iterable[Any]) -> None:
+    """Entry by entry, so that a long list is never held in memory."""
+    click.echo("[", nl=False)
+    for number, entry in enumerate(entries):
+        click.echo(((", " if number else "") + json.dumps(entry, allow_nan=False)).encode(), nl=False)
+    click.echo("]")
+
+
+def cells_wide(text: str) -> int:
+    """How much of a line it takes: a Chinese character takes two cells, and an accent none."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text if not combining(letter))
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - cells_wide(text))
+
+
+def print_columns(headings: Sequence[str], rows: Iterable[Sequence[str]], spare: Sequence[str] = ()) -> None:
+    """A terminal that is too narrow goes without the `spare` columns, the first first."""
     lines = [[shortened(printable(cell), _WIDEST_COLUMN) for cell in row] for row in (headings, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    widths = {place: max(map(cells_wide, column)) for place, column in enumerate(zip(*lines, strict=True))}
+    room = shutil.get_terminal_size().columns if is_terminal(sys.stdout) else math.inf
+    for heading in spare:
+        if sum(widths.values()) + 2 * (len(widths) - 1) > room:
+            del widths[headings.index(heading)]
     for number, line in enumerate(lines):
-        say("  ".join(map(str.ljust, line, widths)).rstrip(), dim=True if number == 0 else None)
+        text = "  ".join(padded(line[place], width) for place, width in widths.items())
+        say(text.rstrip(), dim=True if number == 0 else None)
 
 
 class ProgressBar:

@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 import shutil
 import sys
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ import click
 from mlp_tui.cli.options import json_option
 from mlp_tui.cli.printing import is_terminal, print_error, print_json, say
 from mlp_tui.errors import MlpError
-from mlp_tui.paths import READER, expanded
+from mlp_tui.paths import READER, expanded, files_in, typed
 from mlp_tui.text import printable, shortened
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ SHADES = " .:+#@"
 CARD_WIDTH = 28
 LONGEST_NAME = 10
 MOST_CARDS = 12  # A picture with more digits gets a line for each instead.
+_LITTER = ("Thumbs.db", "desktop.ini")  # Windows leaves these in folders of pictures.
 
 
 @click.command()
@@ -29,15 +31,17 @@ MOST_CARDS = 12  # A picture with more digits gets a line for each instead.
 @click.option("--prepare/--no-prepare", default=True, help="Find and centre the digits, or merely scale.")
 @json_option
 def recognize(images: tuple[str, ...], model: str | None, prepare: bool, as_json: bool) -> int:
-    """Read the handwritten digits in pictures, or with --model your own symbols."""
+    """Read the handwritten digits in pictures.
+
+    An IMAGE may be a folder, for all the files in it. With --model, reads your own symbols.
+    """
     from mlp_tui.handwriting import check_reader, read_picture, reads_digits
-    from mlp_tui.runs.history import find_model
     from mlp_tui.runs.model import load
 
-    reader = load(find_model(model) if model else READER)
+    reader = load(model or READER)
     check_reader(reader)
     entries: list[dict[str, Any]] = []
-    for image in expanded(images):
+    for image in _pictures(images):
         try:
             reading = read_picture(image, reader, prepare)
         except MlpError as error:
@@ -50,6 +54,14 @@ def recognize(images: tuple[str, ...], model: str | None, prepare: bool, as_json
     if as_json:
         print_json(entries)
     return int(any("error" in entry for entry in entries))
+
+
+def _pictures(names: Sequence[str]) -> list[str]:
+    """A folder stands for its files. One without any is left to be refused."""
+    pictures = []
+    for name in expanded(names):
+        pictures += [str(file) for file in files_in(typed(name), "*") if file.name not in _LITTER] or [name]
+    return pictures
 
 
 def _entry(image: str, reading: Reading) -> dict[str, Any]:

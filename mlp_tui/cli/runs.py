@@ -1,9 +1,18 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from mlp_tui import paths
 from mlp_tui.cli.options import json_option
-from mlp_tui.cli.printing import print_columns, print_json, say, warn
+from mlp_tui.cli.printing import print_columns, print_json, print_json_list, say, warn
 from mlp_tui.text import counted, sparkline
+
+if TYPE_CHECKING:
+    from mlp_tui.runs.history import PastRun
+
+_HEADINGS = ("name", "date", "data", "layers", "status", "test score", "loss", "changed")
 
 
 @click.group(invoke_without_command=True)
@@ -11,40 +20,33 @@ from mlp_tui.text import counted, sparkline
 @click.pass_context
 def runs(context: click.Context, as_json: bool) -> None:
     """List the kept runs, newest first."""
-    if context.invoked_subcommand is not None:
-        return
-    from mlp_tui.runs.history import list_runs
+    if context.invoked_subcommand is None:
+        context.invoke(list_kept, as_json=as_json)
 
-    kept, faults = list_runs()
-    warn(faults)
+
+@runs.command("list")
+@json_option
+def list_kept(as_json: bool) -> None:
+    """The same as `runs` alone."""
+    from mlp_tui.runs.history import each_run
+
+    kept = each_run(lambda fault: warn([fault]))
     if as_json:
-        print_json([run.report() for run in kept])
-        return
-    if not kept:
+        print_json_list(run.report() for run in kept)
+    elif rows := [_row(run) for run in kept]:
+        print_columns(_HEADINGS, rows, spare=("data", "date", "layers", "loss"))
+        say()
+        say(f"{counted(len(rows), 'run')} in {paths.models()}", dim=True)
+        say("A name stands for its network, as in `mlp-tui evaluate NAME`.", dim=True)
+    else:
         say(f"No runs are kept in {paths.models()} yet. Start one with `mlp-tui train xor`.")
-        return
-    rows = [
-        (
-            *(
-                run.name,
-                f"{run.date:%Y-%m-%d %H:%M}",
-                run.record.data,
-                run.shape,
-                run.record.status or "",
-                run.score,
-            ),
-            sparkline([loss for _, loss in run.record.curve("train_loss")], 12),
-            ", ".join(f"{name} {value}" for name, value in run.record.changes.items()),
-        )
-        for run in kept
-    ]
-    print_columns(("name", "date", "data", "layers", "status", "test score", "loss", "changed"), rows)
-    say()
-    say(f"{counted(len(kept), 'run')} in {paths.models()}", dim=True)
-    say(
-        "A name stands for its network, as in `mlp-tui evaluate NAME` or `mlp-tui train --from NAME`.",
-        dim=True,
-    )
+
+
+def _row(run: PastRun) -> tuple[str, ...]:
+    record, date = run.record, f"{run.date:%Y-%m-%d %H:%M}"
+    losses = sparkline([loss for _, loss in record.curve("train_loss")], 12)
+    changes = ", ".join(f"{name} {value}" for name, value in record.changes.items())
+    return run.name, date, record.data, run.shape, record.status or "", run.score, losses, changes
 
 
 @runs.command()

@@ -4,13 +4,14 @@ from typing import Any
 
 import click
 
-from mlp_tui.cli.printing import print_columns, say
-from mlp_tui.text import amount, printable, shortened
+from mlp_tui.cli.printing import cells_wide, print_columns, say
+from mlp_tui.text import amount, counted, printable, shortened
 
 MAX_MATRIX_CLASSES = 26
 MOST_COLUMNS = 10
 UNEVEN = 3  # Once one class is this many times as common as another, accuracy says too little.
 _BAR_WIDTH = 20
+_CORNER = "is \\ said"
 
 
 def print_scores(report: dict[str, Any], title: str = "Test", sampled: bool = True) -> None:
@@ -36,33 +37,36 @@ def _print_classes(report: dict[str, Any], title: str, sampled: bool) -> None:
     say()
     say(f"{title} accuracy {report['test_accuracy']:.2%}", bold=True, nl=False)
     baseline = f"majority baseline {report['baseline_accuracy']:.2%}"
-    say(f" on {report['test_examples']:,} examples ({baseline}{linear}){ams}")
+    count = report["test_examples"]
+    rows = counted(count, "example") if sampled else f"all {count:,} rows"
+    say(f" on {rows} ({baseline}{linear}){ams}")
     if sampled:
         say(f"95% interval {low:.1%} to {high:.1%}", dim=True)
     rare = min((label for label, size in enumerate(sizes) if size), key=sizes.__getitem__)
     if max(sizes) > UNEVEN * sizes[rare] and sampled:
         precision, recall = (_share(report[key][rare]) for key in ("test_precision", "test_recall"))
-        say(
-            f"AUC {report['test_auc']:.3f}, balanced accuracy {report['test_balanced_accuracy']:.1%}. ",
-            nl=False,
-        )
+        say(f"AUC {report['test_auc']:.3f}, balanced accuracy {report['test_balanced_accuracy']:.1%}")
         name = shortened(report["classes"][rare], 30)
         say(f"The rarest class, {name}: recall {recall}, precision {precision}")
 
 
 def _print_confusion(report: dict[str, Any]) -> None:
     matrix, names = report["confusion"], [shortened(printable(name), 14) for name in report["classes"]]
-    side = max(map(len, [*names, "is \\ said"]))
-    widths = [max(len(name), len(str(max(map(max, matrix))))) + 2 for name in names]
+    side = max(map(cells_wide, [*names, _CORNER]))
+    widths = [max(cells_wide(name), len(str(max(map(max, matrix))))) + 2 for name in names]
     say()
-    say("is \\ said".rjust(side) + "".join(map(str.rjust, names, widths)) + "    right", dim=True)
+    say(_CORNER.rjust(side) + "".join(map(_to_the_right, names, widths)) + "    right", dim=True)
     for truth, counts in enumerate(matrix):
         cells = (
             click.style(str(count or ".").rjust(width), bold=said == truth, dim=not count)
             for said, (count, width) in enumerate(zip(counts, widths, strict=True))
         )
         share = f"{counts[truth] / sum(counts):9.1%}" if sum(counts) else ""
-        click.echo(click.style(names[truth].rjust(side), dim=True) + "".join(cells) + share)
+        click.echo(click.style(_to_the_right(names[truth], side), dim=True) + "".join(cells) + share)
+
+
+def _to_the_right(text: str, width: int) -> str:
+    return " " * (width - cells_wide(text)) + text
 
 
 def _print_quantity(report: dict[str, Any], title: str) -> None:
@@ -72,7 +76,7 @@ def _print_quantity(report: dict[str, Any], title: str) -> None:
     say()
     say(f"{title} RMSE {amount(report['test_rmse'])}", bold=True, nl=False)
     baseline = f"baseline of the mean {amount(report['baseline_rmse'])}"
-    say(f" on {report['test_examples']:,} examples ({baseline}{linear})")
+    say(f" on {counted(report['test_examples'], 'example')} ({baseline}{linear})")
     say(f"95% interval {low} to {high}", dim=True)
     say(f"MAE {amount(report['test_mae'])}{r2}")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from mlp_tui.cli.options import display_options, output_option, run_options
+from mlp_tui.cli.options import RunCommand, display_options, output_option, run_options
 from mlp_tui.cli.printing import is_terminal, say
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
@@ -24,7 +24,7 @@ def open_app(context: click.Context, **start: Any) -> None:
     context.exit(farewell.status)
 
 
-@click.command()
+@click.command(cls=RunCommand)
 @run_options
 @output_option
 @display_options

@@ -4,13 +4,26 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from difflib import get_close_matches
 from typing import Any, final
 
 from mlp_tui.errors import MlpError
 from mlp_tui.options.kinds import Switch, Words
 from mlp_tui.options.table import OPTIONS, Group, Option
 from mlp_tui.shells import Quote, for_this_shell
+from mlp_tui.text import did_you_mean
+
+# What other libraries call our options. These are only offered as hints.
+OTHER_NAMES = {
+    **dict.fromkeys(("lr", "learning_rate", "learning_rate_init"), "rate"),
+    **dict.fromkeys(("layers", "neurons", "units", "hidden_layer_sizes"), "hidden"),
+    **dict.fromkeys(("weight_decay", "alpha"), "l2"),
+    **dict.fromkeys(("iterations", "max_iter"), "epochs"),
+    **dict.fromkeys(("jobs", "n_jobs"), "threads"),
+    **dict.fromkeys(("y", "column"), "target"),
+    "random_state": "seed",
+    "early_stopping": "patience",
+    "test_size": "test_share",
+}
 
 
 @final
@@ -76,8 +89,8 @@ def find_option(spelling: str) -> Option:
     """Python writes `from_`, since `from` is a keyword."""
     name = spelling.lower().replace("-", "_").strip("_")
     if name not in OPTIONS:
-        close = get_close_matches(name, OPTIONS, 1)
-        raise MlpError(f"There is no option {spelling!r}." + (f" Did you mean {close[0]}?" if close else ""))
+        hint = did_you_mean(OTHER_NAMES.get(name, name), OPTIONS) or "`mlp-tui train --help` lists them."
+        raise MlpError(f"There is no option {spelling!r}. {hint}")
     return OPTIONS[name]
 
 

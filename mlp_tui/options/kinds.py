@@ -70,7 +70,8 @@ class Amount(Kind):
 
     def parse(self, value: Any) -> float:
         if isinstance(value, str):
-            value = float(re.sub(r"^0,", "0.", value.strip()))
+            text = re.sub(r"^0,", "0.", value.strip())
+            value = float(f"{text[:-1].strip()}e-2" if text.endswith("%") else text)
         if isinstance(value, Real) and not isinstance(value, bool):
             with suppress(OverflowError):
                 if 0 <= float(value) < self.below and (value or not self.positive):

@@ -116,7 +116,7 @@ _TABLE = (
            "The share of training examples held back to steer the run.", (0.0, 0.05, 0.1, 0.2, 0.3),
            only_for=("points", "curve", "images", "table")),
     Option("patience", "Early stopping", _LEARNING, Whole(1),
-           "Stop after N epochs without progress on those, and keep the best.",
+           "Stop after N epochs without a lower validation loss, and keep the best.",
            (1, 2, 3, 5, 10, 20, 50, 100), only_for=("points", "curve", "images", "table")),
     Option("class_weight", "Class weight", _LEARNING, Choice(("none", "balanced")),
            "With balanced, rare classes count as much as common ones.", only_for=("images", "table")),
@@ -176,7 +176,7 @@ _TABLE = (
     Option("test", "Test file", _SPLITTING, File(),
            "Test rows, in place of a split.", only_for=_TABLES),
     Option("test_labels", "Test labels", _SPLITTING, File(),
-           "Their labels, if they have a file of their own.", only_for=_TABLES),
+           "The test rows' labels, if they have a file of their own.", only_for=_TABLES),
 )
 # fmt: on
 OPTIONS = {option.name: option for option in _TABLE}

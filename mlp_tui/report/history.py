@@ -1,25 +1,21 @@
 """Every run's curves in one table: a row for each epoch of each run."""
 
-import csv
-import io
 from collections.abc import Sequence
 
-from mlp_tui.cells.predictions import inert
+from mlp_tui.cells.csv_text import csv_text
 from mlp_tui.report.subjects import Subject
 
-_MEASURES = [
-    f"{part}_{measure}"
-    for measure in ("loss", "accuracy", "rmse")
-    for part in ("train", "validation", "test")
-]
+_KEYS = (
+    *("epoch", "rate", "train_loss", "validation_loss", "test_loss"),
+    *("train_accuracy", "validation_accuracy", "test_accuracy", "train_rmse", "validation_rmse", "test_rmse"),
+)
 
 
 def history_csv(subjects: Sequence[Subject]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["run", "data", "loss", "epoch", "rate", *_MEASURES])
+    rows: list[Sequence[object]] = [("run", "data", "loss", *_KEYS)]
     for subject in subjects:
         record = subject.model.record
-        about = [inert(cell) for cell in (subject.name, subject.data, record.loss or "")]
-        writer.writerows([*about, *map(entry.get, ("epoch", "rate", *_MEASURES))] for entry in record.history)
-    return text.getvalue()
+        rows += [
+            (subject.name, subject.data, record.loss, *map(entry.get, _KEYS)) for entry in record.history
+        ]
+    return csv_text(rows)

@@ -153,7 +153,7 @@ def _scores(subject: Subject) -> Iterable[tuple[str, str, str]]:
 def _facts(subject: Subject) -> Iterable[tuple[str, object]]:
     record = subject.model.record
     if record.status:
-        epochs = record.history[-1]["epoch"] if record.history else None
+        epochs = record.curves["epoch"][-1] if record.curves else None
         yield "Status", record.status + (f" after {counted(int(epochs), 'epoch')}" if epochs else "")
     if tested := subject.scores.get("test_examples"):
         yield "Test examples", f"{tested:,}"

@@ -82,7 +82,7 @@ class Subject:
         if self.evaluation is None:
             scores = "Its scores are those noted in its file" if self.scores else "It has no scores"
             notes.append(f"{self.why_not} {scores}, and no figure shows its answers.")
-        if not self.model.record.history:
+        if not self.model.record.curves:
             notes.append("Its file holds no curves: it is from release 0.1, or from another program.")
         return notes
 

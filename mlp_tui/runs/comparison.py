@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import count, product
 from statistics import fmean, stdev
 from threading import Event
 from typing import Any
@@ -22,7 +22,7 @@ from mlp_tui.options.resolving import settings_for
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.targets import Quantity
 from mlp_tui.readers.catalogue import load_dataset
-from mlp_tui.runs.results import results
+from mlp_tui.runs.results import outcome, table_findings
 from mlp_tui.runs.run import Run, with_its_ramps
 
 MAX_RUNS = 10_000
@@ -56,16 +56,28 @@ def parse_variations(texts: Iterable[str]) -> dict[str, list[Any]]:
         if not (equals and listed.strip()):
             raise MlpError(f"Say what to vary as NAME=VALUE,VALUE, such as rate=0.01,0.1, not {text!r}.")
         option = find_option(name.strip())
+        separator = next((mark for mark in ";/" if mark in listed), ",")
+        values = [value.strip() for value in listed.split(separator) if value.strip()]
+        if isinstance(option.kind, Sizes | Choices):
+            values = [value.replace("+", ",") for value in values]
+        varied.setdefault(option.name, []).extend(values)
+    return checked_variations(varied)
+
+
+def checked_variations(varied: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
+    """Under the options' own names, with each value parsed and listed once."""
+    checked = {}
+    for name, values in varied.items():
+        option = find_option(name)
         if option.group not in (Group.NETWORK, Group.LEARNING) or option.name in _CHANGE_THE_MEASURE:
             raise MlpError(
                 f"{option.name} cannot be varied: the runs would not be scored alike, or not differ."
             )
-        values = listed.split(next((mark for mark in ";/" if mark in listed), ","))
-        if isinstance(option.kind, Sizes | Choices):
-            values = [value.replace("+", ",") for value in values]
-        parsed = [option.parse(value.strip()) for value in values if value.strip()]
-        varied[option.name] = list(dict.fromkeys([*varied.get(option.name, ()), *parsed]))
-    return varied
+        is_list = isinstance(values, Iterable) and not isinstance(values, str)
+        checked[option.name] = list(dict.fromkeys(map(option.parse, values))) if is_list else []
+        if not checked[option.name]:
+            raise MlpError(f"Give a list of values for {option.name}.")
+    return checked
 
 
 class Comparison:
@@ -97,38 +109,36 @@ class Comparison:
         self.contenders = [Contender(each, options.changed(**each)) for each in combinations]
         self._seeds = seeds
 
-    def run(self, progress: Callable[[int], object] = lambda done: None, stop: Event | None = None) -> None:
-        """On every core. `progress` is told, from any thread, how many runs are done."""
+    def run(
+        self, progress: Callable[[int], object] | None = None, stop: Event | None = None, brief: bool = False
+    ) -> None:
+        """On every core. `progress` is told, from any thread, how many runs are done.
+
+        `brief` reports go without a table's linear model and importance, which can take as long as a run.
+        """
         jobs = [
             (contender, seed)
             for contender in self.contenders
             for seed in unrelated_seeds(settings_for(contender.options, self.dataset).seed, self._seeds)
         ]
-        done: list[None] = []
+        done = count(1)
 
-        def train(job: tuple[Contender, int]) -> tuple[str, Score, int, dict[str, Any]] | None:
-            if stop and stop.is_set():
+        def train(job: tuple[Contender, int]) -> tuple[str, Score, dict[str, Any]] | None:
+            contender, seed = job
+            run = _trained(contender.options.changed(seed=seed), self.dataset, stop or Event())
+            if run is None:
                 return None
-            run = Run(job[0].options.changed(seed=job[1]), self.dataset)
-            while run.trainer.status == "learning":
-                if stop and stop.is_set():
-                    return None
-                run.trainer.advance_for(_SLICE_SECONDS)
             frame = run.trainer.frame()
-            done.append(None)
-            progress(len(done))
-            return (
-                frame.settings.loss,
-                self._score(frame),
-                frame.epoch,
-                results(run, frame, with_history=False) | {"model": None},
-            )
+            report = outcome(run, frame) | ({} if brief else table_findings(run, frame))
+            if progress:
+                progress(next(done))
+            return frame.settings.loss, self._score(frame), report
 
-        for (contender, _), outcome in zip(jobs, threads.map_jobs(train, jobs), strict=True):
-            if outcome:
-                contender.loss, score, epochs, report = outcome
+        for (contender, _), result in zip(jobs, threads.map_jobs(train, jobs), strict=True):
+            if result:
+                contender.loss, score, report = result
                 contender.scores.append(score)
-                contender.epochs.append(epochs)
+                contender.epochs.append(report["epochs"])
                 contender.reports.append(report)
 
     def enter(self, contender: Contender, frame: Frame) -> None:
@@ -140,9 +150,8 @@ class Comparison:
         """A row for each epoch that was scored: its number and the `measure`."""
         table, column = frame.history.table, history.VALIDATION if self.validated else history.TEST
         table = table[~np.isnan(table[:, column])]
-        return np.column_stack(
-            [table[:, history.NUMBER], self._measured(table[:, column : column + 2].tolist())]
-        )
+        measured = self._measured(table[:, column : column + 2].tolist())
+        return np.column_stack([table[:, history.NUMBER], measured])
 
     @property
     def measure(self) -> str:
@@ -189,11 +198,22 @@ class Comparison:
         score = frame.kept.validation if self.validated else frame.kept.test
         if frame.status == "diverged" or score is None or not math.isfinite(score.loss):
             return _WORST
-        return (
-            Score(frame.settings.goal or 0.0, score.accuracy)
-            if frame.status == "learned" and not self.validated
-            else score
-        )
+        if frame.status == "learned" and not self.validated:  # All such tie, so that the quickest wins.
+            return Score(frame.settings.goal or 0.0, score.accuracy)
+        return score
+
+
+def _trained(options: Options, dataset: Dataset, stop: Event) -> Run | None:
+    """None if it was stopped before its end."""
+    if stop.is_set():
+        return None
+    run = Run(options, dataset)
+    while run.trainer.status == "learning":
+        if stop.is_set():
+            return None
+        threads.stop_if_cancelled()
+        run.trainer.advance_for(_SLICE_SECONDS)
+    return run
 
 
 def mean_and_spread(values: Iterable[float | None]) -> tuple[float | None, float | None]:

@@ -4,19 +4,19 @@ import numpy as np
 
 from mlp_engine.history import NUMBER, RATE, TEST, TRAIN, VALIDATION, History
 from mlp_tui.problem.targets import Quantity, Target
-from mlp_tui.runs.record import HistoryEntry
+from mlp_tui.runs.record import Curves
 
 _PARTS = {"train": TRAIN, "validation": VALIDATION, "test": TEST}
 
 
-def history_entries(history: History, target: Target) -> list[HistoryEntry]:
-    """What was not measured is None."""
+def curves_of(history: History, target: Target) -> Curves:
     table = history.table
     columns = {"rate": table[:, RATE]}
     for part, column in _PARTS.items():
         columns[f"{part}_loss"], columns[f"{part}_accuracy"] = table[:, column], table[:, column + 1]
         if isinstance(target, Quantity):
             columns[f"{part}_rmse"] = target.scale * np.sqrt(table[:, column])
-    lists = [np.where(np.isfinite(values), values, np.array(None)).tolist() for values in columns.values()]
-    keys, numbers = ("epoch", *columns), table[:, NUMBER].astype(int).tolist()
-    return [dict(zip(keys, row, strict=True)) for row in zip(numbers, *lists, strict=True)]
+    curves = {"epoch": table[:, NUMBER].astype(int).tolist()}
+    for key, values in columns.items():
+        curves[key] = np.where(np.isfinite(values), values, np.array(None)).tolist()
+    return curves

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import zlib
 from collections.abc import Sequence
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from mlp_tui import paths
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.problem.ams import ams
@@ -66,20 +68,22 @@ class Evaluation(Generic[Scored]):
 
 
 def evaluate_rows(model: Scored, rows: Any, labels: Any = None) -> Evaluation[Scored]:
-    """On rows in memory."""
+    """On rows in memory, or on a table's file."""
     warnings: list[str] = []
     if isinstance(model.inputs, Columns) and labels is None:
-        from mlp_tui.readers.tables.load import rows_for_model
+        from mlp_tui.readers.tables.for_model import load_for_model, rows_for_model
 
-        part = rows_for_model(rows, model.inputs, model.target, Options(), warnings.append)
+        if isinstance(rows, str | os.PathLike):
+            part = load_for_model(paths.typed(rows), model.inputs, model.target, Options(), warnings.append)
+        else:
+            part = rows_for_model(rows, model.inputs, model.target, Options(), warnings.append)
     elif labels is None:
         raise MlpError("Give the rows' labels too: evaluate(rows, labels).")
     else:
         inputs, known = model.inputs.encode(rows, warnings.append), _known_labels(model.target, labels)
         if known.shape != (len(inputs),) or not len(known):
-            raise MlpError(
-                f"There are {counted(len(inputs), 'row')}, but the labels have shape {known.shape}."
-            )
+            given = f"{counted(len(inputs), 'row')}, and labels of shape {known.shape}"
+            raise MlpError(f"Each row needs one label, but this gives {given}.")
         part = Part(inputs, known)
     return evaluate_unseen(model, part, "The table", warnings)
 
@@ -111,10 +115,8 @@ def learned_rows(model: Predictor, part: Part) -> Mask | None:
     hashes = row_hashes(part) if record.tables else np.empty(0, np.uint64)
     found = [learned for table in record.tables if (learned := table.learned_among(hashes)) is not None]
     if record.test_rows_crc is not None and isinstance(model.target, Classes):
-        for tested in (
-            stratified_split(part.labels)[1],
-            np.arange(len(part)),
-        ):  # Release 0.1 knew no other splits.
+        # Release 0.1 tested on a stratified split or on a whole file.
+        for tested in (stratified_split(part.labels)[1], np.arange(len(part))):
             if zlib.crc32(part.inputs[tested].tobytes()) == record.test_rows_crc:
                 found.append(~np.isin(np.arange(len(part)), tested))
     return np.any(found, axis=0) if found else None

@@ -1,6 +1,8 @@
 """The runs kept in the user's folder. Listing them needs neither their weights nor the engine."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +13,7 @@ from mlp_tui.errors import MlpError, explained
 from mlp_tui.network_file import read_outline
 from mlp_tui.notes import note
 from mlp_tui.runs.record import Record
-from mlp_tui.text import shape_of
+from mlp_tui.text import did_you_mean, shape_of
 
 SUFFIXES = (".mlp", ".mlp.gz")
 
@@ -19,9 +21,7 @@ SUFFIXES = (".mlp", ".mlp.gz")
 @dataclass(frozen=True, eq=False)
 class PastRun:
     path: Path
-    date: (
-        datetime  # When its file was last written. The file holds none, so that a seed gives the same bytes.
-    )
+    date: datetime  # When its file was last written. The file holds none, so a seed gives the same bytes.
     layers: tuple[int, ...]
     members: int
     record: Record
@@ -56,7 +56,7 @@ class PastRun:
             "command": record.command or None,
             "changes": dict(record.changes),
             **record.scores,
-            "history": list(record.history),
+            "history": record.history,
         }
 
 
@@ -76,38 +76,58 @@ def read_run(path: Path) -> PastRun:
 
 def list_runs() -> tuple[list[PastRun], list[str]]:
     """The newest first, and why any file could not be read."""
-    runs, faults = [], []
-    for path in _files():
+    faults: list[str] = []
+    try:
+        return list(each_run(faults.append)), faults
+    except MlpError as error:
+        return [], [str(error)]
+
+
+def each_run(warn: Callable[[str], object]) -> Iterator[PastRun]:
+    """The newest first. Each is read when it is asked for, so that thousands need not be held in memory."""
+    dated = []
+    for file in _file_names():
+        with suppress(OSError):  # It has just been deleted.
+            if (path := paths.models() / file).is_file():
+                dated.append((path.stat().st_mtime, len(file), path))  # xor-10 is newer than xor-9.
+
+    def readable(path: Path) -> PastRun | None:
         try:
-            runs.append(read_run(path))
+            return read_run(path)
         except MlpError as error:
-            faults.append(str(error))
-    return sorted(runs, key=lambda run: (run.date, len(run.name), run.name), reverse=True), faults
+            warn(str(error))
+            return None
+
+    return filter(None, (readable(path) for *_, path in sorted(dated, reverse=True)))
 
 
-def kept_file(name: str) -> Path:
+def kept_file(name: str, sought: str = "run") -> Path:
     """The file of a run in the user's folder. A name is never taken for a path."""
-    found = [path for path in _files() if name in (name_of(path), path.name)]
+    files = _file_names()
+    found = [file for file in (name, *(name + suffix for suffix in SUFFIXES)) if file in files]
     if not found:
-        raise MlpError(f"There is no run called {name!r}. `mlp-tui runs` lists them.")
+        hint = did_you_mean(name, map(name_of, map(Path, files))) or "`mlp-tui runs` lists the runs."
+        raise MlpError(f"There is no {sought} called {name!r}. {hint}")
     if len(found) > 1:
-        raise MlpError(f"Two runs are called {name!r}. Write {found[0].name} or {found[1].name}.")
-    return found[0]
+        raise MlpError(f"Two runs are called {name!r}. Write {found[0]} or {found[1]}.")
+    return paths.models() / found[0]
 
 
 def find_model(name: str | os.PathLike[str]) -> Path:
     """A network file, or else the run of that name."""
-    path = paths.typed(name)
-    if os.path.isfile(path):  # noqa: PTH113
+    path, text = paths.typed(name), os.fspath(name)
+    if path.name != text or os.path.isfile(path):  # noqa: PTH113
         return path
-    if any(str(name) in (name_of(each), each.name) for each in _files()):
-        return kept_file(str(name))
-    if path.name == str(name) and not os.path.lexists(path):
-        raise MlpError(
-            f"There is no network file or run called {str(name)!r}. `mlp-tui runs` lists the runs."
-        )
-    return path
+    try:
+        return kept_file(text, "network file or run")
+    except MlpError:
+        if os.path.lexists(path):  # A folder, say. Opening it will give the reason.
+            return path
+        raise
 
 
-def _files() -> list[Path]:
-    return [path for path in paths.files_in(paths.models(), "*.mlp*") if path.name.endswith(SUFFIXES)]
+def _file_names() -> set[str]:
+    with explained("read", paths.models()), suppress(FileNotFoundError, NotADirectoryError):
+        files = os.listdir(paths.models())  # noqa: PTH208
+        return {file for file in files if file.endswith(SUFFIXES) and not file.startswith(".")}
+    return set()

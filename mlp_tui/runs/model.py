@@ -7,6 +7,7 @@ import math
 import os
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from pathlib import Path
@@ -19,11 +20,13 @@ from mlp_engine.committee import Committee
 from mlp_engine.network import Network
 from mlp_tui import paths
 from mlp_tui.errors import MlpError, explained
-from mlp_tui.files import write_atomically
+from mlp_tui.files import check_writable, write_atomically
 from mlp_tui.network_file import EXACT_DIGITS, is_network_file, network_bytes, read_networks
+from mlp_tui.options import Options
 from mlp_tui.problem.inputs import Inputs, inputs_from_notes
 from mlp_tui.problem.targets import Classes, Target, target_from_notes
 from mlp_tui.runs.evaluation import evaluate_rows
+from mlp_tui.runs.history import find_model
 from mlp_tui.runs.record import Record
 from mlp_tui.runs.sklearn_support import SklearnSupport
 from mlp_tui.text import printable, shape_of, shortened
@@ -68,7 +71,8 @@ class Model(SklearnSupport):
         """The number of each row's class, if there are classes, and those outputs."""
         guesses, outputs = self._answer(inputs)
         # For a single row, numpy's check would take half as long as the network does.
-        if not (math.isfinite(sum(outputs.tolist()[0])) if len(outputs) == 1 else np.isfinite(outputs).all()):
+        finite = math.isfinite(sum(outputs.tolist()[0])) if len(outputs) == 1 else np.isfinite(outputs).all()
+        if not finite:
             row = int(np.isfinite(outputs).all(axis=1).argmin()) + 1
             raise MlpError(
                 f"Row {row:,} holds numbers so large that the network's sums overflow. Scale them."
@@ -83,18 +87,25 @@ class Model(SklearnSupport):
 
     def predict(self, rows: Any) -> NDArray[Any]:
         """Each row's class, or its value of the quantity."""
-        return self.target.answers(self.target.guesses(self.outputs(self.inputs.encode(rows))))
+        return self.target.answers(self.target.guesses(self.outputs(self._encoded(rows))))
 
     def predict_proba(self, rows: Any) -> NDArray[Any]:
         """A column for each of `classes`; each row sums to 1."""
-        return self.probabilities(self.outputs(self.inputs.encode(rows)))
+        return self.probabilities(self.outputs(self._encoded(rows)))
+
+    def _encoded(self, rows: Any) -> NDArray[Any]:
+        if isinstance(rows, str | os.PathLike) and self.inputs.as_columns():
+            from mlp_tui.runs.table_files import rows_in
+
+            return rows_in(paths.typed(rows), self.inputs, Options(), warnings.warn)[1]
+        return self.inputs.encode(rows)
 
     def probabilities(self, outputs: NDArray[Any]) -> NDArray[Any]:
         if not isinstance(self.target, Classes):
             raise MlpError("This network predicts a quantity, so it has no probabilities. Use predict.")
-        return (
-            outputs if self.network.layers[-1].activation == "softmax" else self.target.probabilities(outputs)
-        )
+        if self.network.layers[-1].activation == "softmax":
+            return outputs
+        return self.target.probabilities(outputs)
 
     def evaluate(self, rows: Any, labels: Any = None) -> dict[str, Any]:
         """What `evaluate --json` prints. A table's rows hold their labels; other rows need `labels`."""
@@ -131,9 +142,9 @@ class Model(SklearnSupport):
         """Write the network file, gzipped if the name ends in .gz. Fewer `digits` round the weights."""
         file, content = paths.typed(path), self.to_bytes(digits)
         check_output(file, or_empty=True)
-        write_atomically(
-            file, gzip.compress(content, 6, mtime=0) if file.suffix.lower() == ".gz" else content
-        )
+        if file.suffix.lower() == ".gz":
+            content = gzip.compress(content, 6, mtime=0)
+        write_atomically(file, content)
 
     def to_bytes(self, digits: int = EXACT_DIGITS) -> bytes:
         notes = self.target.to_notes() | self.inputs.to_notes() | self.record.to_notes()
@@ -142,23 +153,16 @@ class Model(SklearnSupport):
 
 def check_output(path: Path, or_empty: bool = False) -> None:
     """A network may replace another network, and nothing else."""
-    with explained("write", path):
-        try:
-            empty = not path.stat().st_size and path.is_file()
-        except FileNotFoundError:
-            empty = False
-        if path.exists() and not (is_network_file(path) or (or_empty and empty)):
+    with explained("write", path), suppress(FileNotFoundError):
+        is_empty = not path.stat().st_size and path.is_file()
+        if not (is_network_file(path) or (or_empty and is_empty)):
             raise MlpError(f"{path} is not a network file, so it will not be replaced. Choose another name.")
-        folder = next(parent for parent in Path(os.path.realpath(path)).parents if parent.exists())
-        if not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise MlpError(f"Cannot write {path}: {folder} is not a writable folder.")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise MlpError(f"{path} is read-only, so it will not be replaced. Choose another name.")
+    check_writable(path)
 
 
 def load(path: str | os.PathLike[str]) -> Model:
-    """Open a network file, ours or any other in the `mlp 1` layout."""
-    file = paths.typed(path)
+    """Open a network file, ours or any other in the `mlp 1` layout, or a kept run by its name."""
+    file = find_model(path)
     networks, notes = read_networks(file)
     first = networks[0]
     try:

@@ -10,14 +10,15 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from mlp_tui.errors import MlpError
-from mlp_tui.notes import Notes, damaged, is_number, note, noted_list
+from mlp_tui.notes import Notes, are_numbers, damaged, is_number, note, noted_list
 from mlp_tui.options import OPTIONS, Options
 from mlp_tui.options.kinds import Switch
 from mlp_tui.problem.splits import Split
 from mlp_tui.runs.fingerprints import FilePrint, RowsPrint
 from mlp_tui.shells import for_posix
 
-HistoryEntry = dict[str, float | None]
+HistoryEntry = dict[str, float | None]  # One epoch's scores. What was not measured is None.
+Curves = Mapping[str, list[float | None]]  # For each key of those entries, its value in each epoch.
 HEADLINE_SCORES = (
     *("test_examples", "test_accuracy", "baseline_accuracy", "test_balanced_accuracy", "test_auc"),
     *("test_rmse", "test_mae", "test_r2", "baseline_rmse"),
@@ -35,7 +36,7 @@ class Record:
     status: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)  # The engine's, as they were at the end.
     changes: Mapping[str, str] = field(default_factory=dict)  # What differed from the recipe, spelt out.
-    history: tuple[HistoryEntry, ...] = ()  # As in `--json`, thinned in a long run.
+    curves: Curves = field(default_factory=dict)  # Thinned in a long run.
     scores: Mapping[str, float | None] = field(default_factory=dict)  # The HEADLINE_SCORES.
     split: Split | None = None
     files: Mapping[str, FilePrint] = field(default_factory=dict)  # By the option that named each, or "data".
@@ -48,13 +49,17 @@ class Record:
         """What the losses of `history` measure. Curves share an axis only if this is the same."""
         return self.settings.get("loss")
 
+    @property
+    def history(self) -> list[HistoryEntry]:
+        """As in `--json`."""
+        return by_epoch(self.curves)
+
     def curve(self, key: str) -> list[tuple[float, float]]:
         """Epochs and values, for a key such as "train_loss"."""
-        points = ((entry["epoch"], entry.get(key)) for entry in self.history)
+        points = zip(self.curves.get("epoch", ()), self.curves.get(key, ()), strict=False)
         return [(epoch, value) for epoch, value in points if epoch is not None and value is not None]
 
     def to_notes(self) -> Notes:
-        keys = self.history[0] if self.history else ()
         record = {
             "options": self.options and {"data": self.options.data, **self.options.recorded},
             "data": self.data,
@@ -66,7 +71,7 @@ class Record:
             "files": {name: asdict(file) for name, file in self.files.items()},
             "tables": [table.to_notes() for table in self.tables],
             "images": base64.b64encode(self.images).decode(),
-            "history": {key: [entry[key] for entry in self.history] for key in keys},
+            "history": dict(self.curves),
         }
         return {"command": self.command, "held_out": self.test_rows_crc, "record": record}
 
@@ -87,7 +92,7 @@ class Record:
             note(stored, "status", str, None),
             settings,
             {name: note(changes, name, str) for name in changes},
-            _history(note(stored, "history", dict, {})),
+            _curves(note(stored, "history", dict, {})),
             {key: _measure(value, key) for key, value in note(stored, "scores", dict, {}).items()},
             split and Split(note(split, "kind", str), note(split, "why", str)),
             {name: FilePrint.from_notes(file) for name, file in note(stored, "files", dict, {}).items()},
@@ -95,6 +100,10 @@ class Record:
             crc,
             _hashes(note(stored, "images", str, "")),
         )
+
+
+def by_epoch(curves: Curves) -> list[HistoryEntry]:
+    return [dict(zip(curves, values, strict=True)) for values in zip(*curves.values(), strict=True)]
 
 
 def command_of(options: Options, by_hand: bool) -> str:
@@ -118,13 +127,13 @@ def _hashes(text: str) -> bytes:
     raise damaged("images")
 
 
-def _history(columns: Notes) -> tuple[HistoryEntry, ...]:
-    lists = {key: note(columns, key, list) for key in columns}
-    if lists and ("epoch" not in lists or len(set(map(len, lists.values()))) > 1):
+def _curves(stored: Notes) -> Curves:
+    curves = {key: note(stored, key, list) for key in stored}
+    if curves and ("epoch" not in curves or len(set(map(len, curves.values()))) > 1):
         raise damaged("history")
-    if not all(value is None or is_number(value) for values in lists.values() for value in values):
+    if not all(map(are_numbers, curves.values())):
         raise damaged("history")
-    return tuple(dict(zip(lists, entry, strict=True)) for entry in zip(*lists.values(), strict=True))
+    return curves if curves.get("epoch") else {}
 
 
 def _measure(value: Any, key: str) -> float | None:

@@ -15,6 +15,7 @@ from mlp_tui.problem.inputs import Columns, Numbers, Pixels
 from mlp_tui.problem.targets import Classes
 from mlp_tui.runs.evaluation import learned_rows
 from mlp_tui.runs.model import Model
+from mlp_tui.text import counted
 
 
 def reencoded_for(model: Model, dataset: Dataset) -> Dataset:
@@ -92,7 +93,7 @@ def examples_for(model: Model, dataset: Dataset, part: Part) -> Part:
         inputs = _images_for(ours, theirs, part, dataset.name)
     if inputs.shape[1] != ours.width:
         raise MlpError(
-            f"This network takes {ours.width:,} inputs, but {dataset.name} has {inputs.shape[1]:,}."
+            f"This network takes {counted(ours.width, 'input')}, but {dataset.name} has {inputs.shape[1]:,}."
         )
     if model.target.task != dataset.target.task:
         tasks = {"classes": "classes", "number": "a quantity"}

@@ -1,22 +1,29 @@
 """What `train --json` prints of a run."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mlp_engine.frames import Frame
-from mlp_tui.runs.curves import history_entries
+from mlp_tui.runs.curves import curves_of
 from mlp_tui.runs.diagnosis import Diagnosis, diagnose
 from mlp_tui.runs.importance import importance
 from mlp_tui.runs.linear import linear_score
+from mlp_tui.runs.record import by_epoch
 from mlp_tui.runs.run import Run, status_of
 
 _TRUE_OF_ANY_NETWORK = ("task", "classes", "test_examples", "baseline_accuracy", "baseline_rmse")
 
 
-def results(run: Run, frame: Frame, with_history: bool = True) -> dict[str, Any]:
-    """All but where the network was saved."""
+def results(run: Run, frame: Frame, saved: Path | None = None) -> dict[str, Any]:
+    history = by_epoch(curves_of(run.trainer.history, run.dataset.target))
+    return outcome(run, frame, saved) | {"history": history} | table_findings(run, frame)
+
+
+def outcome(run: Run, frame: Frame, saved: Path | None = None) -> dict[str, Any]:
+    """The part that is quick to work out."""
     trainer, dataset = run.trainer, run.dataset
     diagnosis, diverged = diagnose(frame, dataset), frame.status == "diverged"
     report: dict[str, Any] = {
@@ -36,18 +43,23 @@ def results(run: Run, frame: Frame, with_history: bool = True) -> dict[str, Any]
         "diagnosis": diagnosis and diagnosis.name,
         "command": run.command(frame),
         "warnings": notes_on(run, diagnosis),
+        "model": str(saved) if saved else None,
     }
-    if with_history:
-        report["history"] = history_entries(trainer.history, dataset.target)
     if dataset.kind == "gate":
         reached = frame.status == "learned" or frame.settings.goal is None
         report["learned"] = reached and report["test_accuracy"] == 1
     if dataset.columns:
         report["columns"] = [{"name": c.name, "role": c.role, "why": c.why} for c in dataset.columns]
-    if dataset.kind == "table":
-        report["linear"] = linear_score(dataset)
-        report["importance"] = None if diverged else importance(run.evaluation(frame).model, dataset.test)
     return report
+
+
+def table_findings(run: Run, frame: Frame) -> dict[str, Any]:
+    """What a linear model scores, and which columns mattered. Each takes a while."""
+    dataset = run.dataset
+    if dataset.kind != "table":
+        return {}
+    rises = None if frame.status == "diverged" else importance(run.evaluation(frame).model, dataset.test)
+    return {"linear": linear_score(dataset), "importance": rises}
 
 
 def notes_on(run: Run, diagnosis: Diagnosis | None) -> list[str]:
@@ -55,6 +67,7 @@ def notes_on(run: Run, diagnosis: Diagnosis | None) -> list[str]:
 
 
 def _without_scores(run: Run) -> dict[str, Any]:
+    """The usual keys, for a run that has diverged."""
     test = run.dataset.test
     scores = run.dataset.target.scores(test.labels, np.zeros((len(test), run.trainer.network.sizes[-1])))
     scores |= {} if test.weights is None else {"ams": None}

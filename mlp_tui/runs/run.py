@@ -2,8 +2,6 @@
 
 from dataclasses import asdict, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +10,7 @@ from mlp_engine.driving import Training
 from mlp_engine.ensemble import create_members, start_training
 from mlp_engine.examples import Examples
 from mlp_engine.frames import Frame
+from mlp_engine.settings import Settings
 from mlp_tui.errors import MlpError
 from mlp_tui.options import OPTIONS, Options
 from mlp_tui.options.recipes.tables import ramp_bins
@@ -20,7 +19,7 @@ from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Columns, Pixels, image_hashes
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.catalogue import DIGITS, load_dataset
-from mlp_tui.runs.curves import history_entries
+from mlp_tui.runs.curves import curves_of
 from mlp_tui.runs.evaluation import Evaluation
 from mlp_tui.runs.fingerprints import FilePrint, RowsPrint, row_hashes
 from mlp_tui.runs.history import find_model
@@ -31,7 +30,8 @@ from mlp_tui.runs.reencoding import reencoded_for
 from mlp_tui.runs.validation import held_back
 from mlp_tui.text import shape_of
 
-IN_MEMORY = "TABLE"  # Stands for a DataFrame in a run's options.
+# In a run's options and its command, these stand for a DataFrame and a model that are in no file.
+IN_MEMORY, MODEL_IN_MEMORY = "TABLE", "MODEL"
 
 
 class Run:
@@ -53,6 +53,7 @@ class Run:
         self.recipe: str = options.recipe or dataset.recipe
         self.changed_by_hand = False  # If so, no command repeats it.
         self.trainer = self.new_trainer()
+        self._evaluated: tuple[Frame, Evaluation[Model]] | None = None
 
     @property
     def shape(self) -> str:
@@ -83,10 +84,11 @@ class Run:
 
     def evaluation(self, frame: Frame) -> Evaluation[Model]:
         """This frame's answers on the test examples. Its model has no record, which takes time to make."""
-        dataset = self.dataset
-        return Evaluation(
-            Model(frame.networks, dataset.inputs, dataset.target), dataset.test, name=dataset.name
-        )
+        latest, dataset = self._evaluated, self.dataset
+        if latest is None or latest[0] is not frame:
+            model = Model(frame.networks, dataset.inputs, dataset.target)
+            latest = self._evaluated = frame, Evaluation(model, dataset.test, name=dataset.name)
+        return latest[1]
 
     def model(self, frame: Frame) -> Model:
         dataset, options = self.dataset, self._options_at(frame)
@@ -98,7 +100,7 @@ class Run:
             status_of(frame),
             asdict(frame.settings),
             self.changes,
-            tuple(history_entries(frame.history, dataset.target)),
+            curves_of(frame.history, dataset.target),
             {key: scores[key] for key in HEADLINE_SCORES if scores.get(key) is not None},
             dataset.split,
             self._files,
@@ -109,8 +111,12 @@ class Run:
         return Model(frame.networks, dataset.inputs, dataset.target, record)
 
     def _options_at(self, frame: Frame) -> Options:
-        unfinished = frame.status == "learning" and not self.changed_by_hand
-        return self.options.changed(stop_after=frame.seen) if unfinished else self.options
+        options = self.options
+        if self.start and not options["from"]:
+            options = options.changed(from_=MODEL_IN_MEMORY)
+        if frame.status == "learning" and not self.changed_by_hand:
+            options = options.changed(stop_after=frame.seen)
+        return options
 
     def new_trainer(self) -> Training:
         """At the start of this run. Another one repeats it, unless it has been changed by hand."""
@@ -118,15 +124,7 @@ class Run:
         settings = settings_for(self.options, dataset)
         if self.start:
             networks = [network.copy() for network in self.start.networks]
-            *hidden, head = networks[0].layers
-            built: dict[str, Any] = {
-                "hidden": networks[0].sizes[1:-1],
-                "head": head.activation,
-                "members": len(networks),
-            }
-            built["activation"] = hidden[0].activation if hidden else settings.activation
-            built["loss"] = self.options.loss or self.start.record.loss or _loss_for(head.activation)
-            settings = replace(settings, **built)
+            settings = _as_built(self.start, settings, self.options.loss)
         else:
             bits = isinstance(target, Classes) and target.bits
             networks = create_members(dataset.features, len(target.names) or None, settings, bits)
@@ -142,7 +140,7 @@ class Run:
 
     @cached_property
     def _images(self) -> bytes:
-        """A published dataset keeps its test images apart by itself. A user's pictures get moved about."""
+        """Hashes of the user's own images that it learns. A published set keeps its test images apart."""
         dataset, earlier = self._whole, self.start.record.images if self.start else b""
         if dataset.kind != "images" or dataset.recipe != "pictures":
             return earlier
@@ -151,6 +149,7 @@ class Run:
 
     @cached_property
     def _tables(self) -> tuple[RowsPrint, ...]:
+        """Which of a table's rows it learns, after those of any run that it goes on from."""
         dataset, earlier = self._whole, self.start.record.tables if self.start else ()
         if not isinstance(dataset.inputs, Columns) or dataset.test is dataset.train:
             return earlier
@@ -158,13 +157,12 @@ class Run:
         if dataset.test.cells is dataset.train.cells:
             parts.append(dataset.test)
         hashes = np.concatenate([row_hashes(part) for part in parts])
-        return tuple(
-            dict.fromkeys([*earlier, RowsPrint.of(hashes, np.arange(len(hashes)) < len(dataset.train))])
-        )
+        own = RowsPrint.of(hashes, learned=np.arange(len(hashes)) < len(dataset.train))
+        return earlier if own in earlier else (*earlier, own)
 
 
 def with_its_ramps(dataset: Dataset, options: Options) -> Dataset:
-    """One that has them already is returned as it is."""
+    """With the ramps that the recipe `table` adds to each number, unless it has them already."""
     if dataset.encoding and (options.recipe or dataset.recipe) == "table" and not options.balanced:
         from mlp_tui.problem.ramps import ramped
 
@@ -181,11 +179,21 @@ def status_of(frame: Frame) -> str:
 
 def _fingerprints(options: Options) -> dict[str, FilePrint]:
     """Data that is only in memory has no file."""
-    files: dict[str, Path] = files_of(options)
+    files = files_of(options)
     if options.data in ("", IN_MEMORY):
         files.pop("data", None)
     return {name: FilePrint.of(path) for name, path in files.items() if path.exists()}
 
 
-def _loss_for(head: str) -> str:
-    return "cross-entropy" if head == "softmax" else "squared"
+def _as_built(model: Model, settings: Settings, loss: str | None) -> Settings:
+    """The settings, with the layers of a model that exists and, unless `loss` is given, its loss."""
+    *hidden, head = model.network.layers
+    usual_loss = "cross-entropy" if head.activation == "softmax" else "squared"
+    return replace(
+        settings,
+        hidden=model.network.sizes[1:-1],
+        activation=hidden[0].activation if hidden else settings.activation,
+        head=head.activation,
+        members=len(model.networks),
+        loss=loss or model.record.loss or usual_loss,
+    )

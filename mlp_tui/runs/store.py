@@ -111,13 +111,13 @@ class Keeper:
         self.run, self.output, self.demonstration = run, output, demonstration
         self.path: Path | None = None  # Where it was last saved.
         self.own_file: Path | None = None  # Its file in the folder of runs, which later saves replace.
-        self.superseded = False
+        self.superseded = False  # Whether another run has taken over that file.
         self.warnings: list[str] = []
         self._store = store
-        self._refuge: Path | None = None
+        self._refuge: Path | None = None  # A temporary file, while the folder of runs cannot be written.
         self._stem = re.sub(r"[^\w-]+", "-", run.dataset.name).strip("-")[:40] or "network"
         self._saved: Frame | None = None
-        self._due = self._grown_up = time.monotonic() + FIRST_MOMENTS
+        self._due = self._first_moments_end = time.monotonic() + FIRST_MOMENTS
 
     @property
     def due(self) -> bool:
@@ -130,7 +130,7 @@ class Keeper:
 
     def leave(self, frame: Frame, for_another: bool = False) -> Path | None:
         """It will not go on: the program is ending, or it is stopped, or replaced by another run."""
-        fleeting = frame.status == "learning" and time.monotonic() < self._grown_up
+        fleeting = frame.status == "learning" and time.monotonic() < self._first_moments_end
         if for_another and fleeting and not (self.run.changed_by_hand or self.own_file):
             return None
         return self._keep(frame)
@@ -207,10 +207,8 @@ class Keeper:
         finally:
             with suppress(OSError):
                 refuge.parent.rmdir()  # Succeeds only if nothing arrived.
-        self._refuge, self.warnings = (
-            refuge,
-            [f"{error} The network is in a temporary folder; move it to keep it."],
-        )
+        self._refuge = refuge
+        self.warnings = [f"{error} The network is in a temporary folder; move it to keep it."]
         return refuge
 
     def _leave_refuge(self) -> None:

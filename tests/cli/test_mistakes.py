@@ -20,7 +20,13 @@ def write_table(path, rows, header="a,b,label"):
     [
         ("trian xor", "Did you mean train?"),
         ("mnist", "watch, train"),
+        ("xor", "write watch, train or compare before it"),
         ("train", "DATA"),
+        ("runs show", "delete, list, rename"),
+        ("predict", "MODEL TABLE"),
+        ("train xor --lr 0.1", "Did you mean --rate?"),
+        ("train xor --theme dark", "`mlp-tui train --help`"),
+        ("--json runs", "after its name"),
         ("train xor --epoch 3", "--epochs"),
         ("train xor --epochs -1", "--epochs"),
         ("train xor --epochs 1e3", "--epochs"),
@@ -31,7 +37,7 @@ def write_table(path, rows, header="a,b,label"):
         ("train xor --validation 20", "--validation"),
         ("train xor --hidden 4,0", "--hidden"),
         ("train xor --hidden -4", "--hidden"),
-        ("train xor --hidden 64 32", "32"),
+        ("train xor --hidden 64 32", "64,32"),
         ("train xor --loss hinge", "cross-entropy"),
         ("export 0 out", "N"),
         ("export 10001 out", "10000"),
@@ -63,6 +69,7 @@ def test_bad_usage_is_status_2(cli, words, named):
         ("train penguins --target beak", "beak"),
         ("evaluate absent.mlp xor", "absent.mlp"),
         ("evaluate . xor", "folder"),
+        ("compare xor --vary learning_rate=1,2", "Did you mean rate?"),
     ],
 )
 def test_bad_input_is_status_1_and_leaves_nothing_behind(cli, home, words, named):

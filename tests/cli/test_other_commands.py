@@ -64,3 +64,38 @@ def test_evaluate_repeats_the_score_of_the_run_with_no_options(cli, words):
         cli("evaluate", trained["model"], words.split()[0], "--json").json["confusion"]
         == trained["confusion"]
     )
+
+
+def test_help_is_whole_and_sorts_the_options_of_a_run(cli):
+    assert "..." not in cli("help").out.split("Commands:")[1]
+    text = cli("help", "train").out
+    assert (
+        text.index("--output")
+        < text.index("The network:")
+        < text.index("How it learns:")
+        < text.index("--rate")
+    )
+
+
+def test_a_share_may_be_a_percentage(cli):
+    assert (
+        cli("train", "moons", "--validation", "20%", "--epochs", 1, "--json").json["validation_examples"]
+        == 60
+    )
+
+
+def test_a_folder_stands_for_its_pictures(cli):
+    cli("export", 2, "digits")
+    assert [entry["text"] for entry in cli("recognize", "digits", "--json").json] == ["7", "2"]
+
+
+def test_runs_fit_a_narrow_terminal_and_line_up_whatever_their_names(cli, monkeypatch):
+    cli("train", "xor", "--seed", 2)
+    cli("train", "or")
+    cli("runs", "rename", "or-1", "或者")
+    heading, wide, plain = cli("runs", "list").out.splitlines()[:3]
+    assert wide.index("learned") + 2 == plain.index("learned") == heading.index("status")
+    monkeypatch.setattr("mlp_tui.cli.printing.is_terminal", lambda stream: True)
+    monkeypatch.setenv("COLUMNS", "60")
+    lines = cli("runs").out.splitlines()[:3]
+    assert max(map(len, lines)) <= 60 and lines[2].endswith("seed 2")

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import mlp_tui
 from mlp_tui import paths
-from mlp_tui.cells.predictions import inert
+from mlp_tui.cells.csv_text import inert
 from mlp_tui.cli import command
 
 PENGUINS = paths.ASSETS / "penguins.csv"
@@ -66,6 +66,25 @@ def test_output_never_replaces_the_model_or_the_table(model, save):
         before = precious.read_bytes()
         assert "Choose another --output" in str(predict(model, table, "--output", precious).exception)
         assert precious.read_bytes() == before
+
+
+def test_output_replaces_only_earlier_predictions(cli, model, save):
+    table, other = save([HEADER, GENTOO]), save([HEADER, GENTOO, GENTOO], "training.csv")
+    assert "other than predictions" in cli("predict", model, table, "--output", other).error()
+    assert other.read_text().count(GENTOO) == 2
+    assert "out.csv" in cli("predict", model, table, "--output", "out.xlsx").error()
+    out = save("", "out.csv")
+    for rows in (other, table):
+        assert cli("predict", model, rows, "--output", out).status == 0
+    assert out.read_text() == cli("predict", model, table, "--output", "-").out
+
+
+def test_awkward_cells_come_back_as_they_were(model, tmp_path):
+    notes = ['say "hi"', "a,b", "two\nlines", "-7.5", "", "é 鳥"]
+    rows = pd.read_csv(PENGUINS, nrows=len(notes)).assign(note=notes)
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    answered = csv.DictReader(io.StringIO(predict(model, tmp_path / "rows.csv").stdout))
+    assert [row["note"] for row in answered] == notes
 
 
 def test_formulas_and_escape_codes_stay_text_in_names_cells_and_labels(save, tmp_path):

@@ -139,3 +139,38 @@ def test_scikit_learn_can_inspect_a_model(penguins):
     X = frame.drop(columns="species")
     found = permutation_importance(penguins, X, frame.species, n_repeats=2, random_state=0)
     assert X.columns[found.importances_mean.argmax()] == "bill_length_mm"
+
+
+def test_a_model_takes_a_tables_file_and_a_run_is_loaded_by_name(cli, penguins):
+    frame = pd.read_csv(PENGUINS)
+    assert np.array_equal(penguins.predict(PENGUINS), penguins.predict(frame))
+    assert penguins.evaluate(str(PENGUINS))["confusion"] == penguins.report["confusion"]
+    cli("train", "or")
+    assert list(mlp_tui.load("or-1").predict([[0, 0], [1, 0]])) == [0, 1]
+    with pytest.raises(MlpError, match="Did you mean or-1"):
+        mlp_tui.load("or1")
+
+
+def test_the_command_admits_what_was_only_in_memory():
+    assert mlp_tui.train(from_=mlp_tui.train("or"), epochs=1).report["command"].endswith("--from MODEL")
+    frame = pd.read_csv(PENGUINS)
+    model = mlp_tui.train(frame[::2], target="species", test=frame[1::2], epochs=1, members=1)
+    assert model.report["command"].endswith("--test TABLE")
+
+
+def test_compare_gives_what_the_command_prints(cli):
+    def ranking(entries):
+        return [(each["options"], each["mean"], list(each["runs"][1])) for each in entries]
+
+    given = ("--target", "sex", "--epochs", 2, "--members", 1, "--seeds", 2, "--json")
+    printed = cli("compare", PENGUINS, "--vary", "rate=0.001,0.02", *given).json
+    returned = mlp_tui.compare(
+        pd.read_csv(PENGUINS), vary={"rate": [0.001, 0.02]}, seeds=2, target="sex", epochs=2, members=1
+    )
+    assert ranking(returned) == ranking(printed) and returned[0]["runs"][0]["importance"]
+
+
+@pytest.mark.parametrize("mistake", [{"vary": {"rate": 0.1}}, {"vary": "rate=1,2"}, {"seeds": 0}])
+def test_compare_refuses_mistakes(mistake):
+    with pytest.raises(MlpError):
+        mlp_tui.compare("xor", **mistake)

@@ -53,6 +53,16 @@ def test_a_diverged_run_comes_last_and_unlike_losses_are_ranked_by_accuracy(cli)
     )
 
 
+def test_the_verdict_claims_no_more_than_the_runs_show(cli):
+    def verdict(words):
+        return cli("compare", "sine", "--optimizer", "sgd", "--epochs", 20, *words.split()).out
+
+    assert "Every run diverged" in verdict("--vary rate=100,1000") and "best" not in verdict("--rate 100")
+    assert "--seeds 5" in verdict("--vary rate=0.01,0.02")
+    assert "swap" in verdict("--vary rate=0.01,0.0101 --seeds 3")
+    assert "swap" not in verdict("--vary rate=0.01,0.00001 --seeds 3")
+
+
 @pytest.mark.parametrize(
     ("words", "named"),
     [

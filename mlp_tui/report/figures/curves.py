@@ -35,7 +35,7 @@ Entries = list[tuple[Artist, str]]
 def curves(subjects: Sequence[Subject]) -> Iterator[Illustration]:
     """For runs on one problem. Losses of different kinds get a figure each."""
     colours = {subject: colour(number) for number, subject in enumerate(subjects)}
-    recorded = [subject for subject in subjects if subject.model.record.history]
+    recorded = [subject for subject in subjects if subject.model.record.curves]
     if not recorded:
         return
     if isinstance(target := recorded[0].model.target, Quantity):
