@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mlp_tui.cells.meaning import (
+    are_abbreviated,
     decimal_mark,
     is_gap,
     parse_abbreviated,
@@ -60,6 +61,15 @@ def as_written(column: pd.Series, written: pd.Series) -> pd.Series:
     if all(re.fullmatch(r"-?\d+([.,]0+)?", word) for word in words) and not is_text(column):
         words = [re.sub(r"[.,]0\d?$", "", word) for word in words]
     return _text_column(column, codes, np.array(words, dtype=object))
+
+
+def unabbreviated(cells: pd.DataFrame, spared: Collection[str]) -> pd.DataFrame:
+    """With columns of amounts such as "€1.2M" and "€500K" written out."""
+    cells = cells.copy(deep=False)
+    for name in cells.select_dtypes("category"):
+        if name not in spared and are_abbreviated(cells[name].cat.categories[:500].tolist()):
+            cells[name] = in_full(cells[name])
+    return cells
 
 
 def in_full(column: pd.Series) -> pd.Series:

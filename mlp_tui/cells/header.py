@@ -29,16 +29,18 @@ def find_header(
     known: Collection[str],
     answers: Collection[str],
 ) -> Header:
-    """`wanted` is the user's word on whether there is one; it may hold `known` names, not `answers`."""
+    """`wanted` is the user's word on whether there is one. A row of `known` names is one, and a row
+    that holds `answers`, the values that a model has learned, is not."""
     rows = [records.cells(position) for position in range(records.sample_size())]
     full = [position for position, row in enumerate(rows) if len(row) == width]
     if not full:
         raise MlpError(f"{path} has no row of {width} cells near its start. Remove what is above the table.")
-    body = [rows[position] for position in full[min((len(full) + 1) // 2, len(full) - 1, _MOST_HEADINGS) :]]
+    # The later rows are surely examples, so they show what each column holds.
+    doubtful = min((len(full) + 1) // 2, len(full) - 1, _MOST_HEADINGS)
+    body = [rows[position] for position in full[doubtful:]]
     numeric = [_holds_numbers(column) for column in zip(*body, strict=True)]
-    first = next(
-        (p for p in full if not _is_title(rows[p]) and not _is_note(rows[p], numeric, body)), full[0]
-    )
+    untitled = (p for p in full if not _is_title(rows[p]) and not _is_note(rows[p], numeric, body))
+    first = next(untitled, full[0])
     if wanted is False:
         return Header(None, [], first, numeric)
 

@@ -1,4 +1,4 @@
-"""What the text of one cell means: a gap, a number, or one spelling of a word."""
+"""What the text of a cell means: a gap, a number, an amount with a unit, or one spelling of a word."""
 
 import re
 import unicodedata
@@ -38,7 +38,7 @@ _FEET_AND_INCHES = re.compile(r"""(\d) ?(?:['’′]|ft\.?) ?(1[01]|0?\d) ?(?:["
 _MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
 # A quick first test, which every number passes and dates, codes and sentences do not.
 _NUMBER_LIKE = re.compile(
-    r"\D{0,9}+\d[\d\s.,'’．，]*+(?:[eE][+−-]?\d+)?[^\da-z]{0,6}|\D{0,4}(?i:inf|infinity)"
+    r"\D{0,9}+\d[\d\s.,'’．，]*+(?:[eE][+−-]?\d+)?[^\da-z]{0,6}k?|\D{0,4}(?i:inf|infinity)"
 )
 _INVISIBLE = re.compile("[\u200b\ufeff\u00ad]")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
@@ -112,7 +112,7 @@ def are_abbreviated(cells: Sequence[str]) -> bool:
     plain = sum(map(is_number, cells))
     if not short or len(cells) <= 10 or len(short) + plain < 0.9 * len(cells):
         return False
-    if signs_on(cell[:-1] for cell in short):
+    if signs_on(short):
         return True
     letters = {cell[-1].upper() for cell in short}
     return len(letters) > 1 or (letters == {"K"} and plain > 0)
@@ -173,7 +173,7 @@ def signs_on(cells: Iterable[str]) -> tuple[str, ...]:
     for cell in filter(_NUMBER_LIKE.fullmatch, cells):
         if found := _SIGN.search(unicodedata.normalize("NFKC", cell)):
             sign = _SAME_SIGN.get(found[0], found[0])
-            if sign not in signs and is_number(cell):
+            if sign not in signs and is_number(cell.rstrip("kKMB")):
                 signs.add(sign)
     return tuple(sorted(signs))
 

@@ -40,7 +40,7 @@ def read_parquet(path: Path, warn: Warn, answers: Collection[str]) -> Table:
         raise MlpError(f"{path} is a damaged or incomplete Parquet file. Save or fetch it again.") from error
     if frame.empty:
         raise MlpError(f"{path} has no rows.")
-    if any(frame.index.names):  # An index with a name was a column once.
+    if any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex):  # It was a column once.
         frame = frame.reset_index(allow_duplicates=True)
     table = table_in_memory(frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), warn, answers, str(path))
     return replace(table, categories=table.categories - set(texts))

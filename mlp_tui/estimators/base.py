@@ -118,12 +118,8 @@ class ArrayEstimator(BaseEstimator):  # type: ignore[misc]
         if self.image_shape is None:
             return Numbers(self.n_features_in_, columns=tuple(getattr(self, "feature_names_in_", ())))
         shape = tuple(np.ravel(self.image_shape).tolist())
-        if (
-            shape[2:] not in ((), (1,))
-            or len(shape) < 2
-            or min(shape) < 1
-            or math.prod(shape) != self.n_features_in_
-        ):
+        is_grey = len(shape) >= 2 and shape[2:] in ((), (1,))
+        if not is_grey or min(shape) < 1 or math.prod(shape) != self.n_features_in_:
             raise MlpError(
                 f"image_shape is the height and width of grey pictures, and {self.image_shape} "
                 f"does not fit rows of {self.n_features_in_:,} pixels."

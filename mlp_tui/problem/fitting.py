@@ -116,17 +116,11 @@ def _robust(name: str, values: Array) -> Number:
         return Number(name, 0.0, 0.0, 1.0, squashed=True, gaps=gaps)
     least, most = known.min(), known.max()
     low, high = float(least), float(most)
-    if (known.dtype.kind != "f" and high - low <= 1) or ((known == least) | (known == most)).all():
+    two_values = (known.dtype.kind != "f" and high - low <= 1) or ((known == least) | (known == most)).all()
+    if two_values:  # They become 0 and 1.
         fill = low + (high - low) * np.count_nonzero(known != least) / len(known)
-        return Number(
-            name,
-            fill,
-            low,
-            high - low or abs(low) or 1.0,
-            squashed=low == high,
-            gaps=gaps,
-            extent=(low, high),
-        )
+        step = high - low or abs(low) or 1.0
+        return Number(name, fill, low, step, squashed=low == high, gaps=gaps, extent=(low, high))
     sample = _sample(known)
     centre, fence = _centre_and_fence(sample)
     lower, upper = np.quantile(sample, (0.25, 0.75))

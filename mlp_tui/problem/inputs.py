@@ -184,7 +184,8 @@ def inputs_from_notes(notes: Notes, width: int) -> Inputs:
     if not set(extras) <= set(EXTRA_INPUTS):
         raise damaged("extra_inputs")
     inputs: Inputs
-    if shape := noted_list(notes, "image_shape", int) or (not notes and width == 784 and (28, 28)):
+    shape = (28, 28) if not notes and width == 784 else noted_list(notes, "image_shape", int)
+    if shape:
         if len(shape) != 2 or min(shape) < 1:
             raise damaged("image_shape")
         inputs = Pixels(shape, _preparation(note(notes, "preparation", dict, None)))

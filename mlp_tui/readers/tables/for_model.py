@@ -10,11 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mlp_tui.cells.cleaning import gaps_outside, in_full, with_gaps
-from mlp_tui.cells.meaning import are_abbreviated
 from mlp_tui.cells.opening import read_table
 from mlp_tui.cells.spelling import positions_in
 from mlp_tui.cells.table import Table, table_in_memory
-from mlp_tui.cells.tidy import as_numbers, is_text, where
+from mlp_tui.cells.tidy import as_numbers, where
 from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
@@ -24,7 +23,7 @@ from mlp_tui.problem.encoder import encode_cells, matched_table
 from mlp_tui.problem.extras import expand
 from mlp_tui.problem.features import Encoding, Number
 from mlp_tui.problem.inputs import Columns
-from mlp_tui.problem.targets import Target
+from mlp_tui.problem.targets import Quantity, Target
 from mlp_tui.readers.tables.label_file import with_labels
 from mlp_tui.readers.tables.plan import column_weights, labelled_rows
 from mlp_tui.readers.tables.target import quantity_values
@@ -69,10 +68,14 @@ def read_for_model(
 
 
 def _strangeness(encoding: Encoding, cells: pd.DataFrame) -> float:
-    """By how many orders of magnitude, in all, the numbers differ from those of the training rows."""
     numbers = [feature for feature in encoding.features if isinstance(feature, Number)]
-    ratios = (np.abs(as_numbers(cells[each.name])) / np.hypot(each.centre, each.scale) for each in numbers)
-    return sum(float(np.abs(np.log10(ratio[ratio > 0])).sum()) for ratio in ratios)
+    return sum(_distance(as_numbers(cells[each.name]), each.centre, each.scale) for each in numbers)
+
+
+def _distance(values: NDArray[Any], centre: float, scale: float) -> float:
+    """By how many orders of magnitude, in all, the values differ from those of the training rows."""
+    ratios = np.abs(values) / np.hypot(centre, scale)
+    return float(np.abs(np.log10(ratios[ratios > 0])).sum())
 
 
 def load_for_model(
@@ -103,12 +106,11 @@ def _labelled_part(table: Table, inputs: Columns, target: Target, options: Optio
         )
     whole = table.cells.copy(deep=False)
     whole[name] = with_gaps(whole[[name]], (*encoding.missing, *options.missing), [name])[name]
-    if target.names:
-        whole[name] = gaps_outside(
-            target.names, replace(table, cells=whole).with_labels_in([name]).cells[name]
-        )
+    if isinstance(target, Quantity):
+        whole[name] = quantity_values(_as_learned(whole[name], target), warn)
     else:
-        whole[name] = quantity_values(_as_learned(whole[name]), warn)
+        written = replace(table, cells=whole).with_labels_in([name]).cells[name]
+        whole[name] = gaps_outside(target.names, written)
     cells = labelled_rows(whole, name, warn)
     if cells.empty:
         raise MlpError(f"{table.source} has no labelled rows: {quoted(name)} is empty.")
@@ -124,9 +126,11 @@ def _labelled_part(table: Table, inputs: Columns, target: Target, options: Optio
     return Part(encoded, labels, weights, cells=whole, positions=np.flatnonzero(whole[name].notna()))
 
 
-def _as_learned(quantity: pd.Series) -> pd.Series:
-    abbreviated = is_text(quantity) and are_abbreviated(list(quantity.cat.categories[:500]))
-    return in_full(quantity) if abbreviated else quantity
+def _as_learned(column: pd.Series, quantity: Quantity) -> pd.Series:
+    """The K of "300K" may be a unit or mean thousands. The reading nearer the training rows wins."""
+    readings = [in_full(column), column]
+    read = ~np.isnan(as_numbers(column))  # "€3M" has only one reading.
+    return min(readings, key=lambda each: _distance(as_numbers(each)[read], quantity.centre, quantity.scale))
 
 
 def _class_labels(column: pd.Series, classes: Sequence[str], source: str) -> NDArray[np.int32]:

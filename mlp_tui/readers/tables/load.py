@@ -24,13 +24,14 @@ from mlp_tui.problem.targets import Classes, Quantity, Target
 from mlp_tui.readers.tables.for_model import load_for_model, rows_for_model, unheard
 from mlp_tui.readers.tables.label_file import with_labels
 from mlp_tui.readers.tables.leaks import name_near_leaks
-from mlp_tui.readers.tables.plan import Plan, column_weights, columns_without_target, make_plan
+from mlp_tui.readers.tables.plan import Plan, column_weights, make_plan
 from mlp_tui.readers.tables.splitting import check_unseen, split_rows, stretches, tied
 from mlp_tui.readers.tables.target import DoubtfulTarget
 from mlp_tui.readers.tables.ties.choice import Ties, find_ties
 from mlp_tui.readers.tables.ties.columns import date_of, label_of
 from mlp_tui.readers.tables.ties.order import is_one_round_of_seasons
 from mlp_tui.readers.tables.ties.subjects import group_numbers
+from mlp_tui.readers.tables.verdicts import columns_without_target
 
 __all__ = ["DoubtfulTarget", "load_for_model", "load_rows", "load_table", "preview_columns", "rows_for_model"]
 

@@ -1,4 +1,4 @@
-"""Settling every column's role: the user's word first, then the guesses."""
+"""What is to be learned from a table: its labelled rows, its labels, and every column's role."""
 
 import re
 from collections.abc import Mapping
@@ -10,9 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlp_tui.cells.cleaning import in_full, with_gaps
-from mlp_tui.cells.header import unnamed
-from mlp_tui.cells.meaning import are_abbreviated, mixed_units, signs_on
+from mlp_tui.cells.cleaning import unabbreviated, with_gaps
 from mlp_tui.cells.spelling import positions_in
 from mlp_tui.cells.table import Table
 from mlp_tui.cells.tidy import as_numbers, as_words, dates_in, is_text, where
@@ -20,16 +18,12 @@ from mlp_tui.cells.wording import Warn, quoted
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.problem.ams import are_event_weights
-from mlp_tui.problem.dataset import Column, Role
+from mlp_tui.problem.dataset import Column
 from mlp_tui.problem.features import MAX_CATEGORIES
 from mlp_tui.problem.fitting import wild_values
-from mlp_tui.readers.tables.identifiers import is_named_id
-from mlp_tui.readers.tables.leaks import REPEATS, WEIGHS, unless_leaking
-from mlp_tui.readers.tables.roles import AMOUNTS, FEATURE_ROLES, describe, guess_role
+from mlp_tui.readers.tables.roles import describe
 from mlp_tui.readers.tables.target import guess_target, is_continuous, learn_classes, quantity_values
-
-Verdicts = dict[str, tuple[Role, str]]
-_NO_TARGETS = ("dropped", "weight")
+from mlp_tui.readers.tables.verdicts import chosen_roles, guessed_roles, mixture, with_role
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,55 +45,37 @@ class Plan:
 
 
 def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
-    verdicts = _chosen(table, options)
+    verdicts = chosen_roles(table, options)
     if options.target is None:
         target, why = guess_target(table, verdicts)
         warn(f"Predicting {quoted(target)}: {why}. --target chooses another column.")
     else:
-        target, why = table.find(options.target), "as asked"
+        target, why = table.find(options.target), ""
+    cells = with_gaps(table.cells, options.missing, [target, *with_role(verdicts, "weight")])
+    table = replace(table, cells=unabbreviated(cells, spared=with_role(verdicts, "category")))
+
     asked = verdicts[target][0] if target in verdicts else None
-    weights = _with_role(verdicts, "weight")
-    table = replace(table, cells=with_gaps(table.cells, options.missing, [target, *weights]))
-    table = _unabbreviated(table, _with_role(verdicts, "category"))
-    undeclared = asked is None and target not in table.categories
-    quantity = asked == "number" or (
-        undeclared and is_continuous(table.cells[target]) and not _holds_codes(table, target)
-    )
-    if quantity:
-        if asked is None and len(signs := table.signs.get(table.names.index(target), ())) > 1:
-            raise MlpError(f"The target {_mixture(table.cells[target], signs)}. Convert it to one.")
-        cells = table.cells.assign(**{target: quantity_values(table.cells[target], warn)})
+    if asked == "number" or (asked is None and _is_quantity(table, target)):
+        table = _with_quantities(table, target, warn)
+        classes: tuple[str, ...] = ()
+        labels = table.cells[target].to_numpy()
+        what = f"a quantity from {labels.min():.6g} to {labels.max():.6g}"
     else:
-        cells = table.with_labels_in([target]).cells
-    cells = labelled_rows(cells, target, warn)
-    if len(cells) < 2:
-        raise MlpError(f"{table.source} has {'only one' if len(cells) else 'no'} labelled row. Add more.")
-    classes: tuple[str, ...] = ()
-    if quantity:
-        labels = cells[target].to_numpy()
-        if labels.min() == labels.max():
-            raise MlpError(
-                f"The target {quoted(target)} is always {labels[0]:g}, so there is nothing to predict."
-            )
-        verdicts[target] = ("target", f"a quantity from {labels.min():.6g} to {labels.max():.6g}; {why}")
-    else:
-        classes = learn_classes(cells[target], asked == "category", warn)
-        labels = positions_in(classes, cells[target])
-        verdicts[target] = ("target", f"{len(classes)} classes; {why}")
-    guesses = {
-        name: _guess_in(table, cells[name], position, warn)
-        for position, name in enumerate(table.names)
-        if name not in verdicts
-    }
-    verdicts |= _without_leaks(cells, guesses, verdicts, labels, len(classes), warn)
-    cells = replace(table, cells=cells).with_labels_in(_with_role(verdicts, "category")).cells
+        table = _labelled(table.with_labels_in([target]), target, warn)
+        classes = learn_classes(table.cells[target], asked == "category", warn)
+        labels = positions_in(classes, table.cells[target])
+        what = f"{len(classes)} classes"
+    verdicts[target] = ("target", f"{what}; {why}" if why else what)
+
+    verdicts |= guessed_roles(table, verdicts, labels, len(classes), warn)
+    cells = table.with_labels_in(with_role(verdicts, "category")).cells
     plan = Plan(
         cells,
         tuple(describe(cells[name], *verdicts[name]) for name in table.names),
         classes,
         labels,
         group=options.group and table.find(options.group),
-        day_first={name: _day_first(cells[name], warn) for name in _with_role(verdicts, "date")},
+        day_first={name: _day_first(cells[name], warn) for name in with_role(verdicts, "date")},
         signs={table.names[position]: signs[0] for position, signs in table.signs.items() if len(signs) == 1},
     )
     if plan.group == target:
@@ -107,34 +83,12 @@ def make_plan(table: Table, options: Options, warn: Warn) -> Plan:
     return _with_weights(plan, table, options, warn)
 
 
-def _unabbreviated(table: Table, categories: list[str]) -> Table:
-    """With amounts such as "€1.2M" and "€500K" written out."""
-    cells, signs = table.cells.copy(deep=False), dict(table.signs)
-    for position, (name, column) in enumerate(table.cells.items()):
-        if is_text(column) and name not in categories and are_abbreviated(list(column.cat.categories[:500])):
-            cells[name] = in_full(column)
-            if found := signs_on(word.rstrip("kKMB ") for word in column.cat.categories):
-                signs[position] = found
-    return replace(table, cells=cells, signs=signs)
-
-
-def _without_leaks(
-    cells: pd.DataFrame, guesses: Verdicts, chosen: Verdicts, labels: NDArray[Any], classes: int, warn: Warn
-) -> Verdicts:
-    """With nothing else to learn from, a copy of the label is kept, and a row index is a curve's x."""
-    verdicts = {name: unless_leaking(cells[name], guess, labels, classes) for name, guess in guesses.items()}
-    if not any(role in FEATURE_ROLES for role, _ in (chosen | verdicts).values()):
-        axes = [name for name in guesses if not classes and _may_be_axis(cells[name], guesses[name][1])]
-        axis: tuple[Role, str] = ("number", "the only numbers to learn from")
-        return guesses | dict.fromkeys(axes, axis)
-    for name, (_, why) in verdicts.items():
-        if why in (REPEATS, WEIGHS):
-            warn(f"{quoted(name)} {why}, so it was set aside. --{guesses[name][0]} brings it back.")
-    return verdicts
-
-
-def _may_be_axis(column: pd.Series, why: str) -> bool:
-    return not is_text(column) and why not in ("constant", "empty") and not is_named_id(str(column.name))
+def _is_quantity(table: Table, target: str) -> bool:
+    if target in table.categories or not is_continuous(table.cells[target]) or _holds_codes(table, target):
+        return False
+    if len(signs := table.signs.get(table.names.index(target), ())) > 1:
+        raise MlpError(f"The target {mixture(table.cells[target], signs)}. Convert it to one.")
+    return True
 
 
 def _holds_codes(table: Table, target: str) -> bool:
@@ -147,8 +101,20 @@ def _holds_codes(table: Table, target: str) -> bool:
     return twins or any(re.fullmatch(r"0\d+", word) for word in words)
 
 
-def _with_role(verdicts: Verdicts, wanted: Role) -> list[str]:
-    return [name for name, (role, _) in verdicts.items() if role == wanted]
+def _with_quantities(table: Table, target: str, warn: Warn) -> Table:
+    """The rows whose target is a number."""
+    cells = table.cells.assign(**{target: quantity_values(table.cells[target], warn)})
+    table = _labelled(replace(table, cells=cells), target, warn)
+    if (value := table.cells[target].min()) == table.cells[target].max():
+        raise MlpError(f"The target {quoted(target)} is always {value:g}, so there is nothing to predict.")
+    return table
+
+
+def _labelled(table: Table, target: str, warn: Warn) -> Table:
+    cells = labelled_rows(table.cells, target, warn)
+    if len(cells) < 2:
+        raise MlpError(f"{table.source} has {'only one' if len(cells) else 'no'} labelled row. Add more.")
+    return replace(table, cells=cells)
 
 
 def column_weights(column: pd.Series) -> NDArray[np.float64]:
@@ -162,24 +128,11 @@ def _with_weights(plan: Plan, table: Table, options: Options, warn: Warn) -> Pla
     events, rows = (name and table.find(name) for name in (options.event_weight, options.weight))
     if events and not plan.classes:
         raise MlpError("Event weights score signal against background, so they need a target of classes.")
-    if (
-        rows
-        and not events
-        and plan.classes
-        and are_event_weights(column_weights(plan.cells[rows]), plan.labels)
-    ):
+    undeclared = rows and not events and plan.classes
+    if undeclared and are_event_weights(column_weights(plan.cells[rows]), plan.labels):
         warn(f"{quoted(rows)} makes one class a faint signal, so it is taken as event weights, for AMS.")
         events, rows = rows, None
     return replace(plan, event_weights=events, row_weights=rows)
-
-
-def columns_without_target(table: Table, options: Options) -> tuple[Column, ...]:
-    """What can be said of the columns while the target is in doubt or refused."""
-    verdicts = _chosen(table, options)
-    return tuple(
-        describe(column, *(verdicts.get(str(name)) or _guess(column, position, table.has_header)))
-        for position, (name, column) in enumerate(with_gaps(table.cells, options.missing).items())
-    )
 
 
 def labelled_rows(cells: pd.DataFrame, target: str, warn: Warn) -> pd.DataFrame:
@@ -188,51 +141,6 @@ def labelled_rows(cells: pd.DataFrame, target: str, warn: Warn) -> pd.DataFrame:
         return cells
     warn(f"No label in {quoted(target)} on {where(cells[target], gaps)}: left out.")
     return cells[~gaps]
-
-
-def _chosen(table: Table, options: Options) -> Verdicts:
-    asked: dict[Role, list[str]] = {
-        "number": table.find_all(options.number),
-        "category": table.find_all(options.category),
-        "dropped": table.find_all(options.drop),
-        "weight": [table.find(name) for name in (options.weight, options.event_weight) if name is not None],
-    }
-    target = None if options.target is None else table.find(options.target)
-    verdicts: Verdicts = {}
-    for role, names in asked.items():
-        for name in names:
-            earlier = verdicts[name][0] if name in verdicts else role
-            if earlier != role or (name == target and role in _NO_TARGETS):
-                other = "target" if earlier == role else earlier
-                raise MlpError(f"{quoted(name)} was given two roles, {other} and {role}. Choose one.")
-            verdicts[name] = (role, "as asked")
-    return verdicts
-
-
-def _guess(column: pd.Series, position: int, has_header: bool) -> tuple[Role, str]:
-    """R and pandas write row names under an empty name, which pandas reads back as "Unnamed: 0"."""
-    if has_header and str(column.name).split(".")[0] in (unnamed(0), "Unnamed: 0") and column.is_unique:
-        return "dropped", "a row index"
-    return guess_role(column, position == 0)
-
-
-def _guess_in(table: Table, column: pd.Series, position: int, warn: Warn) -> tuple[Role, str]:
-    """The guess, given what the file itself says of the column."""
-    guess, signs = _guess(column, position, table.has_header), table.signs.get(position, ())
-    if guess[0] != "number":
-        signs = mixed_units(list(column.cat.categories[:500])) if is_text(column) else ()
-    if len(signs) > 1:
-        asking = "number" if guess[0] == "number" else "category"
-        warn(f"{_mixture(column, signs)}, so it was set aside. Convert it to one, or insist with --{asking}.")
-        return "dropped", f"{AMOUNTS} {' and '.join(signs)}"
-    if column.name in table.categories and not is_text(column) and 1 < column.nunique() <= MAX_CATEGORIES:
-        return "category", f"{column.nunique()} categories, as declared"
-    return guess
-
-
-def _mixture(column: pd.Series, signs: tuple[str, ...]) -> str:
-    kinds = "units" if any(sign == "%" or sign.islower() for sign in signs) else "currencies"
-    return f"{quoted(column.name)} mixes the {kinds} {' and '.join(signs)}, which share no scale"
 
 
 def _day_first(column: pd.Series, warn: Warn) -> bool:

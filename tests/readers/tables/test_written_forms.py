@@ -1,5 +1,7 @@
 """Columns as people write them become features, and the codes that resemble them do not."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -53,11 +55,19 @@ def test_a_short_year_that_may_be_first_is_named():
     assert not read(DAYS.strftime("%d-%m-%y"))[1]
 
 
+def test_a_target_in_thousands_is_scored_as_it_was_learned():
+    rows = OTHERS.assign(a=HIGH + LOW / 3, y=[f"{high}K" if high < 170 else f"0.{high}M" for high in HIGH])
+    with warnings.catch_warnings(action="ignore"):
+        model = mlp_tui.train(rows[:200], target="y", members=1, epochs=20)
+        assert 1000 < model.evaluate(rows[200:][HIGH[200:] < 170])["test_rmse"] < 15_000
+
+
 def test_thousands_and_millions_share_one_scale():
     values = [f"€{high}K" if high < 135 else f"€{high / 100}M" for high in HIGH]
     assert read(values)[0].why == "numbers from 90000 to 1.77e+06"
     assert read(f"{high}K" for high in HIGH)[0].why == "numbers from 90 to 177"  # Kelvin, perhaps.
-    with pytest.warns(UserWarning, match="alone decides"):
-        model = mlp_tui.train(OTHERS.assign(value=values, y=HIGH > 120), target="y", members=1, epochs=10)
+    with warnings.catch_warnings(action="ignore"):
+        model = mlp_tui.train(OTHERS.assign(value=values), target="y", members=1, epochs=10)
+    assert "value" in model.inputs.names
     short, full = (model.predict_proba({"a": 0.0, "value": value}) for value in ("€0.1M", 100_000))
     assert np.array_equal(short, full)
