@@ -11,6 +11,6 @@
 of any shape, which have no step 4. A network's `Preparation` says how its training images looked, and
 `network_input` makes a picture look so.
 
-Beside the steps: `filters` has the operations on pixels, `pad` is the drawing pad's canvas, `drawings` keeps
+Beside the steps: `filters` and `chains` are small tools, `pad` is the drawing pad's canvas, `drawings` keeps
 a folder for each class, and `pgm` saves a picture.
 """

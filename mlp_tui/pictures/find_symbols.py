@@ -4,6 +4,7 @@ from functools import reduce
 
 import numpy as np
 
+from mlp_tui.pictures.chains import first_of_each_chain
 from mlp_tui.pictures.filters import FAINTEST, Grey, darkest
 from mlp_tui.pictures.marks.clutter import belongs_with
 from mlp_tui.pictures.marks.mark import Mark, boxes_of
@@ -44,18 +45,16 @@ def as_several(strokes: list[Mark]) -> list[Mark]:
     shapes = [mark for mark in strokes if mark.size > 0.3 * largest and not (mark.is_blot or mark.is_dash)]
     if sum(not mark.is_stroke for mark in shapes) < 2:
         return [as_one(strokes)]
-    from scipy.sparse.csgraph import connected_components  # Slow to import, and digits never need it.
-
     reach = 0.1 * np.median([mark.size for mark in shapes])
-    count, groups = connected_components(_gaps(shapes, shapes).max(axis=0) < reach)
-    symbols = [
-        [mark for mark, its in zip(shapes, groups, strict=True) if its == group] for group in range(count)
-    ]
+    groups = first_of_each_chain(np.argwhere(_gaps(shapes, shapes).max(axis=0) < reach).T, len(shapes))
+    symbols: dict[int, list[Mark]] = {}
+    for mark, group in zip(shapes, groups, strict=True):
+        symbols.setdefault(group, []).append(mark)
     for mark in strokes:
         if mark not in shapes:
             (distances,) = _gaps([mark], shapes).max(axis=0)
             symbols[groups[distances.argmin()]].append(mark)
-    return [as_one(symbol) for symbol in symbols]
+    return [as_one(symbol) for symbol in symbols.values()]
 
 
 def _dark_patches(ink: Grey) -> list[Mark]:

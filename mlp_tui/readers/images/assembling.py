@@ -61,10 +61,12 @@ def assembled(
         train, test = train.take(slice(0)), train
     else:
         (train, test), split = splitting.held_out(train, shape, name, notes), splitting.AT_RANDOM
+    if test.groups is None:
+        test = splitting.with_groups(test, shape)
     if not test_only:
         notes += _one_sided_classes(train, test, names, name)
     inputs = Pixels(shape, how or Preparation.like(images.pixels))
-    target, test = Classes(tuple(names)), splitting.with_groups(test, shape)
+    target = Classes(tuple(names))
     return Dataset(name, "images", inputs, target, train, test, "pictures", split, warnings=tuple(notes))
 
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from mlp_tui.pictures.chains import first_of_each_chain
 from mlp_tui.problem.inputs import image_hashes
 
 Floats = NDArray[np.float32]
@@ -18,7 +19,7 @@ Indices = NDArray[np.intp]
 LIKELY, CERTAIN = 0.4, 0.25
 NEIGHBOUR = 12  # The first that counts as ordinary. Nearer ones may be copies.
 FURTHEST = 0.75  # Neighbours count as no further than this. Unrelated images lie 1.4 apart.
-GRID = 14  # Images are compared at so many points a side.
+FINE, COARSE = 14, 11  # Images are compared at so many points a side. In a large class, at fewer.
 BLOCK = 1000  # Images that are worked on at once.
 
 
@@ -35,8 +36,9 @@ def originals(pixels: NDArray[np.uint8], labels: NDArray[np.int32], closer: floa
         if len(members) < 3:  # Two have nothing to be measured against.
             continue
         blocks = np.split(firsts[members], range(BLOCK, len(members), BLOCK))
-        sketches = np.vstack([_sketches(pixels[block]) for block in blocks])
-        chains = _first_of_each_chain(_close_pairs(sketches, closer), len(members))
+        grid = FINE if len(blocks) == 1 else COARSE
+        sketches = np.vstack([_sketches(pixels[block], grid) for block in blocks])
+        chains = first_of_each_chain(_close_pairs(sketches, closer), len(members))
         if np.bincount(chains).max() > max(NEIGHBOUR, len(members) / 2):
             any_series = True
         else:
@@ -44,22 +46,22 @@ def originals(pixels: NDArray[np.uint8], labels: NDArray[np.int32], closer: floa
     return merged[numbers], any_series
 
 
-def _sketches(pixels: NDArray[np.uint8]) -> Floats:
+def _sketches(pixels: NDArray[np.uint8], grid: int) -> Floats:
     """Each image blurred, centred and of length 1, so that its grain, place and brightness do not count."""
     images = pixels.astype(np.float32)
     images -= np.median(images[:, ::3, ::3], axis=(1, 2), keepdims=True)
     weight = np.abs(images)
-    rows, columns = _blur_about_centre(weight.sum(axis=2)), _blur_about_centre(weight.sum(axis=1))
+    rows, columns = (_blur_about_centre(weight.sum(axis=axis), grid) for axis in (2, 1))
     sketches = (rows @ images @ columns.transpose(0, 2, 1)).reshape(len(images), -1)
     return np.asarray(sketches / (np.linalg.norm(sketches, axis=1, keepdims=True) + 1e-6))
 
 
-def _blur_about_centre(profiles: Floats) -> Floats:
+def _blur_about_centre(profiles: Floats, grid: int) -> Floats:
     """For each image, how much each of its rows (or columns) counts at each point of the grid."""
     side = profiles.shape[1]
-    places = (np.arange(side, dtype=np.float32) + 0.5) * GRID / side
+    places = (np.arange(side, dtype=np.float32) + 0.5) * grid / side
     centres = profiles @ places / (profiles.sum(axis=1) + 1e-6)
-    points = centres[:, None] + np.arange(GRID, dtype=np.float32) - (GRID - 1) / 2
+    points = centres[:, None] + np.arange(grid, dtype=np.float32) - (grid - 1) / 2
     return np.asarray(np.maximum(1.3 - np.abs(points[:, :, None] - places), 0))
 
 
@@ -90,14 +92,3 @@ def _least_cosines(sketches: Floats, sample: Floats, closer: float) -> Floats:
     distances = np.maximum(nearby, 0.2 * usual).clip(max=FURTHEST)
     reach = closer * distances * min(1, len(sample) / 6)  # Among a few, two may be alike by chance.
     return np.asarray(1 - reach**2 / 2)
-
-
-def _first_of_each_chain(pairs: Indices, count: int) -> Indices:
-    """For each image, the first of those that pairs tie it to."""
-    if not pairs.size:
-        return np.arange(count)
-    from scipy.sparse import coo_array, csgraph
-
-    links = coo_array((np.ones(pairs.shape[1], bool), tuple(pairs)), (count, count))
-    _, chains = csgraph.connected_components(links, directed=False)
-    return np.asarray(np.unique(chains, return_index=True)[1][chains])

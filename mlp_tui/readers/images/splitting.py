@@ -24,14 +24,17 @@ def held_out(whole: Part, shape: Shape, name: str, notes: list[str]) -> tuple[Pa
             "Most pictures of a class differ by small steps, like the frames of a film, so the score holds "
             "only for more of the same. Test on pictures from another sitting."
         )
-    _, firsts, numbers = np.unique(groups, return_index=True, return_inverse=True)
+    _, firsts, numbers, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
     tested, random = np.zeros(len(firsts), bool), np.random.default_rng(SPLIT_SEED)
     for label in np.unique(whole.labels):
         pictures = random.permutation(np.flatnonzero(whole.labels[firsts] == label))
         if len(pictures) > 1:
-            tested[pictures[: max(1, round(TEST_SHARE * len(pictures)))]] = True
+            wanted = max(round(TEST_SHARE * sizes[pictures].sum()), sizes[pictures].min())
+            pictures = pictures[sizes[pictures] <= wanted]
+            tested[pictures[sizes[pictures].cumsum() <= wanted]] = True
     if not tested.any():
         raise MlpError(f"{name} needs two different pictures of a class: one to learn, and one to test on.")
+    whole = replace(whole, groups=groups)
     return whole.take(~tested[numbers]), whole.take(tested[numbers])
 
 
