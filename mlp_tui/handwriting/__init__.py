@@ -42,10 +42,8 @@ def read_picture(source: Source, model: Model, prepare: bool = True) -> Reading:
         first_line = symbols[-1].line + 1 if symbols else 0
         for symbol in _read_page(page.grey, model, inputs, prepare):
             left, top, right, bottom = _scaled(symbol.box, page, preview.shape)
-            box, picture_box = (
-                (left, top + above, right, bottom + above),
-                _scaled(symbol.box, page, page.shape),
-            )
+            box = left, top + above, right, bottom + above
+            picture_box = _scaled(symbol.box, page, page.shape)
             line = first_line + symbol.line
             symbols.append(replace(symbol, box=box, picture_box=picture_box, page=number, line=line))
         previews.append(preview)
@@ -58,11 +56,9 @@ def read_pixels(pixels: Grey, model: Model) -> Symbol:
     """Score pixels just as they are."""
     check_reader(model)
     (scores,) = _scores(pixels[None], model)
-    return (
-        as_digit(pixels, on_a_page(scores))
-        if reads_digits(model)
-        else as_symbol(pixels, scores, model.classes)
-    )
+    if reads_digits(model):
+        return as_digit(pixels, on_a_page(scores))
+    return as_symbol(pixels, scores, model.classes)
 
 
 def reads_pictures(model: Model) -> bool:
@@ -101,7 +97,7 @@ def _read_page(grey: Grey, model: Model, inputs: Pixels, prepare: bool) -> list[
             symbols = read_digits(grey, judge)
         else:
             symbols = read_symbols(grey, judge, model.classes, several=how.method == "marks")
-        if prepare or not symbols:
+        if prepare or not symbols:  # A blank picture has no answer, even unprepared.
             return symbols
     height, width = grey.shape
     return [replace(read_pixels(whole_picture(grey, shape, how), model), box=(0, 0, width, height))]

@@ -20,15 +20,14 @@ def read_digits(grey: Grey, judge: Judge) -> list[Symbol]:
     items = [(number, item) for number, line in enumerate(writing.lines) for item in line]
     if not items:
         return []
-    pixels, outputs = map(np.array, zip(*judge.look_at([item.mark for _, item in items]), strict=True))
-    oddness = [
-        item.oddness_as(int(row[:OTHER].argmax())) for (_, item), row in zip(items, outputs, strict=True)
-    ]
-    chances = np.array(list(map(on_a_page, outputs, oddness)))
+    looks, inputs, rows = judge.look_at([item.mark for _, item in items]), [], []
+    for (_, item), (seen, outputs) in zip(items, looks, strict=True):
+        inputs.append(seen)
+        rows.append(on_a_page(outputs, item.oddness_as(int(outputs[:OTHER].argmax()))))
+    pixels, chances = np.array(inputs), np.array(rows)
+    favours = by_likeness(pixels, chances)
     symbols = []
-    for (line, item), seen, row, favour in zip(
-        items, pixels, chances, by_likeness(pixels, chances), strict=True
-    ):
+    for (line, item), seen, row, favour in zip(items, pixels, chances, favours, strict=True):
         read = as_digit(seen, row, favour)
         doubtful = not item.sign and (read.doubtful or item.doubtful or writing.either_way_up)
         text, box = item.sign or read.text, writing.box(item.mark)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlp_tui.pictures.digits.joining import group
+from mlp_tui.pictures.digits.joining import join_strokes
 from mlp_tui.pictures.digits.judge import Judge
-from mlp_tui.pictures.digits.small_marks import sort_out
-from mlp_tui.pictures.digits.tight_crops import reconsidered
+from mlp_tui.pictures.digits.small_marks import large_and_small
+from mlp_tui.pictures.digits.tight_crops import reread_tight_crop
 from mlp_tui.pictures.digits.touching import cut_apart
 from mlp_tui.pictures.digits.way_up import quarter_turns
 from mlp_tui.pictures.filters import Grey
@@ -46,15 +46,19 @@ def find_digits(grey: Grey, judge: Judge) -> Writing:
     if grey.shape[0] < SMALLEST_DIGIT or grey.shape[1] < 2:
         return Writing([], (0, 0, 0, 0))
     sheet = crop_to_sheet(grey)
-    ink = without_ruling(without_form(without_paper(sheet.grey, sheet.paper)), sheet.span)
+    ink = without_paper(sheet.grey, sheet.paper)
+    ink = without_ruling(without_form(ink), sheet.span)
+
     marks = find_marks(ink)
     turns, either_way_up = quarter_turns(marks, judge)
     if turns:
         ink = np.ascontiguousarray(np.rot90(ink, turns))
         marks = find_marks(ink)
-    whole, small = sort_out(group(marks, judge), judge)
-    judge.look_at(whole)  # All at once is quicker than one by one.
-    parted = [part for mark in whole for part in cut_apart(mark, judge, len(whole) > 1)]
-    return Writing(
-        punctuated(in_lines(reconsidered(parted, ink, judge)), small), sheet.box, turns, either_way_up
-    )
+
+    large, small = large_and_small(join_strokes(marks, judge), judge)
+    judge.look_at(large)  # All at once is quicker than one by one.
+    digits = [part for mark in large for part in cut_apart(mark, judge, among_others=len(large) > 1)]
+    digits = reread_tight_crop(digits, ink, judge)
+
+    lines = punctuated(in_lines(digits), small)
+    return Writing(lines, sheet.box, turns, either_way_up)

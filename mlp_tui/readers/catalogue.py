@@ -52,7 +52,7 @@ def _read_pictures(path: Path, options: Options, test_only: bool) -> Dataset:
 READERS = (
     Reader("images", is_idx_folder, lambda path, _, test_only: read_idx_folder(path, None, test_only)),
     Reader("images", Path.is_dir, _read_pictures, ("test",)),
-    Reader("images", is_archive, lambda path, _, test_only: read_archive(path, test_only)),
+    Reader("images", is_archive, read_archive, ("test",)),
     Reader("images", is_pixel_table, read_pixel_table, ("test", "target")),
     Reader("gate", is_truth_table, lambda path, *_: read_truth_table(path)),
     Reader("table", Path.exists, _read_table),

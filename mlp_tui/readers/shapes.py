@@ -28,6 +28,7 @@ def _polar(radius: Plane, turns: Plane) -> Plane:
     return np.stack([radius * np.cos(2 * np.pi * turns), radius * np.sin(2 * np.pi * turns)], axis=1)
 
 
+# Each shape places its points by their class, `side`, and two random numbers from 0 to 1.
 def _circle(side: Plane, along: Plane, across: Plane) -> Plane:
     return _polar(np.where(side, np.sqrt(across), 1.6 + 0.7 * across), along)
 

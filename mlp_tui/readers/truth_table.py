@@ -22,6 +22,8 @@ _COUNT = re.compile(
     re.IGNORECASE,
 )
 _FIRST_COUNT = re.compile(rf"^[^\S\n]*{_COUNT.pattern}\s*;", re.IGNORECASE | re.MULTILINE)
+# A line stops at a number, and the next does not carry on its entry.
+_MISSING_END = re.compile(r"(?<=\d)(?=[^\S\n]*\n\s*[^\s/;])")
 # A count of examples that opens the file, or is followed by another count or a row.
 _SIGNATURE = re.compile(
     rb"\A\W*exemples\s+\d+\s*;|ex[ae]mples\W*\d+\W+(entr|input|sorties|outputs|[\d.,]+\s*/)", re.IGNORECASE
@@ -56,14 +58,27 @@ def read_truth_table(path: Path, encoding: str | None = None) -> Dataset:
     part = Part(np.ascontiguousarray(values[:, :inputs]), labels.astype(np.int32))
     classes = tuple(f"{number:0{outputs}b}" for number in range(2**outputs))
     name = Path(path.name.removesuffix(".gz")).stem
-    return Dataset(name, "gate", Numbers(inputs), Classes(classes, bits=True), part, part, "classic", UNSPLIT)
+    target, notes = Classes(classes, bits=True), _contradictions(part, [line for line, _ in rows], path)
+    return Dataset(name, "gate", Numbers(inputs), target, part, part, "classic", UNSPLIT, warnings=notes)
+
+
+def _contradictions(part: Part, lines: list[int], path: Path) -> tuple[str, ...]:
+    """A mistyped row would otherwise look like a network that is stuck."""
+    seen: dict[bytes, tuple[int, int]] = {}
+    for row, label, line in zip(part.inputs, part.labels.tolist(), lines, strict=True):
+        first_label, first_line = seen.setdefault(row.tobytes(), (label, line))
+        if label != first_label:
+            return (
+                f"{path}, lines {first_line} and {line}: the same inputs have different outputs, "
+                "so no network can learn every row.",
+            )
+    return ()
 
 
 def _entries(text: str) -> Iterator[tuple[int, str]]:
     """Each entry and its line. A title above the counts is passed over, and so is a comment after #."""
     text = "\n".join(line.partition("#")[0] for line in text.splitlines())
-    if ";" not in text:  # Then each line is an entry.
-        text = text.replace("\n", ";\n")
+    text = _MISSING_END.sub(";", text)
     start = first.start() if (first := _FIRST_COUNT.search(text)) else 0
     line = 1 + text.count("\n", 0, start)
     for entry in text[start:].split(";"):
@@ -75,7 +90,7 @@ def _entries(text: str) -> Iterator[tuple[int, str]]:
 def _row(place: str, entry: str, inputs: int, outputs: int) -> list[float]:
     shown = repr(shortened(entry, 30))
     try:
-        values = [float(cell.replace(",", ".")) for cell in entry.split("/")]
+        values = [float(cell.replace(",", ".")) for cell in entry.split("/" if "/" in entry else None)]
     except ValueError:
         raise MlpError(f"{place}: {shown} should be numbers between '/', ending with ';'.") from None
     if len(values) != inputs + outputs:

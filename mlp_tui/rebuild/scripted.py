@@ -56,11 +56,10 @@ def _scripted_digit(random: Generator) -> tuple[Grey, int]:
 def _worn_digit(real: Digits, random: Generator) -> tuple[Grey, int]:
     """A digit of any width, in a pen that skips, or with a scrap of a neighbour or of a form beside it."""
     digit = int(random.integers(10))
-    ink = (
-        _written(random.choice(DIGITS[digit]), random)
-        if random.random() < 0.5
-        else _any_of([digit], real, random)
-    )
+    if random.random() < 0.5:
+        ink = _written(random.choice(DIGITS[digit]), random)
+    else:
+        ink = _any_of([digit], real, random)
     ink = resized(ink, 64, 64 * random.uniform(0.8, 1.3) * ink.shape[1] / ink.shape[0])
     if random.random() < 0.35:
         scrap = np.full(random.integers(4, 12, 2), 255, np.uint8)

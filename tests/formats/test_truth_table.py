@@ -63,6 +63,8 @@ def test_the_shipped_gates_are_complete_and_true(name, inputs, rule):
     "content",
     [
         OR.upper(),
+        "exemples 4; entrees 2;\n1/1/1\n0/1/1\n1/0/1;\n0/\n0\n/0",
+        OR.replace("/", " "),
         OR.replace("entrees", "entrées").encode("cp1252"),
         OR.replace("exemples", "examples:").replace("entrees", "inputs ="),
         "entrees 2; exemples 4; 1/1/1; 0/1/1; 1/0/1; 0/0/0",
@@ -88,7 +90,7 @@ def test_tables_as_people_type_them(stored, content):
         (OR.replace("entrees 2;", ""), "entrees M"),
         (OR.replace("entrees", "colonnes"), "entrees M"),
         (OR.replace("entrees 2;", "entrees 2; sorties 99;"), "1 to 8"),
-        (OR.replace("0/1/1;", "0/1/1"), "line 4.*ending with ';'"),
+        (OR.replace("0/1/1;\n", "0/1/1 "), "line 4.*ending with ';'"),
         ("title\n" + OR.replace("1/0/1", "1/0/2"), "line 6.*0 or 1"),
         (OR.replace("0/0/0", "nan/0/0"), "line 6.*finite"),
     ],
@@ -100,3 +102,9 @@ def test_a_fault_is_named_with_its_line(stored, content, named):
 
 def test_a_french_spreadsheet_is_not_taken_for_one(stored):
     assert not is_truth_table(stored("Entrées 1;Entrées 2;Exemples 3;Classe\n1;0;4;a\n"))
+
+
+def test_rows_that_contradict_each_other_are_named(stored):
+    assert not read_truth_table(stored(OR.encode())).warnings
+    (warning,) = read_truth_table(stored(OR.replace("0/0/0", "0/1/0").encode())).warnings
+    assert "lines 4 and 6" in warning

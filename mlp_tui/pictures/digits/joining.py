@@ -9,7 +9,7 @@ from mlp_tui.pictures.digits.judge import SEVERAL, Judge
 from mlp_tui.pictures.marks.mark import Mark, boxes_of
 
 
-def group(marks: list[Mark], judge: Judge) -> list[Mark]:
+def join_strokes(marks: list[Mark], judge: Judge) -> list[Mark]:
     """One mark for each digit, or for several that touch."""
     height = usual_height(marks)
     alike = sum(0.75 * height < mark.height < 1.3 * height and mark.height > 6 * mark.pen for mark in marks)
@@ -109,16 +109,14 @@ def _is_punctuation(large: Mark, small: Mark) -> bool:
 
 
 def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
+    """Whether two marks are parts of one digit, such as a 5 and its cap. Digits here are `usual` high."""
     height, width = _extent(large, small)
     across, down = _gaps(large, small)
     distance = large.distance(small) / max(height, usual)
     shorter, taller = sorted((large, small), key=lambda mark: mark.height)
     beside = across > -0.5 * shorter.width and shorter.middle[1] > taller.top + 0.3 * taller.height
-    if (
-        small.at_edge
-        and not large.at_edge
-        and judge.sureness([large.joined(small)])[0] < judge.sureness([large])[0]
-    ):
+    pokes_in = small.at_edge and not large.at_edge
+    if pokes_in and judge.sureness_of(large.joined(small)) < judge.sureness_of(large):
         return False  # The rest of a neighbour.
     if small.size < 0.2 * large.size or small.is_blot:
         if distance > 0.1 or small.pen < 0.4 * large.pen:
@@ -128,16 +126,14 @@ def _one_digit(large: Mark, small: Mark, usual: float, judge: Judge) -> bool:
     if width > max(1.8 * height, 1.2 * large.width) or distance > 0.35:
         return False
     if shorter.is_dash and shorter.width > taller.width and shorter.top >= taller.bottom:
-        return bool(judge.sureness([taller])[0] < 0.8)  # An underline, unless the digit needs it.
-    if (
-        not beside
-        and shorter.height < 0.45 * taller.height
-        and (shorter.width > shorter.height or across < 0)
-    ):
+        return judge.sureness_of(taller) < 0.8  # An underline, unless the digit needs it.
+    is_low = shorter.height < 0.45 * taller.height
+    if not beside and is_low and (shorter.width > shorter.height or across < 0):
         return height < 1.6 * max(usual, taller.height) and shorter.width < 1.3 * height  # Such as a 5's cap.
     stacked = down > -0.5 * shorter.height
     if stacked and across < 0 and distance < 0.15 and shorter.width > 1.2 * shorter.height:
         return height < 2.4 * taller.height and taller.width > 0.9 * taller.height  # Two squat halves.
+    # Shape has not settled it, so the two must read better together than apart.
     uneven = shorter.height < 0.75 * height
     if distance > (0.2 if uneven and not stacked else 0.12) or width > 1.15 * height:
         return False

@@ -39,6 +39,9 @@ class Judge:
         # A network gives even a scrawl 0.9. The root spreads out the nines that set a real digit apart.
         return np.asarray(1 - 0.99 * (1 - best).clip(0, 1) ** 0.4, np.float32)
 
+    def sureness_of(self, mark: Mark) -> float:
+        return float(self.sureness([mark])[0])
+
     def chance_of(self, kind: int, mark: Mark) -> float:
         ((_, outputs),) = self.look_at([mark])
         return float(on_a_page(outputs)[kind])

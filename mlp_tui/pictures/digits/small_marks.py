@@ -7,7 +7,7 @@ from mlp_tui.pictures.marks.mark import SMALLEST_DIGIT, Mark
 SURE = 0.7  # What a mark must score to count as a digit in spite of its size or place.
 
 
-def sort_out(marks: list[Mark], judge: Judge) -> tuple[list[Mark], list[Mark]]:
+def large_and_small(marks: list[Mark], judge: Judge) -> tuple[list[Mark], list[Mark]]:
     """The digits, letters and signs; and the dots, dashes and scraps, which only a line can give meaning."""
     usual = usual_height(marks)
     formed = [mark for mark in marks if _has_a_form(mark, usual) and not _cut_off(mark, marks, judge)]
@@ -33,11 +33,10 @@ def _cut_off(mark: Mark, marks: list[Mark], judge: Judge) -> bool:
     """Whether it is the rest of something larger, beyond the edge of the picture."""
     if not mark.at_edge or len(marks) > 5 or mark.length > 0.6 * max(other.length for other in marks):
         return False
-    return bool(judge.sureness([mark])[0] < 0.1)
+    return judge.sureness_of(mark) < 0.1
 
 
 def _beside(mark: Mark, other: Mark) -> bool:
     across, down = (abs(a - b) for a, b in zip(mark.middle, other.middle, strict=True))
-    return (
-        0.6 < mark.height / other.height < 1.6 and across < 2.5 * other.height and down < 0.5 * other.height
-    )
+    same_size = 0.6 < mark.height / other.height < 1.6
+    return same_size and across < 2.5 * other.height and down < 0.5 * other.height

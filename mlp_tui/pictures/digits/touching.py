@@ -11,19 +11,24 @@ LONGEST = 12  # Times its height. A wider mark is a line or a scribble.
 LONGEST_STROKE = 3.0  # Times its height.
 SLANTS = (0.0, 0.25, -0.15)
 WIDEST_LETTER = 1.6  # Times its height.
-HOPELESS = 0.003
-BEAM = 3  # Part readings that are followed up.
+HOPELESS = 0.003  # Odds below which no way of cutting is believed.
+BEAM = 3  # Attempts that are followed up.
 
 
 @dataclass(frozen=True)
 class _Attempt:
+    """Some digits cut off the left of a mark, and what is left of it."""
+
     odds: float
     digits: tuple[Mark, ...]
     rest: Mark
 
 
 def cut_apart(mark: Mark, judge: Judge, among_others: bool) -> list[Mark]:
-    """The mark itself, or the digits in it if they read better one by one."""
+    """The mark itself, or the digits in it if they read better one by one.
+
+    Digits are cut off from the left, and the few likeliest attempts are followed up: a beam search.
+    """
     if mark.width > LONGEST * mark.height:
         return [mark]
     # A wide mark that stands alone is far likelier to be one sprawling digit than a mark in a line is.
@@ -35,25 +40,17 @@ def cut_apart(mark: Mark, judge: Judge, among_others: bool) -> list[Mark]:
     while attempts:
         further = []
         for attempt in attempts:
-            shape = attempt.rest.width / mark.height
-            odds = (
-                attempt.odds
-                * float(judge.sureness([attempt.rest])[0])
-                * _single_odds(attempt.rest, mark, widest)
-            )
+            rest = attempt.rest
+            odds = attempt.odds * judge.sureness_of(rest) * _single_odds(rest, mark, widest)
             if odds > best_odds:
-                best, best_odds = [*attempt.digits, attempt.rest], odds
-            if (
-                judge.may_be_several(attempt.rest, is_wide=shape > widest - 0.2)
-                and attempt.odds * cut_odds > best_odds
-            ):
-                cuts = _cuts(attempt.rest, mark)
+                best, best_odds = [*attempt.digits, rest], odds
+            odds_if_cut, is_wide = attempt.odds * cut_odds, rest.width / mark.height > widest - 0.2
+            if judge.may_be_several(rest, is_wide) and odds_if_cut > best_odds:
+                cuts = _cuts(rest, mark)
                 sureness = judge.sureness([first for first, _, _ in cuts])
-                for (first, rest, neatness), sure in zip(cuts, sureness, strict=True):
-                    odds = (
-                        attempt.odds * cut_odds * neatness * float(sure) * _single_odds(first, mark, widest)
-                    )
-                    further.append(_Attempt(odds, (*attempt.digits, first), rest))
+                for (first, after, neatness), sure in zip(cuts, sureness, strict=True):
+                    odds = odds_if_cut * neatness * float(sure) * _single_odds(first, mark, widest)
+                    further.append(_Attempt(odds, (*attempt.digits, first), after))
         attempts = sorted(further, key=lambda attempt: -attempt.odds)[:BEAM]
     return best
 

@@ -23,7 +23,7 @@ def quarter_turns(marks: list[Mark], judge: Judge) -> tuple[int, bool]:
     sample = alike[:: 1 + len(alike) // (SAMPLE + 1)]
     if len(sample) < 2 or (upright := _legibility(sample, 0, judge)) > CLEAR:
         return 0, False
-    if len(sample) < 4 and judge.sureness([reduce(Mark.joined, sample)])[0] > LEGIBLE:
+    if len(sample) < 4 and judge.sureness_of(reduce(Mark.joined, sample)) > LEGIBLE:
         return 0, False  # They are the strokes of one digit.
     ways = [upright, *(_legibility(sample, turns, judge) for turns in (1, 2, 3))]
     best, lead = int(np.argmax(ways)), 0.08 + 0.6 / len(sample)  # A few marks may read better by luck.

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from mlp_tui.pictures.marks.mark import Mark
 
 POINT, MINUS, NO_DIGIT, UNDERLINE = ".", "-", "?", "_"
-ODD = 30.0
+ODD = 30.0  # How much likelier a mark of the wrong size is to be no digit.
 WIDER = 1.7  # Times the usual step from one mark to the next. From here on a gap is a space.
 
 
 @dataclass(frozen=True, eq=False)
 class Written:
+    """A mark in its line."""
+
     mark: Mark
     sign: str | None = None  # What its place says that it is. None leaves it to the network.
     oddness: float = 1.0  # How much likelier its size makes it to be no digit.
@@ -113,11 +115,8 @@ def _stacks_joined(items: list[Written]) -> list[Written]:
     joined = items[:1]
     for item in items[1:]:
         last = joined[-1]
-        if (
-            last.sign
-            and item.sign
-            and _gap(last.mark, item.mark) < -0.5 * min(last.mark.width, item.mark.width)
-        ):
+        stacked = _gap(last.mark, item.mark) < -0.5 * min(last.mark.width, item.mark.width)
+        if last.sign and item.sign and stacked:
             joined[-1] = Written(last.mark.joined(item.mark), NO_DIGIT)
         else:
             joined.append(item)
@@ -125,6 +124,7 @@ def _stacks_joined(items: list[Written]) -> list[Written]:
 
 
 def spaced(items: list[Written], height: float) -> list[Written]:
+    """The same items, each knowing whether a space comes before it."""
     width = 0.6 * height  # What a digit takes up, even if it is a narrow 1.
     slack = np.array([0 if item.sign else max(0, width - item.mark.width) / 2 for item in items])
     gaps = np.array([_gap(left.mark, right.mark) for left, right in pairwise(items)]) - slack[1:] - slack[:-1]

@@ -25,6 +25,7 @@ def ink_and_pen(grey: Grey) -> tuple[bool, int]:
         return False, 3
     windows = [size for size in WINDOWS if size <= max(3, 0.45 * max(small.shape))]
     weights = _edge_weights(small)
+    # For each window, how much of the picture's edge belongs to dark things narrower than it, and to light.
     dark, light = (
         np.array([histogram(steps(_narrow_parts(picture, size))) @ weights for size in windows])
         for picture in (small, ~small)

@@ -31,13 +31,10 @@ class Line:
         return float(np.polyfit(self.columns, self.rows, 1)[0])
 
     @property
-    def ends(self) -> tuple[tuple[int, int], tuple[int, int]]:
+    def ends(self) -> list[tuple[int, int]]:
         """The row and column of its left end, and of its right."""
         left, right = self.columns.argmin(), self.columns.argmax()
-        return (int(self.rows[left]), int(self.columns[left])), (
-            int(self.rows[right]),
-            int(self.columns[right]),
-        )
+        return [(int(self.rows[end]), int(self.columns[end])) for end in (left, right)]
 
 
 def rubbed_out(ink: Grey, lines: list[Line]) -> Grey:
@@ -54,7 +51,10 @@ def rubbed_out(ink: Grey, lines: list[Line]) -> Grey:
 
 
 def level_lines(inked: Mask, long: float, least_bare: float = 0.5) -> Iterator[Line]:
-    """Thin lines that are roughly level. Nothing is looked at closely unless one of them is `long`."""
+    """Thin lines that are roughly level. Nothing is looked at closely unless one of them is `long`.
+
+    At least the share `least_bare` of a line must be free of writing.
+    """
     reach = min(max(7, inked.shape[1] // 40), 17) | 1
     level = opened(closed(dilated(inked, (3, 1)), (1, reach // 2 | 1)), (1, reach))
     labels, _ = ndimage.label(level, TOUCHING)

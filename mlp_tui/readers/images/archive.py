@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mlp_tui import paths
 from mlp_tui.errors import MlpError, explained
 from mlp_tui.files import first_bytes
+from mlp_tui.options import Options
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.targets import Classes
 from mlp_tui.readers.images.assembling import Images, as_bytes, assembled, words_in
@@ -22,6 +24,7 @@ MAX_IMAGES = 1_000_000
 LARGEST_SIDE = 256
 MAX_ARRAYS = 100
 
+_FIRST, _LAST = slice(1), slice(-1, None)  # Of a file's parts: that to learn, and that to test on.
 _CHANNELS = (1, 3, 4)
 _ROLES = {
     "images": {"x", "image", "images", "img", "imgs", "data", "pixels", "inputs", "features", "0"},
@@ -46,18 +49,26 @@ def is_archive(path: Path) -> bool:
     return start.startswith(b"PK") and (b".npy" in start[:300] or path.suffix.lower() == ".npz")
 
 
-def read_archive(path: Path, test_only: bool) -> Dataset:
+def read_archive(path: Path, options: Options, test_only: bool) -> Dataset:
+    if options.test:
+        if not is_archive(paths.typed(options.test)):
+            raise MlpError(f"{path} is an .npz file, so --test must be one too.")
+        images, test_images = _read(path, _FIRST)[0], _read(paths.typed(options.test), _LAST)[0]
+        return assembled(path.stem, images, test_images, test_only)
+    images, *test = _read(path, _LAST if test_only else slice(None))
+    return assembled(path.stem, images, test[0] if test else None, test_only)
+
+
+def _read(path: Path, parts: slice) -> list[Images]:
     try:
         with explained("read", path), zipfile.ZipFile(path) as archive:
-            pairs = _pairs(archive, path)
-            pairs = pairs[-1:] if test_only else pairs
+            pairs = _pairs(archive, path)[parts]
             _check_headers(archive, pairs, path)
-            images, *test = (_images(archive, pair, path) for pair in pairs)
+            return [_images(archive, pair, path) for pair in pairs]
     except MlpError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
         raise MlpError(f"{path} is a damaged or incomplete .npz file. Fetch or save it again.") from error
-    return assembled(path.stem, images, test[0] if test else None, test_only)
 
 
 def _pairs(archive: zipfile.ZipFile, path: Path) -> list[Pair]:

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from mlp_tui.errors import MlpError
 from mlp_tui.files import read_bytes
 
-_MERGED = (
-    string.digits + string.ascii_uppercase + "abdefghnqrt"
-)  # The other small letters look like capitals.
+# The other small letters look like their capitals, and share their classes.
+_MERGED = string.digits + string.ascii_uppercase + "abdefghnqrt"
 # For a copy that came without its mapping file. The letters are numbered from 1.
 _CHARACTERS = {
     "letters": " " + string.ascii_uppercase,

@@ -17,6 +17,7 @@ from mlp_tui.pictures.filters import Grey
 from mlp_tui.pictures.network_input import Shape, SymbolPicture, chosen_for
 from mlp_tui.pictures.preparation import Preparation
 from mlp_tui.problem.dataset import Dataset
+from mlp_tui.readers.idx import is_idx_folder
 from mlp_tui.readers.images.assembling import Images, assembled, words_in
 
 SAMPLE = 40  # Pictures that decide how all are prepared.
@@ -36,6 +37,8 @@ Sample = dict[Path, SymbolPicture]
 def read_picture_folder(folder: Path, options: Options, test_only: bool) -> Dataset:
     name, warnings = folder.resolve().name, list[str]()
     folder, test_folder = _parts(folder, warnings)
+    if is_idx_folder(folder):  # As torchvision keeps them, in data/MNIST/raw.
+        raise MlpError(f"The IDX files are further in. Give {folder}.")
     classes = _classes(folder)
     sample = _sample(classes)
     shape, how = _preparation(list(sample.values()), sum(map(len, classes.values())))

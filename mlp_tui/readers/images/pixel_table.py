@@ -30,6 +30,7 @@ CELLS_AT_ONCE = 4_000_000
 HEAD_BYTES, HEAD_LINES = 2**20, 10  # Where the header is looked for.
 SMALLEST_SIDE, SMALLEST_UNNAMED_SIDE = 8, 16  # Without names, fewer columns may be any table's.
 
+_NO_LABEL = ("", "NaN", "nan", "N/A", "n/a")  # Not "na", which is a syllable in sets of kana.
 _PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _.]?\d+([_x]\d+)?|\d+x\d+", re.IGNORECASE)
 _IDLE_NAME = re.compile(r"|unnamed.*|index|(image|row)?[ _]?id|notes?|comments?", re.IGNORECASE)
 _BYTE = re.compile(r"(25[0-5]|2[0-4]\d|1?\d?\d)(\.0)?")
@@ -94,7 +95,7 @@ def _labelled(path: Path) -> Images:
     images, labels = read_rows(path)
     if labels is None:
         raise MlpError(f"{path} has pixels but no labels. To answer its rows, use `mlp-tui predict`.")
-    if (empty := labels == "").any():
+    if (empty := np.isin(labels, _NO_LABEL)).any():
         raise MlpError(f"Image {empty.argmax() + 1:,} of {path} has no label. Fill it in or remove the row.")
     return Images(images, labels)
 
@@ -140,9 +141,9 @@ def _layout_of(path: Path) -> Layout | None:
             rest = sorted(set(range(len(names))) - set(pixels))
             labels = [place for place in rest if not _IDLE_NAME.fullmatch(names[place])]
             pixels.sort(key=lambda place: natural_order(names[place]))
-            return (
-                Layout(separator, above, names, pixels, next(iter(labels), None)) if len(labels) < 2 else None
-            )
+            if len(labels) > 1:
+                return None
+            return Layout(separator, above, names, pixels, labels[0] if labels else None)
     unnamed = len(rows) > 1 and _is_square(len(rows[0]) - 1, SMALLEST_UNNAMED_SIDE)
     if unnamed and all(map(_BYTE.fullmatch, rows[0][1:] + rows[1][1:])):
         return Layout(separator, 0, [""] * len(rows[0]), list(range(1, len(rows[0]))), 0)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.readers.named.sources import NAMED, Progress, Source, find_source
 
@@ -16,15 +17,18 @@ __all__ = ["NAMED", "Progress", "Source", "balanced", "download", "find_source",
 
 def load_named(name: str, options: Options) -> Dataset:
     """Never downloads: a missing file raises an error that names the command which gets it."""
-    from mlp_tui.readers.named.readings import read_source
+    from mlp_tui.readers.named.published import read_source
 
     source = find_source(name)
-    dataset = read_source(source, options)
     notes = [
         f"{path} does not match the publisher's checksum, so it may be cut short or another file. "
         f"`mlp-tui datasets download {source.name}` replaces it."
         for path in source.unverified()
     ]
+    try:
+        dataset = read_source(source, options)
+    except MlpError as error:
+        raise MlpError(" ".join([str(error), *notes[:1]])) from error
     return replace(dataset, warnings=(*dataset.warnings, *notes))
 
 

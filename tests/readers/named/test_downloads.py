@@ -128,3 +128,11 @@ def test_a_copy_that_was_unpacked_or_packed_anew_is_known_by_its_contents(name, 
     assert source.unverified() == []
     (source.folder / name).write_bytes(packed(CONTENT[:-20]))
     assert source.unverified() == [source.folder / name]
+
+
+def test_a_wrong_file_that_cannot_be_read_says_how_to_replace_it():
+    folder = publish({"whole": SHA256})
+    folder.mkdir(parents=True)
+    (folder / "whole").write_text("<html>Not found</html>")
+    with pytest.raises(MlpError, match="download banknote` replaces it"):
+        datasets.load("banknote")

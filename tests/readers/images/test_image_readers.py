@@ -190,7 +190,9 @@ def test_what_is_only_part_of_a_dataset_or_still_packed_is_refused_for_what_it_i
     shutil.make_archive(tmp_path / "set", "zip", tmp_path / "set")
     (tmp_path / "x.parquet").mkdir()
     refusals = {"set/a/0.png": "one picture", "x.npy": "one array", "set.zip": "Unpack", "x.parquet": "parts"}
-    for name, words in refusals.items():
+    (tmp_path / "data" / "MNIST" / "raw").mkdir(parents=True)
+    (tmp_path / "data" / "MNIST" / "raw" / "t10k-images-idx3-ubyte").touch()
+    for name, words in (refusals | {"data": "Give .*MNIST"}).items():
         with pytest.raises(MlpError, match=words):
             load_dataset(str(tmp_path / name))
 
@@ -322,6 +324,17 @@ def test_an_archive_gives_the_same_images_however_it_is_laid_out(layout, digits,
     assert data.split.kind == ("given" if layout == "keras" else "random")
 
 
+def test_a_second_archive_gives_the_test_images_and_the_first_is_never_scored(digits, tmp_path):
+    images, labels = digits
+    np.savez(tmp_path / "a.npz", x=images[:300], y=labels[:300])
+    np.savez(tmp_path / "b.npz", x=images[300:], y=labels[300:])
+    model = mlp_tui.train(tmp_path / "a.npz", test=tmp_path / "b.npz", epochs=5)
+    assert retesting.held_out(model).scores["test_accuracy"] == model.report["test_accuracy"]
+    assert model.report["test_examples"] == 100
+    with pytest.raises(MlpError, match="learned from"):
+        retesting.evaluate(model, Options(shutil.copy(tmp_path / "a.npz", tmp_path / "c.npz")))
+
+
 @pytest.mark.parametrize(
     ("arrays", "words"),
     [
@@ -415,7 +428,15 @@ def test_a_pixel_tables_network_reads_pictures(digits, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "row", [b"3,0,0", b"3" + b",0" * 790, b"3" + b",x" * 784, b",0" * 784, b"3" + b",300" * 784]
+    "row",
+    [
+        b"3,0,0",
+        b"3" + b",0" * 790,
+        b"3" + b",x" * 784,
+        b",0" * 784,
+        b"NaN" + b",0" * 784,
+        b"3" + b",300" * 784,
+    ],
 )
 def test_a_bad_row_of_pixels_is_an_error(row, digits, tmp_path):
     (tmp_path / "train.csv").write_bytes(pixel_table(digits[0][:9], digits[1][:9], "pixel{0}") + b"\n" + row)

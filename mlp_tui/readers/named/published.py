@@ -1,5 +1,6 @@
 """Each named dataset's published features, label rule and split."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,7 +17,7 @@ from mlp_tui.errors import MlpError
 from mlp_tui.options import Group, Options
 from mlp_tui.problem.ams import rescaled
 from mlp_tui.problem.dataset import Dataset, Role
-from mlp_tui.problem.features import Encoding, Feature, Number
+from mlp_tui.problem.features import Encoding, Feature
 from mlp_tui.problem.fitting import fit_category, fit_published
 from mlp_tui.problem.inputs import Columns
 from mlp_tui.problem.splits import Indices, Split, stratified_split
@@ -28,17 +29,8 @@ from mlp_tui.readers.tables.plan import Plan, column_weights
 from mlp_tui.readers.tables.roles import describe
 
 _CLOTHES = (
-    "T-shirt/top",
-    "Trouser",
-    "Pullover",
-    "Dress",
-    "Coat",
-    "Sandal",
-    "Shirt",
-    "Sneaker",
-    "Bag",
-    "Boot",
-)
+    "T-shirt/top", "Trouser", "Pullover", "Dress", "Coat", "Sandal", "Shirt", "Sneaker", "Bag", "Boot",
+)  # fmt: skip
 _HIGGS_MISSING = ("-999",)
 _HIGGS_TOTALS = np.array([411_000.0, 692.0])  # Background and signal in the whole file.
 _RESONANCES = {"J/psi": (2.8, 3.4), "Upsilon": (9, 11), "Z": (60, 120)}  # Mass in GeV.
@@ -52,7 +44,9 @@ _FOREST_COLUMNS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class PublishedTable:
+    """A table, and how its publication read it."""
+
     cells: pd.DataFrame
     published_rows: int
     target: str
@@ -90,7 +84,7 @@ def read_source(source: Source, options: Options) -> Dataset:
     missing = _HIGGS_MISSING if source.name == "higgsml" else ()
     tables = [with_gaps(read_table(path, warnings.append).cells, missing) for path in files]
     try:
-        return _dataset(source.name, _READINGS[source.name](*tables), options.balanced, warnings)
+        return _dataset(source.name, _TABLES[source.name](*tables), options.balanced, warnings)
     except KeyError as error:
         raise MlpError(
             f"The file in {source.folder} is not {source.name} as published: its columns differ. "
@@ -98,10 +92,10 @@ def read_source(source: Source, options: Options) -> Dataset:
         ) from error
 
 
-def _titanic(cells: pd.DataFrame) -> Reading:
+def _titanic(cells: pd.DataFrame) -> PublishedTable:
     order = np.random.RandomState(42).permutation(len(cells))
-    tested = -(-len(cells) // 5)
-    return Reading(
+    tested = math.ceil(len(cells) / 5)
+    return PublishedTable(
         cells.rename(columns=str.lower),
         891,
         "survived",
@@ -115,40 +109,41 @@ def _titanic(cells: pd.DataFrame) -> Reading:
     )
 
 
-def _banknote(cells: pd.DataFrame) -> Reading:
+def _banknote(cells: pd.DataFrame) -> PublishedTable:
     names = ("variance", "skewness", "curtosis", "entropy", "class")
-    return Reading(_with_names(cells, names), 1372, "class", ("0", "1"), names[:-1])
+    return PublishedTable(_with_names(cells, names), 1372, "class", ("0", "1"), names[:-1])
 
 
-def _covertype(cells: pd.DataFrame) -> Reading:
+def _covertype(cells: pd.DataFrame) -> PublishedTable:
     *features, target = _FOREST_COLUMNS
-    return Reading(_with_names(cells, _FOREST_COLUMNS), 581_012, target, tuple("1234567"), features)
+    return PublishedTable(_with_names(cells, _FOREST_COLUMNS), 581_012, target, tuple("1234567"), features)
 
 
-def _wine_quality(red: pd.DataFrame, white: pd.DataFrame) -> Reading:
+def _wine_quality(red: pd.DataFrame, white: pd.DataFrame) -> PublishedTable:
     cells, grades = pd.concat([red, white[red.columns]]), ("up to 5", "6", "from 7")
     quality = as_numbers(cells["quality"])
     cells["grade"] = _classified([quality <= 5, quality == 6, quality >= 7], grades)
-    return Reading(cells, 6497, "grade", grades, list(red.columns.drop("quality")))
+    return PublishedTable(cells, 6497, "grade", grades, list(red.columns.drop("quality")))
 
 
-def _dimuon(cells: pd.DataFrame) -> Reading:
+def _dimuon(cells: pd.DataFrame) -> PublishedTable:
     mass, classes = as_numbers(cells["M"]), tuple(_RESONANCES)
     resonance = _classified([(low <= mass) & (mass <= high) for low, high in _RESONANCES.values()], classes)
     features = [name + muon for muon in "12" for name in ("E", "px", "py", "pz", "pt", "eta", "phi", "Q")]
-    return Reading(
+    return PublishedTable(
         cells.assign(resonance=resonance)[resonance.notna()], 26_911, "resonance", classes, features
     )
 
 
-def _higgsml(cells: pd.DataFrame) -> Reading:
+def _higgsml(cells: pd.DataFrame) -> PublishedTable:
+    """In `KaggleSet`, t marks the challenge's training rows, b and v its test rows, and u those unused."""
     classes, whole = ("b", "s"), cells["KaggleSet"].isin(["b", "v"]).any()
     labels, weights = positions_in(classes, cells["Label"]), column_weights(cells["Weight"])
     totals = np.bincount(labels.clip(0), weights) if whole else _HIGGS_TOTALS
     used = (cells["KaggleSet"] != "u").to_numpy() & (labels >= 0)
     cells = cells[used].assign(Weight=rescaled(weights[used], labels[used], totals))
     trains = (cells["KaggleSet"] == "t").to_numpy()
-    return Reading(
+    return PublishedTable(
         cells,
         800_000,
         "Label",
@@ -160,7 +155,7 @@ def _higgsml(cells: pd.DataFrame) -> Reading:
     )
 
 
-_READINGS: dict[str, Callable[..., Reading]] = {
+_TABLES: dict[str, Callable[..., PublishedTable]] = {
     "titanic": _titanic,
     "banknote": _banknote,
     "covertype": _covertype,
@@ -180,57 +175,47 @@ def _classified(conditions: list[NDArray[np.bool_]], classes: tuple[str, ...]) -
     return pd.Categorical.from_codes(np.select(conditions, range(len(classes)), -1), pd.Index(classes))
 
 
-def _dataset(name: str, reading: Reading, balanced: bool, warnings: list[str]) -> Dataset:
-    cells = reading.cells
-    labels = _labels(name, reading, warnings.append)
-    train, test = reading.split or stratified_split(labels)
+def _dataset(name: str, table: PublishedTable, balanced: bool, warnings: list[str]) -> Dataset:
+    cells = table.cells
+    labels = _labels(name, table, warnings.append)
+    train, test = table.split or stratified_split(labels)
     if not (len(train) and len(test)):
         raise MlpError(f"This copy of {name} has too few rows to train and test on.")
     if balanced:
         train_rows, test_rows = subset_rows(name, labels[train], labels[test])
         train, test = train[train_rows], test[test_rows]
     # The published protocol standardises flags too. On the whole of covertype that costs two points.
-    features: list[Feature] = [
-        *(
-            fit_published(cells[n], train, reading.number_fills.get(n), keep_flags=not balanced)
-            for n in reading.numbers
-        ),
-        *(
-            fit_category(cells[n], train, reading.category_fills.get(n), as_flag=False)
-            for n in reading.categories
-        ),
-    ]
-    roles: dict[str | None, Role] = {
-        f.name: "number" if isinstance(f, Number) else "category" for f in features
-    }
-    roles |= {reading.target: "target", reading.weight: "weight"}
+    features: list[Feature] = []
+    roles: dict[str | None, Role] = {}
+    for column in table.numbers:
+        fill = table.number_fills.get(column)
+        features.append(fit_published(cells[column], train, fill, keep_flags=not balanced))
+        roles[column] = "number"
+    for column in table.categories:
+        features.append(fit_category(cells[column], train, table.category_fills.get(column), as_flag=False))
+        roles[column] = "category"
+    roles |= {table.target: "target", table.weight: "weight"}
     columns = tuple(describe(cells[n], roles.get(n, "dropped"), "as published") for n in cells.columns)
-    encoding = Encoding(
-        tuple(features), tuple(cells.columns), reading.target, reading.weight, reading.missing
-    )
-    plan = Plan(cells, columns, reading.classes, labels, event_weights=reading.weight)
+    encoding = Encoding(tuple(features), tuple(cells.columns), table.target, table.weight, table.missing)
+    plan = Plan(cells, columns, table.classes, labels, event_weights=table.weight)
     return Dataset(
         name,
         "table",
         Columns(encoding),
-        Classes(reading.classes),
+        Classes(table.classes),
         make_part(plan, encoding, train),
         make_part(plan, encoding, test),
-        reading.recipe,
-        Split("given" if name == "higgsml" and reading.split else "random", "as published"),
+        table.recipe,
+        Split("given" if name == "higgsml" and table.split else "random", "as published"),
         columns=columns,
         warnings=tuple(warnings),
     )
 
 
-def _labels(name: str, reading: Reading, warn: Warn) -> NDArray[np.int32]:
-    labels = positions_in(reading.classes, reading.cells[reading.target])
+def _labels(name: str, table: PublishedTable, warn: Warn) -> NDArray[np.int32]:
+    labels = positions_in(table.classes, table.cells[table.target])
     if (labels < 0).any():
-        raise MlpError(
-            f"This copy of {name} has labels other than {listed(reading.classes)}. Fetch it again."
-        )
-    if len(labels) != reading.published_rows:
-        warn(
-            f"This is not the published {name}: it has {len(labels):,} rows, not {reading.published_rows:,}."
-        )
+        raise MlpError(f"This copy of {name} has labels other than {listed(table.classes)}. Fetch it again.")
+    if len(labels) != table.published_rows:
+        warn(f"This is not the published {name}: it has {len(labels):,} rows, not {table.published_rows:,}.")
     return labels
