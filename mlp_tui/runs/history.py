@@ -1,7 +1,8 @@
 """The runs kept in the user's folder. Listing them needs neither their weights nor the engine."""
 
 import os
-from collections.abc import Callable, Iterator
+import stat
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -78,27 +79,29 @@ def list_runs() -> tuple[list[PastRun], list[str]]:
     """The newest first, and why any file could not be read."""
     faults: list[str] = []
     try:
-        return list(each_run(faults.append)), faults
+        return list(read_runs(run_files(), faults.append)), faults
     except MlpError as error:
         return [], [str(error)]
 
 
-def each_run(warn: Callable[[str], object]) -> Iterator[PastRun]:
-    """The newest first. Each is read when it is asked for, so that thousands need not be held in memory."""
-    dated = []
+def run_files() -> list[Path]:
+    """The newest first."""
+    folder, dated = paths.models(), []
     for file in _file_names():
         with suppress(OSError):  # It has just been deleted.
-            if (path := paths.models() / file).is_file():
-                dated.append((path.stat().st_mtime, len(file), path))  # xor-10 is newer than xor-9.
+            status = (folder / file).stat()
+            if stat.S_ISREG(status.st_mode):
+                dated.append((status.st_mtime, len(file), file))  # Within a tick, xor-10 follows xor-9.
+    return [folder / file for *_, file in sorted(dated, reverse=True)]
 
-    def readable(path: Path) -> PastRun | None:
+
+def read_runs(files: Iterable[Path], warn: Callable[[str], object]) -> Iterator[PastRun]:
+    """One at a time, so that thousands need not be held in memory."""
+    for file in files:
         try:
-            return read_run(path)
+            yield read_run(file)
         except MlpError as error:
             warn(str(error))
-            return None
-
-    return filter(None, (readable(path) for *_, path in sorted(dated, reverse=True)))
 
 
 def kept_file(name: str, sought: str = "run") -> Path:

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -99,3 +100,14 @@ def test_runs_fit_a_narrow_terminal_and_line_up_whatever_their_names(cli, monkey
     monkeypatch.setenv("COLUMNS", "60")
     lines = cli("runs").out.splitlines()[:3]
     assert max(map(len, lines)) <= 60 and lines[2].endswith("seed 2")
+
+
+def test_a_terminal_is_shown_the_newest_runs_and_a_pipe_all(cli, home, monkeypatch):
+    cli("train", "or")
+    for number in range(2, 26):
+        shutil.copy2(home / "models" / "or-1.mlp", home / "models" / f"or-{number}.mlp")
+    assert cli("runs").out.count("learned") == 25
+    monkeypatch.setattr("mlp_tui.cli.runs.is_terminal", lambda stream: True)
+    shown = cli("runs").out
+    assert shown.count("learned") == 20 and "or-25 " in shown and "newest of 25" in shown
+    assert cli("runs", "--all").out.count("learned") == len(cli("runs", "--json").json) == 25
