@@ -2,6 +2,7 @@
 
 import codecs
 import errno
+import gc
 import io
 import os
 import sys
@@ -86,11 +87,12 @@ def main() -> NoReturn:
             stream.reconfigure(errors="plain")
     status = run(sys.argv[1:])
     for stream in filter(None, (sys.stdout, sys.stderr)):
-        with suppress(OSError):  # Or Python would try the write that failed once more, and complain.
-            try:
-                stream.flush()
-            except OSError:
+        try:
+            stream.flush()
+        except OSError:  # Left open, it would be tried once more on the way out, with a complaint.
+            with suppress(OSError):
                 stream.close()
+    gc.freeze()  # A last search of all the libraries for garbage would be a fifth of a short command's time.
     sys.exit(status)
 
 
