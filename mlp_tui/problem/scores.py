@@ -11,7 +11,7 @@ Array = NDArray[Any]
 Scores = dict[str, Any]
 Z = 1.959964  # 95% of a normal distribution lies within this many deviations.
 # If a table changes with time, the next rows stray further than the test rows do, and more often for the
-# worse, since the network ages. With these factors, the intervals of made-up series hold 19 times in 20.
+# worse, since the network ages. With these factors, the intervals of made-up series hold over 9 times in 10.
 _LATER_BETTER, _LATER_WORSE = 2.0, 3.5
 
 _FOR_CLASSES = (

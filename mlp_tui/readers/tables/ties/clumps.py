@@ -78,6 +78,7 @@ def _reach(points: Array, label: Trait) -> float | None:
     probes = some_of(np.arange(len(points)), _PROBES)
     sizes = np.array([size for size in _SIZES if size <= len(points) / 9])
     distances, neighbours = _nearest(points, probes, 8 * sizes[-1])
+    # For each size of clump: how fast distances grow just past it, and how fast they do further out.
     growth = np.median(np.log(distances[:, 2 * sizes] / distances[:, sizes]), axis=0)
     usual = np.median(np.log(distances[:, 8 * sizes] / distances[:, 2 * sizes]), axis=0) / 2
     best = np.argmax(growth - usual)

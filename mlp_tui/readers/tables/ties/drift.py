@@ -24,12 +24,16 @@ _FEW_CATEGORIES = 20
 
 
 def drifts(traits: list[Trait], label: Trait, rows: Array, faintest: float = 0.25) -> bool:
-    """Whether, in the order of `rows`, each is nearly the one before it. `faintest` is a `likeness`."""
+    """Whether, in the order of `rows`, each is nearly the one before it.
+
+    `faintest` is the least likeness of neighbours, in the most telling column, that may count as drift.
+    """
     if len(rows) < _FEW_ROWS:
         return False
     start, traits = rows[:_ENOUGH_ROWS], thinned(traits)
     sorted_by = [trait for trait in traits if is_sorted(trait.values[start])]
     categories = [trait for trait in sorted_by if not has_many(trait, _FEW_CATEGORIES + 1)]
+    # A number with few values is both: it makes blocks, and other columns may grow with it.
     keys = [trait for trait in sorted_by if not trait.coded or trait not in categories]
     measured = [
         trait for trait in traits if not trait.coded and trait not in sorted_by and has_many(trait, 12)
@@ -57,7 +61,10 @@ def changes_with_time(traits: list[Trait], label: Trait, rows: Array) -> bool:
     rows = some_of(rows, _ENOUGH_ROWS)
     answers = _as_columns(label, rows)
     columns = [_as_columns(trait, rows) for trait in thinned(traits) if not is_sorted(trait.values[rows])]
-    signs = _standard(np.hstack([answers, *columns, *(column * answers[:, :1] for column in columns)]))
+    inputs = np.hstack([np.ones((len(rows), 1)), *columns])
+    # What one linear rule for all times gets wrong. If the rule changes, this follows an input for a while.
+    weights = np.linalg.solve(inputs.T @ inputs + np.eye(inputs.shape[1]), inputs.T @ answers[:, :1])
+    signs = _standard(np.hstack([answers, inputs, inputs * (answers[:, :1] - inputs @ weights)]))
     # If nothing changes, each of these sums is chi-squared with five degrees of freedom.
     sums = sum(sixth.sum(axis=0) ** 2 / len(sixth) for sixth in np.array_split(signs, 6))
     return bool(np.max(sums) > 13.4 + 2.4 * np.log(signs.shape[1]))  # One steady table in fifty gets so far.

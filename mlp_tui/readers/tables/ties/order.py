@@ -71,7 +71,7 @@ def _words(name: str) -> str:
 
 
 def _can_order(trait: Trait, fewest: int) -> bool:
-    """A date that many rows lack is that of something else, such as a cancellation, and so is a stand-in."""
+    """Not if many rows lack it, as they do a date of cancelling, nor if most share one value."""
     if not has_many(trait, fewest) or np.isnan(trait.values).mean() >= 0.2:
         return False
     return bool(pd.Series(trait.values).value_counts(normalize=True).max() < 0.5)
@@ -135,7 +135,7 @@ def is_one_round_of_seasons(date: Trait, label: Trait) -> bool:
 
 
 def _counts_time(clock: Trait) -> bool:
-    """Unlike a duration, a month of the year or the year in which a car was built."""
+    """Whether it counts on and on, unlike a duration, a month of the year or a car's year of building."""
     return (has_many(clock, _MANY_TICKS) or _words(clock.name) == "year") and _ticks_evenly(clock)
 
 
