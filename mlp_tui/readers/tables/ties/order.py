@@ -56,7 +56,10 @@ def rows_in_order(times: Array, groups: Array | None = None) -> Array:
 
     Those of one time are shuffled, since the file may be sorted another way.
     """
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(np.isfinite(times)))
+    rows = np.flatnonzero(np.isfinite(times))
+    if groups is None and (np.diff(times[rows].astype(np.float64)) > 0).all():
+        return rows
+    rows = np.random.default_rng(0).permutation(rows)
     if groups is not None:
         rows = rows[~pd.Series(groups[rows]).duplicated().to_numpy()]
     return np.asarray(rows[np.argsort(times[rows], kind="stable")])
