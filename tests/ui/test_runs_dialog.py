@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import mlp_tui
+from mlp_tui.runs import store
 from tests.ui.driving import kept_networks, running, screen_text, until
 
 
@@ -66,3 +67,15 @@ async def test_without_runs_it_says_how_they_come():
     async with running() as pilot:
         await pilot.press("H", "space", "c", "r", "d", "enter")
         await until(pilot, "No runs yet")
+
+
+async def test_a_run_under_way_is_called_learning_and_is_not_deleted(monkeypatch):
+    monkeypatch.setattr(store, "FIRST_MOMENTS", 0)
+    async with running("mnist", limit=2000, hidden=10, epochs=5000, size=(120, 40)) as pilot:
+        await until(pilot, lambda: pilot.app.saver.kept)
+        await pilot.press("H")
+        await until(pilot, "784-10-10, learning")
+        await pilot.press("d")
+        await until(pilot, "It is still learning")
+        await pilot.press("escape", "x", "H")
+        await until(pilot, "784-10-10, interrupted")

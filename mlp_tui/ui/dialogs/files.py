@@ -3,9 +3,12 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
+from rich.filesize import decimal
+from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -16,8 +19,11 @@ from mlp_tui import paths
 from mlp_tui.text import printable
 from mlp_tui.ui.dialogs.simple import Dialog
 from mlp_tui.ui.dropping import dropped_paths
+from mlp_tui.ui.paint.look import look_of
 
 MOST_LISTED = 500  # Typing finds the others.
+_NAME_WIDTH = 38  # A longer name shifts its own row.
+UP, HERE = "../", "./"
 
 
 class PathInput(Input):
@@ -33,7 +39,7 @@ class PathInput(Input):
 
 
 class FilePicker(Dialog):
-    """Gives a file's path, or None."""
+    """Gives the path of a file or a folder, or None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)"),
@@ -67,11 +73,14 @@ class FilePicker(Dialog):
         self._list.action_select()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        for name in self._names[event.option_index :][:1]:
-            if name.endswith("/"):
-                self._enter(Path(os.path.normpath(self._listed / name)))
-            else:
-                self.action_close(self._listed / name)
+        if event.option_index >= len(self._names):  # More was typed meanwhile.
+            return
+        name = self._names[event.option_index]
+        path = Path(os.path.normpath(self._listed / name))
+        if name.endswith("/") and name != HERE:
+            self._enter(path)
+        else:
+            self.action_close(path)
 
     def action_move(self, step: int) -> None:
         if self._names:
@@ -88,11 +97,24 @@ class FilePicker(Dialog):
         head, wanted = os.path.split(self._input.value)
         self._listed = self._folder / paths.typed(head.replace("\0", ""))
         found = (name for name in _entries(self._listed) if wanted.casefold() in name.casefold())
-        shown = [name for name in found if name == "../" or name[0] != "." or wanted.startswith(".")]
+        shown = [name for name in found if name in (UP, HERE) or name[0] != "." or wanted.startswith(".")]
         self._names = sorted(shown, key=lambda name: name.rstrip("/") != wanted)[:MOST_LISTED]
         self._where.update(Content(printable(self._listed)))
-        self._list.set_options(Content(printable(name)) for name in self._names)
-        self._list.highlighted = 0
+        self._list.set_options(map(self._row, self._names))
+        self._list.highlighted = 0 if self._input.value else self._names.index(UP)
+
+    def _row(self, name: str) -> Text:
+        look = look_of(self.app)
+        about = {UP: "the folder above", HERE: "choose this folder"}.get(name, "")
+        if not name.endswith("/"):
+            with suppress(OSError):
+                status = (self._listed / name).stat()
+                about = (
+                    f"{decimal(status.st_size):>10}  {datetime.fromtimestamp(status.st_mtime):%Y %b %d %H:%M}"
+                )
+        return look.text(
+            (name.ljust(_NAME_WIDTH), "accent" if name.endswith("/") else "text"), (f" {about}", "dim")
+        )
 
 
 def _entries(folder: Path) -> list[str]:
@@ -100,7 +122,7 @@ def _entries(folder: Path) -> list[str]:
     names = []
     with suppress(OSError, ValueError), os.scandir(folder) as listing:
         names = [f"{entry.name}/" if os.path.isdir(entry) else entry.name for entry in listing]  # noqa: PTH112
-    return ["../", *sorted(names, key=lambda name: (name[-1] != "/", name.casefold()))]
+    return [HERE, UP, *sorted(names, key=lambda name: (name[-1] != "/", name.casefold()))]
 
 
 def pick_file(app: App[Any], title: str, chosen: Callable[[Path], object]) -> None:

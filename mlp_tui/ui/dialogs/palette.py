@@ -6,9 +6,10 @@ from typing import NamedTuple
 from textual.await_complete import AwaitComplete
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 
+from mlp_tui.ui.paint.lines import fitted
 from mlp_tui.ui.paint.look import look_of
 
-_NAME_WIDTH, _WHERE_WIDTH = 12, 11  # Most fit, and a longer one only shifts its own row.
+_NAME_WIDTH = 16
 
 
 class Command(NamedTuple):
@@ -37,6 +38,7 @@ def _provider_of(commands: list[Command]) -> type[Provider]:
 
         async def search(self, query: str) -> Hits:
             look, words = look_of(self.app), query.casefold().split()
+            where_width = 27 if self.app.size.width >= 110 else 10  # A longer one shifts its own row.
             for place, command in enumerate(commands):
                 name = command.name.casefold()
                 if all(word in f"{name} {command.about} {command.where}".casefold() for word in words):
@@ -44,8 +46,8 @@ def _provider_of(commands: list[Command]) -> type[Provider]:
                     match = (name == " ".join(words)) + all(word in name for word in words)
                     score = (match + 1 - place / len(commands)) / 3
                     shown = look.text(
-                        (command.name.ljust(_NAME_WIDTH), "bold text"),
-                        (f"  {command.where:{_WHERE_WIDTH}}  ", "accent"),
+                        (fitted(command.name, _NAME_WIDTH), "bold text"),
+                        (f" {command.where:{where_width}} ", "accent"),
                         (command.about, "dim"),
                     )
                     yield Hit(score, shown, command.run, command.name)

@@ -17,7 +17,7 @@ from mlp_tui.text import counted, shortened, sparkline
 from mlp_tui.ui.dialogs.simple import Choice, Dialog, Prompt
 from mlp_tui.ui.keys import declared, key
 from mlp_tui.ui.paint.curves import ScaleKind, Series, curves, legend
-from mlp_tui.ui.paint.lines import Line, message, prose, spread
+from mlp_tui.ui.paint.lines import Line, cut, message, prose
 from mlp_tui.ui.paint.look import RUN_ROLES, look_of
 from mlp_tui.ui.state.background import Latest, say
 from mlp_tui.ui.state.reporting import Reporter
@@ -27,6 +27,7 @@ from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.status import spelled_changes
 
 _NONE_YET = "No runs yet. Each one that you train is kept, and listed here with its curve."
+_UNFINISHED = ("learning", "interrupted", "gave up")
 _LOWER = str.maketrans("▃▄▅▆▇█", "▂▃▄▅▅▆")  # So that the bars of one row do not touch the next.
 
 
@@ -90,6 +91,9 @@ class RunsDialog(Dialog):
         self._queue = Latest(self, lambda error: say(self.app, str(error), "error"))
         self._after(lambda: None)
 
+    def on_resize(self) -> None:
+        self._fill()
+
     def on_data_table_row_highlighted(self) -> None:
         self._chart.refresh()
 
@@ -98,15 +102,17 @@ class RunsDialog(Dialog):
         self.action_tick()
 
     def action_tick(self) -> None:
-        if run := self.chosen:
-            self._ticked = (
-                [path for path in self._ticked if path != run.path]
-                if run.path in self._ticked
-                else [*self._ticked, run.path]
-            )
-            for row, each in enumerate(self._runs or ()):
+        if (run := self.chosen) is None:
+            return
+        before = set(self._ticked)
+        if run.path in before:
+            self._ticked.remove(run.path)
+        else:
+            self._ticked.append(run.path)
+        for row, each in enumerate(self._runs or ()):
+            if each is run or each.path in before:  # The colours go by the order of ticking.
                 self.table.update_cell_at(Coordinate(row, 0), self._tick(each))
-            self._chart.refresh()
+        self._chart.refresh()
 
     def action_swap_axis(self) -> None:
         self._accuracy_first = not self._accuracy_first
@@ -137,10 +143,11 @@ class RunsDialog(Dialog):
             if run and index == 1:
                 self._after(partial(self._saver.store.delete, run.path.name))
 
-        if run := self.chosen:
-            self.app.push_screen(
-                Choice(f"Delete {run.name}?", [("Keep it", ""), ("Delete it", "for good")]), answered
-            )
+        if (run := self.chosen) and self._is_learning(run):
+            say(self.app, "It is still learning, and would be kept again. Stop it first.", "warning")
+        elif run:
+            choices = [("Keep it", ""), ("Delete it", "for good")]
+            self.app.push_screen(Choice(f"Delete {run.name}?", choices), answered)
 
     def _after(self, change: Callable[[], object]) -> None:
         """List the runs, once this change and all saves so far are done."""
@@ -153,38 +160,57 @@ class RunsDialog(Dialog):
         self._queue.ask(work, self._list)
 
     def _list(self, found: tuple[list[PastRun], list[str]]) -> None:
-        (self._runs, faults), row, look = found, self.table.cursor_row, look_of(self.app)
-        self._ticked = [path for path in self._ticked if path in {run.path for run in self._runs}]
+        self._runs, faults = found
+        present = {run.path for run in self._runs}
+        self._ticked = [path for path in self._ticked if path in present]
         for fault in faults[:1]:
             say(self.app, fault, "warning")
-        wide = self.app.size.width >= 110
+        self._fill()
+
+    def _fill(self) -> None:
+        runs, row, look = self._runs or (), self.table.cursor_row, look_of(self.app)
+        table = [self._cells(run) for run in runs]
         self.table.clear(columns=True)
-        self.table.add_columns(
-            " ", "run", "date", *(["data"] if wide else []), "layers", "score", "error", "changed"
-        )
-        for run in self._runs:
-            record = run.record
-            errors = [value for _, value in record.curve("train_loss")]
-            unfinished = record.status if record.status in ("interrupted", "gave up") else ""
-            cells = [
-                (shortened(run.name, 24 if wide else 14), "text"),
-                (f"{run.date:%b %d %H:%M}", "dim"),
-                *([(shortened(record.data, 16), "text")] if wide else []),
-                (shortened(run.shape, 20 if wide else 12), "accent"),
-                (run.score, "bold orange"),
-                (sparkline(errors, 12 if wide else 6).translate(_LOWER), "blue"),
-                (", ".join(filter(None, [_changes(run), unfinished])), "warn"),
-            ]
-            self.table.add_row(self._tick(run), *map(look.text, cells))
+        if table:
+            self.table.add_columns(" ", *table[0], "notes")
+            taken = sum(2 + max(len(name), *(len(cells[name][0]) for cells in table)) for name in table[0])
+            room = max(5, min(150, self.size.width * 98 // 100) - taken - 10)
+            for run, cells in zip(runs, table, strict=True):
+                notes = shortened(self._notes(run), room), "accent" if self._is_learning(run) else "warn"
+                self.table.add_row(self._tick(run), *map(look.text, (*cells.values(), notes)))
         # A height of "auto" is measured when the table is next idle, which may be after the layout.
-        self.table.styles.height = len(self._runs) + 2 if self._runs else 0  # With heading and scroll bar.
+        self.table.styles.height = len(runs) + 1 if runs else 0
         self.table.move_cursor(row=row)
         self._chart.refresh()
 
+    def _cells(self, run: PastRun) -> dict[str, tuple[str, str]]:
+        """Under each heading, a text and its role."""
+        wide, very_wide = self.size.width >= 110, self.size.width >= 140
+        errors = [value for _, value in run.record.curve("train_loss")]
+        cells = {
+            "run": (shortened(run.name, 24 if very_wide else 14), "text"),
+            "date": (f"{run.date:%b %d %H:%M}", "dim"),
+            "data": (shortened(run.record.data, 16 if very_wide else 10), "text"),
+            "layers": (shortened(run.shape, 20 if wide else 10), "accent"),
+            "score": (run.score, "bold orange"),
+            "error": (sparkline(errors, 12 if very_wide else 5).translate(_LOWER), "blue"),
+        }
+        if not wide:
+            del cells["data"]
+        return cells
+
+    def _is_learning(self, run: PastRun) -> bool:
+        return any(keeper.own_file == run.path for keeper in self._saver.learning)
+
+    def _notes(self, run: PastRun) -> str:
+        """Whether it is unfinished, and what was changed."""
+        status = "learning" if self._is_learning(run) else run.record.status
+        return ", ".join(filter(None, [status if status in _UNFINISHED else "", _changes(run)]))
+
     def _role(self, run: PastRun) -> str:
-        return (
-            RUN_ROLES[self._ticked.index(run.path) % len(RUN_ROLES)] if run.path in self._ticked else "blue"
-        )
+        if run.path not in self._ticked:
+            return "orange"
+        return RUN_ROLES[self._ticked.index(run.path) % len(RUN_ROLES)]
 
     def _tick(self, run: PastRun) -> Text:
         return look_of(self.app).text(("■", self._role(run)) if run.path in self._ticked else ("·", "dim"))
@@ -203,9 +229,17 @@ class RunsDialog(Dialog):
             if axis in axes_of(run)
         ]
         apart = len(runs) - len(series)
-        note: Line = [(f"{counted(apart, 'run')} left out: another measure ", "warn")] if apart else []
-        keys = prose([legend(series, 3 * width)], width)
-        heading = [[], spread([(f"↑ {axis.name}", "text")], note, width), *keys]
+        note: Line = [(f"   {counted(apart, 'run')} left out: another measure", "warn")] if apart else []
+        keys = prose([[(f"↑ {axis.name}   ", "text"), *legend(series, 3 * width), *note]], width)
+        facts = ", ".join(filter(None, [chosen.record.data, chosen.shape, self._notes(chosen)]))
+        title: Line = [
+            (f" {chosen.name} ", "bold text"),
+            (cut(f"{facts} ", width - len(chosen.name) - 5) + " ", "dim"),
+        ]
+        rule: Line = [("─", "line"), *title, ("─" * width, "line")]
+        heading = [rule, *keys]
+        if all(len(each.points) < 2 for each in series):
+            return [rule, *message("A curve starts once the first epoch is over.", width, height - 1)]
         x_end = max((each.points[-1][0] for each in series if each.points), default=1)
         return heading + curves(series, axis.kind, x_end, width, height - len(heading))
 

@@ -57,14 +57,19 @@ class Choice(Dialog):
     def __init__(self, title: str, items: Sequence[tuple[str, str]], first: int = 0) -> None:
         super().__init__()
         self._title, self._items, self._first = title, items, first
+        self._choices = OptionList()
 
     def compose(self) -> ComposeResult:
-        side = min(30, max((cell_len(printable(name)) for name, _ in self._items), default=0))
-        look = look_of(self.app)
-        rows = (look.text((fitted(name, side), "text"), (f"  {about}", "dim")) for name, about in self._items)
-        choices = OptionList(*rows)
-        choices.highlighted = self._first
-        yield self.sheet(self._title, "enter chooses · ", choices)
+        self.offer(self._items)
+        yield self.sheet(self._title, "enter chooses · ", self._choices)
+
+    def offer(self, items: Sequence[tuple[str, str]]) -> None:
+        look, highlighted = look_of(self.app), self._choices.highlighted
+        side = min(30, max((cell_len(printable(name)) for name, _ in items), default=0))
+        self._choices.set_options(
+            look.text((fitted(name, side), "text"), (f"  {about}", "dim")) for name, about in items
+        )
+        self._choices.highlighted = self._first if highlighted is None else highlighted
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_close(event.option_index)

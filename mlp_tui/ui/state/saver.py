@@ -8,7 +8,7 @@ from typing import Any
 from textual.app import App
 
 from mlp_tui.errors import MlpError
-from mlp_tui.runs.store import Store
+from mlp_tui.runs.store import Keeper, Store
 from mlp_tui.ui.state.background import raise_on_ui_thread, say, tell
 
 Saving = Callable[[], Path | None]
@@ -19,6 +19,7 @@ class Saver:
         self.store = Store()
         self.kept: dict[Path, None] = {}  # Every file that this launch wrote, in order.
         self.faults: dict[str, None] = {}
+        self.learning: set[Keeper] = set()  # Of the runs that may still go on.
         self._app = app
         self._thread = ThreadPoolExecutor(1)
         self._waiting: dict[Hashable, Saving] = {}

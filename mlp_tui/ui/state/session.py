@@ -64,6 +64,7 @@ class Session:
         keeper, snapshot = self.keeper, self.snapshot
         if keeper is None or snapshot is None:
             return
+        self._report_learning(self.learning)
         if snapshot.run.changed_by_hand and not self.moving:  # No later frame may come.
             self._saver.save_newest(self, lambda: keeper.leave(snapshot.frame))
         elif keeper.output and snapshot.frame.status != "learning":
@@ -83,6 +84,7 @@ class Session:
                 self._saver.save(lambda: keeper.leave(frame) or keeper.path, "Stopped, and kept in")
 
         self.stopped = True
+        self._report_learning(False)
         self.worker.steer(paused=True)
         self.worker.send(keep)
 
@@ -91,8 +93,16 @@ class Session:
             last = self.worker.last()
             return self.keeper.leave(last.frame, for_another) if self.keeper and last else None
 
+        self._report_learning(False)
         self.worker.close()
         self._saver.save(keep)
+
+    def _report_learning(self, learning: bool) -> None:
+        """Its file says "interrupted" until the run ends, and the list of runs should know better."""
+        if self.keeper and learning:
+            self._saver.learning.add(self.keeper)
+        elif self.keeper:
+            self._saver.learning.discard(self.keeper)
 
     def summary(self) -> list[str]:
         """For the way out, once it has been left and saved."""
