@@ -122,13 +122,13 @@ async def test_why_tells_the_whole_story_of_a_digit_and_costs_nothing_once_close
         weights = model.network.parameters.copy()
         assert not calls
         await pilot.press("n")
-        for words in ("Why 7?", "Then it says", "smallest found", "5 of 7", "of 60,000"):
+        for words in ("Why 7?", "Then it says", "% a pixel", "5 labelled 7", "of 60,000"):
             await until(pilot, words)
         await pilot.press("full_stop", "tab", "space")
         for words in ("Why 2?", "1 neuron off", "Then it says"):
             await until(pilot, words)
         await pilot.press("v")
-        await until(pilot, "5 of 2")
+        await until(pilot, "5 labelled 2")
         await pilot.press("escape")
         calls.clear()
         await pilot.press("right", "right")

@@ -56,7 +56,7 @@ async def test_name_draw_train_and_read_by_following_the_screen(home):
             await draw(pilot, strokes_of(name, 1))
             await until(pilot, f"It reads {name}.")
         await pilot.press("n")
-        for words in ("Why [b]hill?", "Then it says =", "2 of [b]hill"):
+        for words in ("Why [b]hill?", "Then it says =", "2 labelled [b]hill"):
             await until(pilot, words)
         await pilot.press("escape", "e")
         await until(pilot, "Draw a symbol")

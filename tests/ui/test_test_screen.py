@@ -29,7 +29,7 @@ async def test_the_shipped_reader_is_there_on_first_launch():
     async with running() as pilot:
         browser = await opened(pilot)
         assert browser.scores["test_accuracy"] >= 0.993
-        for words in ("#0 of 10,000", "✓ 7", "baseline 11.3%", "95% interval"):
+        for words in ("#0 of 10,000", "✓ 7", "baseline 11.3%", "95% interval", "none: no digit"):
             await until(pilot, words)
 
 
@@ -128,7 +128,9 @@ async def test_a_saved_table_network_is_tested_on_its_own_held_out_rows(home, tm
     model.save(home / "models" / "sex.mlp")
     async with running() as pilot:
         await opened(pilot)
-        await pilot.press("l", "down", "down", "enter")
+        await pilot.press("l")
+        await until(pilot, "2 x ")
+        await pilot.press("down", "down", "enter")
         await until(pilot, f"{model.report['test_accuracy']:.2%} right")
         await until(pilot, f"of {model.report['test_examples']}")
         await pilot.press("m")
@@ -142,6 +144,8 @@ async def test_a_saved_table_network_is_tested_on_its_own_held_out_rows(home, tm
         await pilot.press("w")
         await until(pilot, "rise in log loss")
         assert next(iter(model.report["importance"])) in screen_text(pilot).split("█")[0]
+        await pilot.press("down")
+        await until(pilot, f"╭─ {list(pilot.app.test.state.importance())[1]} ")
 
 
 async def test_a_network_that_does_not_fit_says_so(tmp_path):
@@ -179,9 +183,16 @@ async def test_a_quantitys_mistakes_come_largest_first_on_its_scatter(tmp_path):
             await pilot.press("down")
             misses.append(errors[browser.index])
         assert misses == sorted(errors)[:-4:-1]
-        for words in ("error 3 by size", "Predicted against true", f"R² {browser.scores['test_r2']:.3f}"):
+        for words in (
+            "the 3rd largest error",
+            "Predicted against true",
+            f"R² {browser.scores['test_r2']:.3f}",
+        ):
             await until(pilot, words)
-        await pilot.press("c", "down", "n")
+        await pilot.press("c", "down")
+        await until(pilot, "the 4th largest error")
+        assert "truth" not in screen_text(pilot)
+        await pilot.press("n")
         await until(pilot, "Why this value?")
 
 
@@ -191,3 +202,6 @@ async def test_a_shape_is_tested_on_a_map():
         await pilot.press("t")
         await until(pilot, "The test examples")
         await until(pilot, "says blue")
+        await pilot.press("n")
+        await until(pilot, "If one column changed")
+        assert "says blue" in screen_text(pilot)

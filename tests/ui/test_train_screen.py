@@ -166,8 +166,11 @@ async def test_a_doubtful_target_opens_the_columns_where_roles_can_be_changed():
     async with running(paths.ASSETS / "penguins.csv") as pilot:
         await until(pilot, "bill_depth_mm")
         assert pilot.app.screen.view.NAME == "columns"
-        await pilot.press("space")
+        for words in ("Which column should it predict?", "↑ rows"):
+            await until(pilot, words)
+        await pilot.press("enter")
         await until(pilot, "258 train")
+        await until(pilot, "enter starts learning")
         await pilot.press("down", "right")
         await until(pilot, lambda: pilot.app.workshop.columns[1].role == "dropped")
         await until(pilot, lambda: pilot.app.workshop.loaded)

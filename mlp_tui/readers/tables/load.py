@@ -68,15 +68,15 @@ def _with_text_names(rows: Any) -> Any:
     return rows.set_axis(list(map(str, rows.columns)), axis=1) if isinstance(rows, pd.DataFrame) else rows
 
 
-def preview_columns(path: Path, options: Options) -> tuple[Column, ...]:
-    """How each column would be read. While the target is doubtful or refused, no column has that role."""
+def preview_columns(path: Path, options: Options) -> tuple[tuple[Column, ...], pd.DataFrame]:
+    """How each column would be read, and the cells. A doubtful or refused target does not get that role."""
     table = _read(path, options, unheard)
     table, options = _with_label_file(table, options, unheard)
     try:
         plan = make_plan(table, options, unheard)
-        return _without_groups(plan, find_ties(plan, options)).columns
+        return _without_groups(plan, find_ties(plan, options)).columns, table.cells
     except MlpError:
-        return columns_without_target(table, options)
+        return columns_without_target(table, options), table.cells
 
 
 def make_part(plan: Plan, encoding: Encoding, rows: Rows) -> Part:

@@ -89,20 +89,21 @@ class TrainScreen(LearningScreen[Workshop]):
     def action_choose_data(self) -> None:
         from mlp_tui.readers.named import NAMED
 
-        items = [("a file…", "A table of your own"), ("mnist", "70,000 handwritten digits")]
+        items = [
+            ("a file…", "Your own table, or a folder of pictures"),
+            ("mnist", "70,000 handwritten digits"),
+        ]
         absent = {name for name, source in NAMED.items() if not source.is_present()}
         for name, source in NAMED.items():
-            items.append(
-                (
-                    name,
-                    f"[download {source.megabytes:g} MB] {source.about}" if name in absent else source.about,
-                )
-            )
+            download = f"[download {source.megabytes:g} MB] " if name in absent else ""
+            items.append((name, download + source.about))
 
         def chosen(index: int | None) -> None:
             if index == 0:
                 pick_file(
-                    self.app, "A table to learn from", lambda path: self.post_message(FilesGiven([path]))
+                    self.app,
+                    "A table, or a folder of pictures",
+                    lambda path: self.post_message(FilesGiven([path])),
                 )
             elif index:
                 self.state.choose(Options(items[index][0]), fetch=items[index][0] in absent)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from mlp_engine.network import Network
     from mlp_tui.runs.model import Model
 
+BEYOND_DIGITS = ("none", "many")
+
 
 @dataclass(frozen=True, eq=False)
 class Choice:
@@ -45,6 +47,12 @@ class Example:
     name: str
 
 
+def class_names(target: Target) -> tuple[str, ...]:
+    """The shipped reader calls a mark that is no digit `?`, and several that touch `??`."""
+    names = target.names
+    return (*names[:-2], *BEYOND_DIGITS) if names[-2:] == ("?", "??") else names
+
+
 def answer_of(
     target: Target, outputs: NDArray[Any], truth: Any, labels: NDArray[Any] | None = None
 ) -> Answer:
@@ -54,7 +62,7 @@ def answer_of(
         span = [guess, truth] if labels is None else labels
         return Estimate(float(guess), float(truth), float(np.min(span)), float(np.max(span)))
     scores = outputs if len(outputs) == len(target.names) else target.probabilities(outputs[None])[0]
-    return Choice(target.names, scores.tolist(), int(guess), None if truth is None else int(truth))
+    return Choice(class_names(target), scores.tolist(), int(guess), None if truth is None else int(truth))
 
 
 def mean_outputs(networks: Sequence[Network], inputs: NDArray[Any]) -> NDArray[Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, final
 
 import numpy as np
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 
 from mlp_tui.problem.inputs import Pixels
 from mlp_tui.problem.targets import Classes
-from mlp_tui.ui.state.answers import Answer, Example, answer_of
+from mlp_tui.ui.state.answers import Answer, Example, answer_of, class_names
+from mlp_tui.ui.state.rows import Sheet
 
 if TYPE_CHECKING:
     from mlp_tui.runs.evaluation import Evaluation
@@ -31,21 +33,28 @@ class Browser:
         self.surest_first = False
         self._trail_at: int | None = None  # The last mistake that was gone to.
         self._random = np.random.default_rng()
-        self._ranked = evaluation.mistakes
+        self.classes: tuple[str, ...] = ()  # Without the last ones, if no example is one or is taken for one.
+        self.confusion = np.zeros((1, 1), int)  # A row for each true class, and a column for each answer.
+        self.close_calls = np.empty(0, int)  # The right answers, the least sure first.
+        self._ranked = evaluation.mistakes  # The surest first.
         if isinstance(target := self.model.target, Classes):
-            sureness = target.probabilities(evaluation.outputs[self._ranked]).max(axis=1, initial=0)
-            self._ranked = self._ranked[np.argsort(-sureness, kind="stable")]
+            last = max(1, self.part.labels.max(), evaluation.guesses.max())
+            self.classes = class_names(target)[: last + 1]
+            self.confusion = np.array(self.scores["confusion"])
+            sureness = target.probabilities(evaluation.outputs).max(axis=1)
+            self._ranked = self._ranked[np.argsort(-sureness[self._ranked], kind="stable")]
+            right = np.flatnonzero(evaluation.guesses == self.part.labels)
+            self.close_calls = right[np.argsort(sureness[right], kind="stable")]
+        self.commonest_mistake = int((self.confusion - np.diag(self.confusion.diagonal())).max())
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return Sheet.of(self.model.inputs, self.part)
 
     @property
     def mistakes(self) -> NDArray[Any]:
         """In the order that they are gone through. A quantity's always come largest first."""
         return self._ranked if self.surest_first else self.evaluation.mistakes
-
-    @property
-    def classes(self) -> tuple[str, ...]:
-        """Without the last ones if no example has them, as truth or as answer."""
-        last = max(self.part.labels.max(), self.evaluation.guesses.max())
-        return self.model.classes[: max(2, int(last) + 1)] if self.model.classes else ()
 
     @property
     def truths(self) -> list[int]:
@@ -68,9 +77,10 @@ class Browser:
             self.model.target, self.evaluation.outputs[row], self.part.labels[row], self.part.labels
         )
 
-    def pixels(self, row: int) -> NDArray[Any] | None:
-        inputs = self.model.inputs
-        return self.part.inputs[row].reshape(inputs.shape) / 255 if isinstance(inputs, Pixels) else None
+    def pixels(self, row: int) -> NDArray[Any]:
+        """From 0 to 1."""
+        assert isinstance(self.model.inputs, Pixels)
+        return np.asarray(self.part.inputs[row].reshape(self.model.inputs.shape) / 255)
 
     def example(self) -> Example:
         return Example(

@@ -105,9 +105,7 @@ class Exam(State):
 
             model, dataset = snapshot.run.model(snapshot.frame), snapshot.dataset
             browser = Browser(Evaluation(model, dataset.test, name=dataset.name))
-            return Candidate(
-                model, label or f"epoch {snapshot.frame.kept.number:,}", browser, learned=lambda: dataset
-            )
+            return Candidate(model, label or _moment_of(snapshot), browser, learned=lambda: dataset)
 
         self.browser, self.notice = None, "Scoring…"
         self._loading.ask(work, self._adopt)
@@ -165,6 +163,13 @@ class Exam(State):
         self.notice = f"{error} Press l to load a network."
         self.complain(error)
         self.changed()
+
+
+def _moment_of(snapshot: Snapshot) -> str:
+    frame = snapshot.frame
+    if frame.status == "learning" and frame.position:
+        return f"during epoch {frame.epoch + 1:,}"
+    return f"epoch {frame.kept.number:,}"
 
 
 def _tested_on(model: Model, label: str, path: Path) -> Candidate:

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from mlp_tui.errors import MlpError
 from mlp_tui.problem.dataset import Part
 from mlp_tui.problem.inputs import Pixels
-from mlp_tui.ui.state.answers import Answer, Choice, Example, answer_of, mean_outputs
+from mlp_tui.ui.state.answers import Answer, Choice, Example, answer_of, class_names, mean_outputs
+from mlp_tui.ui.state.browser import Browser
 from mlp_tui.ui.state.exam import Exam
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class Explanation:
     example: Example
     off: frozenset[Neuron]
     model: Model  # The example's own, or a copy with those neurons off.
-    part: Part | None  # The test examples, if it is one of them,
+    browser: Browser | None  # Of the test examples, if it is one of them,
     row: int  # and which.
     hidden: list[NDArray[Any]]
     answer: Answer
@@ -50,7 +51,11 @@ class Explanation:
     @property
     def said(self) -> str:
         """The class, if the answer is one."""
-        return self.model.classes[self.answer.guess] if isinstance(self.answer, Choice) else ""
+        return self.answer.classes[self.answer.guess] if isinstance(self.answer, Choice) else ""
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return class_names(self.model.target)
 
     @cached_property
     def columns(self) -> dict[str, float]:
@@ -86,12 +91,12 @@ class Explainer:
 
         model, inputs = without(example.model, off), example.inputs
         browser = None if self._exam.source else self._exam.browser
-        part, row = (browser.part, browser.index) if browser else (None, 0)
+        labels, row = (browser.part.labels, browser.index) if browser else (None, 0)
         hidden = [np.nan_to_num(values[0]) for values in layer_outputs(model.network, inputs[None])[:-1]]
         outputs = mean_outputs(model.networks, inputs[None])
-        answer = answer_of(model.target, outputs[0], example.truth, part.labels if part else None)
+        answer = answer_of(model.target, outputs[0], example.truth, labels)
         pushes = evidence(model, inputs, model.target.guesses(outputs)[0])
-        return Explanation(example, off, model, part, row, hidden, answer, pushes)
+        return Explanation(example, off, model, browser, row, hidden, answer, pushes)
 
     def _find_flips(self, asked: Explanation) -> Explanation:
         from mlp_tui.insight.evidence import places_of
@@ -106,10 +111,10 @@ class Explainer:
         model, inputs = asked.model, asked.example.inputs
         if asked.shape and model.classes:
             asked.pixel_flip = smallest_flip(model, inputs, wanted)
-        elif asked.part and not asked.shape:
+        elif asked.browser and not asked.shape:
             given = places_of(model.inputs)
             strongest = [name for name in asked.columns if name in given][:MOST_SWEPT]
-            asked.sweeps = column_sweeps(model, inputs, asked.part.inputs, strongest, wanted)
+            asked.sweeps = column_sweeps(model, inputs, asked.browser.part.inputs, strongest, wanted)
         asked.searched = True
         return asked
 

@@ -39,7 +39,7 @@ class Item:
 class Shelf:
     def __init__(self, reader: Reader, queue: Latest, changed: Callable[[], object]) -> None:
         self._reader, self._queue, self._changed = reader, queue, changed
-        self.place = 0  # Among the several symbols of one picture.
+        self._place = 0
         self._items: dict[Path, Item] = {}
         self._dropped: list[Path] = []
         self.chosen: Item | None = None
@@ -53,8 +53,13 @@ class Shelf:
         return self.chosen.reading.symbols if self.chosen and self.chosen.reading else ()
 
     @property
+    def place(self) -> int:
+        """Of the chosen symbol, among those of its picture."""
+        return self._place % max(1, len(self.symbols))
+
+    @property
     def symbol(self) -> Symbol | None:
-        return self.symbols[self.place % len(self.symbols)] if self.symbols else None
+        return self.symbols[self.place] if self.symbols else None
 
     @property
     def truth(self) -> int | None:
@@ -74,8 +79,12 @@ class Shelf:
         self.choose(next((self._items[file] for file in files if file in self._items), self.chosen))
 
     def choose(self, item: Item | None) -> None:
-        self.chosen, self.place = item, 0
+        self.chosen, self._place = item, 0
         self.read_on()
+        self._changed()
+
+    def choose_symbol(self, place: int) -> None:
+        self._place = place
         self._changed()
 
     def move(self, step: int) -> None:

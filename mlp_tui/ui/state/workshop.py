@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from textual.app import App
 
 from mlp_tui.errors import MlpError
@@ -18,13 +19,14 @@ from mlp_tui.ui.state.background import in_background, tell
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.loader import reading_of
 from mlp_tui.ui.state.pace import BY_KEY, STEADY, USUAL_STEADY, Pace, steady_for
+from mlp_tui.ui.state.rows import Sheet
 from mlp_tui.ui.state.saver import Saver
 from mlp_tui.ui.state.worker import Snapshot
 
 if TYPE_CHECKING:
     from mlp_tui.runs.run import Run
 
-_CHOOSE_A_TARGET = "Choose the column to predict: in the columns, ↑ ↓ and then Space."
+CHOOSE_A_TARGET = "Which column should it predict? Choose it with ↑ ↓ in the columns, and press Enter."
 _OPTION_OF_ROLE = {"dropped": "drop", "number": "number", "category": "category"}
 
 
@@ -33,6 +35,7 @@ class Loaded:
     dataset: Dataset | None = None
     columns: tuple[Column, ...] = ()  # Also of a table that cannot be used as it stands.
     fault: str = ""
+    sheet: Sheet | None = None  # A table's training rows or, while it cannot be used, all of them.
 
 
 class Workshop(Bench):
@@ -43,6 +46,7 @@ class Workshop(Bench):
         self.loaded: Loaded | None = None  # None while it is being read.
         self.progress = ""  # Of a download.
         self.columns: tuple[Column, ...] = ()  # These stay on view while the table is read again.
+        self.sheet: Sheet | None = None
         self._chosen_sources: dict[str, None] = {}
         self.on_picture: Callable[[Options, Path | None], object] = lambda options, output: None
         self._asked: Options | None = None
@@ -61,6 +65,10 @@ class Workshop(Bench):
 
         present = (name for name, source in NAMED.items() if source.is_present())
         return list(dict.fromkeys(["mnist", *present, *self._chosen_sources]))
+
+    @property
+    def needs_target(self) -> bool:
+        return self.loaded is not None and self.loaded.fault == CHOOSE_A_TARGET
 
     @property
     def about_to_start(self) -> bool:
@@ -83,7 +91,7 @@ class Workshop(Bench):
     def read(self, options: Options, fetch: bool = False) -> None:
         """Read the data again only if it is other data, or is to be read in another way."""
         if options.data != self.options.data:
-            self.columns, self._last_dataset = (), None
+            self.columns, self.sheet, self._last_dataset = (), None, None
         self.options, asked = options, reading_of(options)
         self._chosen_sources[options.data] = None
         if asked != self._asked or (self.loaded and self.loaded.fault):
@@ -140,14 +148,15 @@ class Workshop(Bench):
             self.output = self.on_refusal = None
         elif loaded.dataset:
             self.start(paused)
-        elif self.on_refusal and loaded.fault != _CHOOSE_A_TARGET:
+        elif self.on_refusal and loaded.fault != CHOOSE_A_TARGET:
             self.on_refusal(MlpError(loaded.fault))
         else:
             self.on_refusal = None
 
     def _arrived(self, asked: Options | None, loaded: Loaded) -> None:
         if asked == self._asked:
-            self.loaded, self.columns, self._last_dataset = loaded, loaded.columns, loaded.dataset
+            self.loaded, self._last_dataset = loaded, loaded.dataset
+            self.columns, self.sheet = loaded.columns, loaded.sheet
             waiting, self._when_loaded = self._when_loaded, None
             if waiting:
                 waiting(loaded)
@@ -179,8 +188,12 @@ class Workshop(Bench):
             from mlp_tui.readers.tables.target import DoubtfulTarget
 
             doubtful = isinstance(error, DoubtfulTarget) and not options.target
-            return Loaded(None, preview_columns(file, options), _CHOOSE_A_TARGET if doubtful else str(error))
-        return Loaded(dataset, dataset.columns)
+            columns, cells = preview_columns(file, options)
+            sheet = Sheet(cells, np.arange(len(cells)), used=())
+            return Loaded(None, columns, CHOOSE_A_TARGET if doubtful else str(error), sheet)
+        if not dataset.columns:
+            return Loaded(dataset)
+        return Loaded(dataset, dataset.columns, sheet=Sheet.of(dataset.inputs, dataset.train))
 
     def _downloaded(self, file: str, done: int, total: int | None) -> None:
         amount = f"{min(1, done / total):.0%}" if total else f"{done / 1e6:.0f} MB"

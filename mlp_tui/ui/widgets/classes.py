@@ -13,6 +13,7 @@ from mlp_tui.ui.paint.pictures import filling, picture, to_levels
 
 LEAST_ROWS, MOST_ROWS = 4, 14  # Of a thumbnail.
 LEAST_ACROSS = 3
+MOST_GAP = 4  # Rows between two classes.
 LEAST_WIDTH = 26  # Of a column of classes.
 
 
@@ -64,7 +65,7 @@ def _column(
         role = "bold paper on accent" if choose and number == chosen else "bold bright"
         label: list[Line] = [
             [(fitted(f" {name}", side - 1), role), (" ", "text")],
-            [(fitted(f" {total:,}", side), "warn" if lacking else "dim")],
+            [(fitted(f" {total:,}" if total else "", side), "warn" if lacking else "dim")],
         ]
         tiles = [
             picture(look, to_levels(filling(pixels / 255, 2 * rows, rows))) for pixels in pictures[:across]
@@ -74,7 +75,8 @@ def _column(
         thumbnails = side_by_side(tiles, 2 * rows + 1) or [[]] * rows
         block = [[*left, *right] for left, right in zip(labels, thumbnails, strict=False)]
         lines += [linked(line, partial(choose, number)) if choose else line for line in block]
-        lines += [[]] * (each_height > rows and number != shown[-1])
+        if number != shown[-1]:
+            lines += [[]] * min(each_height - rows, MOST_GAP)
     return lines
 
 

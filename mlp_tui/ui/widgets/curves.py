@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from textual.reactive import reactive
 
 from mlp_tui.problem.targets import Quantity
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from mlp_engine.frames import Frame, Score
 
 FEW_EPOCHS = 100  # Up to here the axis spans the whole run from the start.
+SMOOTHING = 8  # A member's curve is averaged over an eighth of its length.
+ROWS_FOR_MEMBERS = 10  # In a lower chart they would only be noise.
 _REMARKS = {"log": ", log scale", "count": ", while its line moves"}
 
 
@@ -60,7 +64,7 @@ class Curves(Canvas):
         if (snapshot := self.snapshot) is None:
             return []
         measure, settings = self._measure(snapshot), snapshot.frame.settings
-        series = self._series(snapshot, measure)
+        series = self._series(snapshot, measure, with_members=height >= ROWS_FOR_MEMBERS)
         name = measure.name + (_REMARKS.get(measure.kind, "") if width > 50 else "")
         heading: list[Line] = []
         if self.title is None:
@@ -75,15 +79,16 @@ class Curves(Canvas):
         x_end = min(settings.epochs if whole_run else round_up(max(10, reached)), settings.epochs)
         return heading + curves(series, measure.kind, max(x_end, reached), width - 1, height - len(heading))
 
-    def _series(self, snapshot: Snapshot, measure: Measure) -> list[Series]:
+    def _series(self, snapshot: Snapshot, measure: Measure, with_members: bool) -> list[Series]:
         frame, series = snapshot.frame, []
         if (ghost := self.ghost) and (its := self._measure(ghost)).name == measure.name:
             series.append(
                 Series("before", "dim", _held_out(ghost, its) or _train(ghost.frame, its), thin=True)
             )
-        for member in frame.members:
+        for member in frame.members if with_members else ():
             points = _held_out(replace(snapshot, frame=member), measure) or _train(member, measure)
-            series.append(Series("members" if member is frame.members[0] else "", "faint", points, thin=True))
+            name = "members, smoothed" if member is frame.members[0] else ""
+            series.append(Series(name, "faint", _smoothed(points), thin=True))
         series.append(Series("train", "blue", _train(frame, measure)))
         held = "validation" if frame.kept.validation else "test"
         series.append(
@@ -94,6 +99,14 @@ class Curves(Canvas):
                 Series("best", "good", [(frame.best.number, measure.of(frame.best.validation))], mark="◆")
             )
         return series
+
+
+def _smoothed(points: Points) -> Points:
+    """A running mean. Eight members' raw curves would be a thicket that hides the run's own."""
+    if len(points) < 2 * SMOOTHING:
+        return points
+    windows = sliding_window_view(np.array(points), len(points) // SMOOTHING, axis=0)
+    return [tuple(point) for point in windows[:: len(windows) // 50 + 1].mean(axis=2)]
 
 
 def _train(frame: Frame, measure: Measure) -> Points:

@@ -1,6 +1,6 @@
 """One example and the network's answer to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 from textual.reactive import reactive
 
-from mlp_tui.ui.paint.lines import Line, bar, centred, distinctive, figure, fitted, message
+from mlp_tui.ui.paint.lines import Line, bar, centred, distinctive, figure, fitted, linked, message
 from mlp_tui.ui.paint.pictures import picture, scaled_to_fit, to_levels
-from mlp_tui.ui.state.answers import Answer, Choice, Estimate
+from mlp_tui.ui.state.answers import BEYOND_DIGITS, Answer, Choice, Estimate
 from mlp_tui.ui.widgets.canvas import Canvas
 
 
@@ -45,12 +45,12 @@ class AnswerPanel(Canvas):
             bars = _estimate_bars(self.answer, width)
         else:
             bars = _class_bars(self.answer, width, height)
+            if tuple(self.answer.classes[-2:]) == BEYOND_DIGITS:
+                self.legend = [("none: no digit · many: several" if width > 32 else "none: no digit", "dim")]
         if height < len(bars) + 2:
             self.legend = verdict(self.answer)
             return centred(bars, 0, height)
-        return centred(
-            [*_thickened(bars, height - 2), [], *centred([verdict(self.answer)], width)], 0, height
-        )
+        return centred([*thickened(bars, height - 2), [], *centred([verdict(self.answer)], width)], 0, height)
 
 
 def verdict(answer: Answer) -> Line:
@@ -65,14 +65,25 @@ def verdict(answer: Answer) -> Line:
     return [(f"✗ {said}", "bold bad"), (", not ", "dim"), (answer.classes[answer.truth], "bold text")]
 
 
-def _thickened(bars: Sequence[Line], height: int) -> list[Line]:
-    """Each line is a name, a bar, its track and a figure. With room, the bars grow thick and part."""
+def answer_rows(classes: int, most: int) -> int:
+    """The height of an `AnswerPanel` that has air between its bars if it may, and never floats."""
+    bars = max(2, classes)
+    return next((rows for rows in (2 * bars + 3, bars + 4) if rows <= most), min(most, bars + 2))
+
+
+def thickened(
+    bars: Sequence[Line], height: int, actions: Sequence[Callable[[], object]] | None = None
+) -> list[Line]:
+    """Each line is a name, a bar, its track and a figure. With room, the bars part and grow thick."""
     each = min(4, (height + 1) // len(bars))
     lines: list[Line] = []
-    for line in bars:
+    for number, line in enumerate(bars):
         bare: Line = [(" " * cell_len(line[0][0]), "text"), line[1]]
-        lines += [*[bare] * (each > 3), line, *[bare] * (each > 2), []] if each > 1 else [line]
-    return lines[:-1] if each > 1 else lines
+        thick = {3: [line, bare], 4: [bare, line, bare]}.get(each, [line])
+        if number and each > 1:
+            lines.append([])
+        lines += [linked(part, actions[number]) for part in thick] if actions else thick
+    return lines
 
 
 def _estimate_bars(answer: Estimate, width: int) -> list[Line]:

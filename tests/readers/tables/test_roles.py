@@ -127,9 +127,9 @@ def test_a_doubtful_target_lists_the_candidates_and_can_still_be_previewed(save,
     with pytest.raises(DoubtfulTarget, match="--target") as caught:
         load_table(path, Options())
     assert caught.value.candidates == ("class", "kind", "height", "seeds")
-    roles = [column.role for column in preview_columns(path, Options())]
+    roles = [column.role for column in preview_columns(path, Options())[0]]
     assert roles == ["number", "number", "category", "category"]
-    assert preview_columns(path, Options(target="kind"))[3].role == "target"
+    assert preview_columns(path, Options(target="kind"))[0][3].role == "target"
 
 
 def test_a_target_that_is_named_as_one_is_taken_and_announced(read, plants):

@@ -15,6 +15,7 @@ from mlp_tui.ui.state.exam import Exam
 from mlp_tui.ui.views.base import View
 from mlp_tui.ui.widgets.board import Places, rows
 from mlp_tui.ui.widgets.canvas import Label
+from mlp_tui.ui.widgets.scatter import RowClicked
 
 
 class TestSetView(View[Exam]):
@@ -59,6 +60,9 @@ class TestSetView(View[Exam]):
             self.state.browser.go_to(row)
             self.state.changed()
 
+    def on_row_clicked(self, event: RowClicked) -> None:
+        self.go_to(event.row)
+
     def action_mistake(self, step: int) -> None:
         if self.state.browser:
             self.state.browser.next_mistake(step)
@@ -74,26 +78,34 @@ class TestSetView(View[Exam]):
             return []
         score, context = headline(browser)
         name: Line = [(f" {cut(browser.evaluation.name, max(16, width // 4))}  ", "bold bright")]
-        name.append(
-            (cut(f"{self.state.label}, {browser.model.shape}", width - width_of(name + score) - 1), "accent")
-        )
+        room, network = width - width_of(name + score) - 1, f"{self.state.label}, {browser.model.shape}"
+        name.append((network if len(network) <= room else cut(self.state.label, room), "accent"))
         position = self._position(browser)
         while context and width_of(position + context) >= width:
             context.pop(0)
         return [spread(name, score, width), spread(position, context, width)]
 
     def _position(self, browser: Browser) -> Line:
-        names, cell = browser.model.classes, self.cell
+        names, cell = browser.classes, self.cell
         if cell:
             found = browser.rows_in(cell)
             place = f"{np.searchsorted(found, browser.index) + 1:,} of " if cell is browser.cell else ""
             words = f" that are {cut(names[cell[0]], 16)}, answered {cut(names[cell[1]], 16)}"
             return [(f" {place}{len(found):,}", "bold text"), (words, "warn")]
         line: Line = [(f" #{browser.index}", "bold text"), (f" of {len(browser.part):,}", "dim")]
-        for rank in np.flatnonzero(browser.mistakes == browser.index) + 1:
-            order = ", surest first" if browser.surest_first else ""
-            line.append((f" · mistake {rank:,}{order}" if names else f" · error {rank:,} by size", "bad"))
+        for rank in (np.flatnonzero(browser.mistakes == browser.index) + 1).tolist():
+            if names:
+                line.append((f" · mistake {rank:,}{', surest first' if browser.surest_first else ''}", "bad"))
+            else:
+                line.append(
+                    (f" · the {_ordinal(rank)} largest error" if rank > 1 else " · the largest error", "warn")
+                )
         return line
+
+
+def _ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{ending}"
 
 
 def headline(browser: Browser) -> tuple[Line, Line]:

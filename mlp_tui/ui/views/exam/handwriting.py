@@ -49,11 +49,8 @@ class HandwritingView(View[Exam]):
     ]
 
     def __init__(self, exam: Exam, *panels: Widget) -> None:
-        self.header, self.seen, self.answer = (
-            Label(self._header),
-            ImagePanel("It sees"),
-            AnswerPanel("Outputs"),
-        )
+        self.header = Label(self._header)
+        self.seen, self.answer = ImagePanel("It sees"), AnswerPanel("Outputs")
         super().__init__(exam, self.header, self.seen, self.answer, *panels)
 
     @property
@@ -79,15 +76,11 @@ class HandwritingView(View[Exam]):
         if seen and seen.is_class:
             self.answer.answer = Choice(seen.classes, seen.scores.tolist(), seen.digit, truth)
         self.answer.placeholder = _SIGNS.get(seen.text, "A mark that is no digit.") if seen else ""
-        doubt = (
-            ""
-            if seen is None
-            else f"Read as {seen.text}"
-            if not seen.is_class
-            else "Doubtful"
-            if seen.doubtful
-            else ""
-        )
+        doubt = ""
+        if seen and not seen.is_class:
+            doubt = f"Read as {seen.text}"
+        elif seen and seen.doubtful:
+            doubt = "Doubtful"
         self.answer.title, self.answer.frame_role = doubt or "Outputs", "warn" if doubt else "line"
         self.redraw()
 

@@ -9,7 +9,7 @@ from textual.geometry import Region
 from textual.widget import Widget
 
 from mlp_tui.ui.keys import key
-from mlp_tui.ui.paint.lines import Line, linked
+from mlp_tui.ui.paint.lines import Line, centred, linked
 from mlp_tui.ui.paint.pictures import picture, stretched, to_levels
 from mlp_tui.ui.state.drawing import Drawing
 from mlp_tui.ui.state.exam import Exam
@@ -58,9 +58,7 @@ class Paper(Canvas):
             x, y = ((step + 0.5) / KEY_STEPS for step in self.cursor)
             marks[int(x * 2 * side), int(y * side)] = "+", "bold paper on warn"
         levels = to_levels(stretched(self._pad.pixels, 2 * side, 2 * side) / 255)
-        return [
-            [(" " * (width // 2 - side), "text"), *line] for line in picture(self.look, levels, "ink", marks)
-        ]
+        return centred(picture(self.look, levels, "ink", marks), width, height)
 
     def _side(self) -> int:
         """In rows. The pad stays square, even when zoomed."""
@@ -71,8 +69,8 @@ class Paper(Canvas):
         """Most terminals report whole cells, whose middle is then the best guess."""
         x, y, side = event.pointer_x, event.pointer_y, self._side()
         half = 0.5 if x == int(x) and y == int(y) else 0
-        left = 1 + (self.outer_size.width - 2) // 2 - side
-        return (x + half - left) / (2 * side), (y + half - 1) / side
+        left, top = self.outer_size.width // 2 - side, (self.outer_size.height - side) // 2
+        return (x + half - left) / (2 * side), (y + half - top) / side
 
 
 class DrawingPad(HandwritingView):
@@ -108,16 +106,15 @@ class DrawingPad(HandwritingView):
 
     def place(self, area: Region) -> Places:
         header, body = rows(area, 1, 1.0)
-        side = min(body.height - 2, (body.width - (32 if body.width >= 76 else 24)) // 2)
-        if body.height < 26:
-            side = min(side, 14)
-            body = rows(body, 1.0, side + 2, 1.0)[1]
-            paper, seen, answer = columns(body, 2 * side + 2, 16 if body.width < 76 else 30, 1.0)
+        if body.height < 26:  # The pad gets the room, and what the network sees gives way.
+            side = min(body.height - 2, (body.width - 26) // 2)
+            paper, right = columns(body, 2 * side + 2, 1.0)
+            seen, answer = columns(right, 16 if right.width >= 34 else 0, 1.0)
         else:
-            paper, right = columns(rows(body, 1.0, side + 2, 1.0)[1], 2 * side + 2, 1.0)
-            seen, answer = rows(
-                right, 30 if right.height >= 42 and right.width >= 58 else min(16, right.height - 12), 1.0
-            )
+            side = min(body.height - 2, (body.width - 32) // 2)
+            paper, right = columns(body, 2 * side + 2, 1.0)
+            is_large = right.height >= 42 and right.width >= 58
+            seen, answer = rows(right, 30 if is_large else min(16, right.height - 12), 1.0)
         return {self.header: header, self.paper: paper, self.seen: seen, self.answer: answer}
 
     def update(self, slow_too: bool) -> None:

@@ -20,6 +20,7 @@ from mlp_tui.ui.views.exam.pad import DrawingPad
 from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.classes import PictureClass, class_rows, classes_that_fit
+from mlp_tui.ui.widgets.example import answer_rows
 
 STEPS = ("name a class", "draw a few", "train", "try it")
 _WELCOME = (
@@ -29,11 +30,8 @@ _WELCOME = (
 
 
 class Teach(DrawingPad):
-    NAME, KEY, ABOUT = (
-        "teach",
-        "k",
-        "Teach it symbols of your own: name classes, draw a few of each, and train",
-    )
+    NAME, KEY = "teach", "k"
+    ABOUT = "Teach it symbols of your own: name classes, draw a few of each, and train"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("a", "add_class", "new class", "Name a new class"),
         key("enter", "keep", "keep", "Keep the drawing as an example of the chosen class"),
@@ -47,21 +45,24 @@ class Teach(DrawingPad):
         self.teacher = Teacher(exam)
         self.steps, self.thumbnails = Label(self._steps), Label(self._class_lines, "Your classes")
         super().__init__(exam, self.steps, self.thumbnails)
-        self._thumbnails_of: object = None
+        self._thumbnails_of: object = None  # What they showed when they were last drawn.
+        self._left_on_pad: object = None
+
+    def opened(self) -> None:
+        """A digit left on the pad would end up under the first symbol. It stays among the user's digits."""
+        if self._pad.pixels is not self._left_on_pad:
+            self._pad.clear()
+        super().opened()
+
+    def closed(self) -> None:
+        self._left_on_pad = self._pad.pixels
 
     def place(self, area: Region) -> Places:
         steps, body = rows(area, 2, 1.0)
-        paper, right = columns(body, min(2 * body.height - 2, area.width // 2 // 2 * 2), 1.0)
-        paper, below = rows(paper, paper.width // 2 + 1, 1.0)
-        places: Places = {self.steps: steps, self.paper: paper}
-        if not self.teacher.is_taught:
-            return places | {self.thumbnails: right}
-        if below.height >= min(len(self.teacher.classes), 4) + 2:
-            return places | {self.thumbnails: right, self.answer: below}
-        answer, classes = rows(
-            right, min(len(self.teacher.classes) * (1 + area.height // 40) + 2, right.height // 3), 1.0
-        )
-        return places | {self.answer: answer, self.thumbnails: classes}
+        paper, right = columns(body, min(2 * body.height - 2, area.width * 3 // 10 * 2), 1.0)
+        bars = answer_rows(len(self.teacher.classes), right.height // 3) if self.teacher.is_taught else 0
+        answer, classes = rows(right, bars, 1.0)
+        return {self.steps: steps, self.paper: paper, self.answer: answer, self.thumbnails: classes}
 
     def update(self, slow_too: bool) -> None:
         super().update(slow_too)
@@ -79,9 +80,8 @@ class Teach(DrawingPad):
         self.rearrange()
         for panel in (self.steps, self.paper, self.answer):
             panel.refresh()
-        if self._thumbnails_of != (
-            now := (teacher.folder, teacher.chosen, [*teacher.classes], teacher.samples)
-        ):
+        now = teacher.folder, teacher.chosen, list(teacher.classes), teacher.samples
+        if self._thumbnails_of != now:
             self._thumbnails_of = now
             self.thumbnails.refresh()
 
@@ -159,10 +159,10 @@ class Teach(DrawingPad):
         """Which of the STEPS the user is at, and what to do now."""
         teacher, reading = self.teacher, self.drawing.reading
         name = cut(teacher.chosen or "", 14)
-        if teacher.is_training or teacher.is_opening:
-            return 2 if teacher.is_training else 0, [
-                ("Learning…" if teacher.is_training else "Opening…", "accent")
-            ]
+        if teacher.is_training:
+            return 2, [("Learning…", "accent")]
+        if teacher.is_opening:
+            return 0, [("Opening…", "accent")]
         if teacher.chosen is None:
             return 0, self._key("a", "names your first class.")
         if teacher.is_taught and reading and not self.drawing.is_blank:
@@ -227,4 +227,12 @@ class Teach(DrawingPad):
             )
             for name, samples in teacher.classes.items()
         ]
-        return class_rows(panel.look, classes, width, height, self._place_of_chosen(), self._choose)
+        if height >= 5 * (len(classes) + 1) and len(classes) < 4:
+            classes.append(PictureClass("a: new", 0, [], ENOUGH))
+        return class_rows(panel.look, classes, width, height, self._place_of_chosen(), self._clicked)
+
+    def _clicked(self, place: int) -> None:
+        if place == len(self.teacher.classes):
+            self.action_add_class()
+        else:
+            self._choose(place)

@@ -14,11 +14,12 @@ from mlp_tui.ui.state.answers import Choice
 from mlp_tui.ui.state.exam import Exam
 from mlp_tui.ui.state.explanation import Explainer, Explanation, rescored
 from mlp_tui.ui.views.exam.base import TestSetView
+from mlp_tui.ui.views.exam.example_map import ExampleMap, has_map
 from mlp_tui.ui.views.exam.neurons import NeuronPatches
 from mlp_tui.ui.views.exam.why_pictures import NearestPictures, Story
 from mlp_tui.ui.views.exam.why_rows import ColumnPushes, NearestRows, WhatIf
 from mlp_tui.ui.widgets.board import Places, columns, rows
-from mlp_tui.ui.widgets.example import AnswerPanel
+from mlp_tui.ui.widgets.example import AnswerPanel, answer_rows
 from mlp_tui.ui.widgets.status import one_member
 
 ROOMY = 32  # Rows. With fewer, the nearest examples and the neurons take turns.
@@ -41,21 +42,19 @@ class Why(TestSetView):
 
     def __init__(self, exam: Exam) -> None:
         self.neurons, self.answer, self.story = NeuronPatches(exam.changed), AnswerPanel("Outputs"), Story()
-        self.pushes, self.what_if = ColumnPushes(), WhatIf()
+        self.pushes, self.what_if, self.map = ColumnPushes(), WhatIf(), ExampleMap()
         self.nearest_pictures, self.nearest_rows = NearestPictures(), NearestRows()
         self._explaining = self.pushes, self.what_if, self.nearest_pictures, self.nearest_rows
-        super().__init__(exam, self.neurons, self.answer, *self.story.panels, *self._explaining)
+        super().__init__(exam, self.neurons, self.answer, self.map, *self.story.panels, *self._explaining)
         self.explainer, self._rescoring = Explainer(exam), exam.queue()
         self._rescored = ""  # The test score with neurons off, and without.
         self._neurons_wanted = False
 
     @classmethod
     def objection(cls, state: Exam) -> str | None:
-        return (
-            f"There is no {state.reader.noun} to look into yet."
-            if state.source and not state.source.symbol
-            else None
-        )
+        if state.source and not state.source.symbol:
+            return f"There is no {state.reader.noun} to look into yet."
+        return None
 
     def opened(self) -> None:
         """It explains whichever example was in view."""
@@ -67,26 +66,72 @@ class Why(TestSetView):
         if (shown := self.explainer.current) is None:
             return {self.notice: area}
         header, body = rows(area, 2, 1.0)
+        roomy = area.height >= ROOMY
         if shown.shape:
-            top, below = rows(body, min((area.width // 4 - 1) // 2 + 2, body.height - 7), 1.0)
-            places: Places = dict(zip(self.story.steps, columns(top, 1.0, 1.0, 1.0, 1.0), strict=True))
+            places = self._place_for_a_picture(body, shown, roomy)
+        elif has_map(shown.model):
+            places = self._place_for_a_point(body, shown, roomy)
         else:
-            needed = len(shown.columns) * 2 + 3
-            top, below = rows(body, min(max(needed, body.height // 3), body.height * 11 // 20), 1.0)
-            pushes, what_if = columns(top, 1.0, 1.0)
-            places = {self.pushes: pushes, self.what_if: what_if}
-        return {self.header: header, **places, **self._place_below(below, shown, area.height >= ROOMY)}
+            places = self._place_for_a_row(body, shown, roomy)
+        return {self.header: header, **places}
 
-    def _place_below(self, area: Region, shown: Explanation, roomy: bool) -> Places:
-        nearest = self.nearest_pictures if shown.shape else self.nearest_rows
-        answer, rest = columns(area, max((area.width + 2) // 4, 0 if shown.shape else 26), 1.0)
-        if not (shown.hidden and (roomy or self._neurons_wanted)):
-            return {self.answer: answer, nearest: rest} if roomy or not shown.shape else {nearest: area}
-        above, below = rows(rest, (rest.height + 1) // 2 if roomy else 0, 1.0)
-        neurons, weights = columns(
-            below, 1.0, min(2 * below.height - 2, below.width // 3) if shown.shape else 0
-        )
-        return {self.answer: answer, nearest: above, self.neurons: neurons, self.story.weights: weights}
+    def _nearest_and_neurons(self, area: Region, shown: Explanation, roomy: bool) -> list[Region]:
+        """One above the other or, in a short terminal, the one that is wanted."""
+        if shown.hidden and roomy:
+            return rows(area, 1.0, area.height // 2 if shown.shape else area.height // 2 + 1)
+        return rows(area, 0, 1.0) if shown.hidden and self._neurons_wanted else rows(area, 1.0, 0)
+
+    def _place_for_a_picture(self, area: Region, shown: Explanation, roomy: bool) -> Places:
+        top, below = rows(area, min((area.width // 4 - 1) // 2 + 2, area.height - 7), 1.0)
+        places: Places = dict(zip(self.story.steps, columns(top, 1.0, 1.0, 1.0, 1.0), strict=True))
+        has_bars = roomy or (shown.hidden and self._neurons_wanted)
+        answer, rest = columns(below, (area.width + 2) // 4 if has_bars else 0, 1.0)
+        nearest, inside = self._nearest_and_neurons(rest, shown, roomy)
+        neurons, weights = columns(inside, 1.0, max(0, min(2 * inside.height - 2, inside.width // 3)))
+        return places | {
+            self.answer: answer,
+            self.nearest_pictures: nearest,
+            self.neurons: neurons,
+            self.story.weights: weights,
+        }
+
+    def _place_for_a_point(self, area: Region, shown: Explanation, roomy: bool) -> Places:
+        left, right = columns(area, 1.0, 1.0)
+        plane, answer = rows(left, 1.0, answer_rows(len(shown.classes), area.height // 4))
+        each = min(len(shown.columns) * (2 if roomy else 1) + 2, area.height // 3)
+        if roomy and shown.hidden and right.width >= 76:
+            top, neurons = rows(right, max(2 * each, area.height * 2 // 5), 1.0)
+            bars, nearest = columns(top, 1.0, 34)
+            pushes, what_if = rows(bars, 1.0, 1.0)
+        else:
+            pushes, what_if, below = rows(right, each, each, 1.0)
+            nearest, neurons = self._nearest_and_neurons(below, shown, roomy)
+        return {
+            self.map: plane,
+            self.answer: answer,
+            self.pushes: pushes,
+            self.what_if: what_if,
+            self.nearest_rows: nearest,
+            self.neurons: neurons,
+        }
+
+    def _place_for_a_row(self, area: Region, shown: Explanation, roomy: bool) -> Places:
+        airy, tight = 2 * len(shown.columns) + 2, len(shown.columns) + 2
+        top, below = rows(area, airy if airy <= area.height // 2 else min(tight, area.height * 11 // 20), 1.0)
+        pushes, what_if = columns(top, 1.0, 1.0)
+        middle, neurons = self._nearest_and_neurons(below, shown, roomy)
+        answer_width = max(26, area.width // 4)
+        if middle.height:
+            answer, nearest = columns(middle, answer_width, 1.0)
+        else:
+            answer, nearest, neurons = columns(neurons, answer_width, 0, 1.0)
+        return {
+            self.pushes: pushes,
+            self.what_if: what_if,
+            self.answer: answer,
+            self.nearest_rows: nearest,
+            self.neurons: neurons,
+        }
 
     def update(self, slow_too: bool) -> None:
         example, earlier = self.state.example(), self.explainer.current
@@ -94,7 +139,10 @@ class Why(TestSetView):
             self.neurons.off, self.neurons.cursor = frozenset(), (0, 0)
         if shown := self.explainer.follow(example, self.neurons.off):
             self.neurons.outputs, self.neurons.note = shown.hidden, one_member(len(shown.model.networks))
+            self.neurons.activations = [layer.activation for layer in shown.model.network.layers]
             self.answer.answer = shown.answer
+            if shown.browser and not shown.shape and has_map(shown.model):
+                self.map.show(shown.model, shown.browser.part, shown.row)
             self.story.show(shown, self.neurons.cursor)
         for panel in self._explaining:
             panel.shown = shown
@@ -116,7 +164,11 @@ class Why(TestSetView):
     def _other_reading(self, shown: Explanation) -> Line:
         """On a page, a mark's shape and its neighbours have a say too."""
         seen = self.state.reader.seen(self.state.source.symbol) if self.state.source else None
-        if seen is None or not isinstance(shown.answer, Choice) or seen.text == shown.said:
+        if (
+            seen is None
+            or not isinstance(shown.answer, Choice)
+            or seen.text == shown.model.classes[shown.answer.guess]
+        ):
             return []
         return [(f" In its picture it is read as {seen.text}. This is the network's answer alone.", "warn")]
 

@@ -51,11 +51,11 @@ class Story:
         self.seen.captions = [verdict(shown.answer)]
         if isinstance(answer := shown.answer, Choice):
             self.seen.captions.insert(0, [*verdict(answer), (f" · {answer.scores[answer.guess]:.0%}", "dim")])
-        self.evidence.title, self.evidence.captions = why_title(shown), [push_key(shown)]
+        self.evidence.title, self.evidence.captions = why_title(shown), [push_key(shown, "orange", "blue")]
         self.evidence.image = _signed(shown.pushes.reshape(shape))
         self._show_flip(shown, shape)
         layer, neuron = chosen
-        self.weights.captions, self.weights.image = [[(f"of {layer + 1}.{neuron + 1}", "accent")]], None
+        self.weights.captions, self.weights.image = [[(f"neuron {layer + 1}.{neuron + 1}", "accent")]], None
         if shown.hidden and layer == 0:
             self.weights.image = Image(
                 signed_shares(shown.model.network.matrix(0)[:-1, neuron].reshape(shape)), "signed"
@@ -69,18 +69,19 @@ class Story:
             change.placeholder = "No change was found that flips it." if shown.searched else SEARCHING
             changed.title, changed.frame_role = "And it flips", "line"
             return
-        said, most = cut(shown.model.classes[flip.guess], 12), int(np.abs(flip.change).max())
+        said, most = cut(shown.classes[flip.guess], 12), int(np.abs(flip.change).max())
         change.image = Image(signed_shares(flip.change.reshape(shape)), "signed")
         changed.image = Image(flip.pixels.reshape(shape) / 255)
         roomy = width_of([(said, "")]) + 18 <= changed.outer_size.width or len(said) == 1
         changed.title, changed.frame_role = f"Then it says {said}" if roomy else f"Then: {said}", "warn"
         gain: Line = [(f"shown ×{figure(255 / most, 2 if most > 2 else 3)}", "dim")]
-        change.captions = [[("+ ink ", "bold orange"), ("− ink ", "bold blue"), *gain], gain]
+        inks: Line = [("+ ink ", "bold orange"), ("− ink", "bold blue")]
+        change.captions = [[*inks, (" ", "text"), *gain], gain]
         size: Line = [(f"{flip.size:.1%}", "bold warn")]
         changed.captions = [
             [("smallest found: ", "dim"), *size, (" a pixel", "dim")],
             [("smallest found: ", "dim"), *size],
-            [("smallest found", "dim")],
+            [*size, (" a pixel", "dim")],
         ]
 
 
@@ -94,9 +95,9 @@ def why_title(shown: Explanation) -> str:
     return f"Why {cut(shown.said, 12)}?" if shown.model.classes else "Why this value?"
 
 
-def push_key(shown: Explanation) -> Line:
+def push_key(shown: Explanation, up_role: str, down_role: str) -> Line:
     up, down = ("for", "against") if shown.model.classes else ("up", "down")
-    return [(f"+ {up} ", "bold orange"), (f"− {down}", "bold blue")]
+    return [(f"+ {up} ", f"bold {up_role}"), (f"− {down}", f"bold {down_role}")]
 
 
 class Explaining(Canvas):
@@ -109,7 +110,7 @@ class Nearest(Explaining):
         raise NotImplementedError
 
     def draw(self, width: int, height: int) -> list[Line]:
-        self.note = self.legend = []
+        self.note, self.legend = [], []
         if (shown := self.shown) is None:
             return []
         if (neighbours := shown.neighbours) is None:
@@ -121,12 +122,8 @@ class Nearest(Explaining):
         if shown.model.classes and count > 1:
             labels = neighbours.train.labels[list(shown.nearest[:count])].tolist()
             for label, times in Counter(labels).most_common(3):
-                name = cut(shown.model.classes[label], 12)
-                self.legend = [
-                    *self.legend,
-                    (f"{' · ' if self.legend else ''}{times} of ", "dim"),
-                    (name, f"bold {self.role(shown, label)}"),
-                ]
+                self.legend.append((f"{' · ' if self.legend else ''}{times} labelled ", "dim"))
+                self.legend.append((cut(shown.classes[label], 12), f"bold {self.role(shown, label)}"))
         return lines
 
     @staticmethod

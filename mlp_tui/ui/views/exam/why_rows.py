@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rich.cells import cell_len
 
-from mlp_tui.problem.dataset import Part
 from mlp_tui.ui.paint.axes import Scale
 from mlp_tui.ui.paint.lines import (
     Line,
@@ -24,16 +23,18 @@ from mlp_tui.ui.paint.lines import (
 from mlp_tui.ui.paint.look import class_role
 from mlp_tui.ui.state.answers import Choice
 from mlp_tui.ui.state.explanation import Explanation
-from mlp_tui.ui.state.rows import cells_of
+from mlp_tui.ui.state.rows import Sheet
 from mlp_tui.ui.views.exam.why_pictures import SEARCHING, Explaining, Nearest, push_key, why_title
+from mlp_tui.ui.widgets.table import table_lines
 
 if TYPE_CHECKING:
     from mlp_tui.insight.flipping import Sweep
 
 
-def _values(shown: Explanation, part: Part | None, row: int) -> dict[str, str]:
-    """As the user wrote them."""
-    return {cell.name: cell.text for cell in cells_of(shown.model.inputs, part, row)} if part else {}
+def _value(shown: Explanation, name: str, row: int) -> str:
+    """Of a test example, as the user wrote it. An extra input has none."""
+    sheet = shown.browser and shown.browser.sheet
+    return sheet.texts(name, [row])[0] if sheet and name in sheet.used else ""
 
 
 def _widest(texts: list[str], most: int) -> int:
@@ -47,21 +48,24 @@ class ColumnPushes(Explaining):
     def draw(self, width: int, height: int) -> list[Line]:
         if (shown := self.shown) is None:
             return []
-        self.title, self.legend = why_title(shown), push_key(shown)
-        pushes, values = list(shown.columns.items())[:height], _values(shown, shown.part, shown.row)
+        # Orange and blue stand for classes in the panel beside this one.
+        up, down = ("good", "bad") if shown.model.classes else ("orange", "blue")
+        self.title, self.legend = why_title(shown), push_key(shown, up, down)
+        pushes = list(shown.columns.items())[:height]
+        values = {name: _value(shown, name, shown.row) for name, _ in pushes}
         self.note = (
             [(f"{len(pushes)} of {len(shown.columns):,}", "dim")] if len(pushes) < len(shown.columns) else []
         )
         numbers = [("+" if push > 0 else "") + figure(push, 2) for _, push in pushes]
         name_side, number_side = _widest([name for name, _ in pushes], width // 3), _widest(numbers, 9)
-        value_side = _widest([values.get(name, "") for name, _ in pushes], width // 6)
+        value_side = _widest(list(values.values()), max(9, width // 6))
         largest, room = abs(pushes[0][1]) or 1.0, max(1, width - name_side - value_side - number_side - 5)
         lines: list[Line] = []
         for (name, push), number in zip(pushes, numbers, strict=True):
-            role = "orange" if push > 0 else "blue"
+            role = up if push > 0 else down
             line: Line = [
                 (f" {fitted(name, name_side)} ", "dim"),
-                (fitted(values.get(name, ""), value_side, right=True), "bright"),
+                (fitted(values[name], value_side, right=True), "bright"),
                 (f" {fitted(number, number_side, right=True)} ", role),
             ]
             lines.append(line + bar(abs(push) / largest, room, role))
@@ -79,11 +83,13 @@ class WhatIf(Explaining):
         if (shown := self.shown) is None or not shown.sweeps:
             return message(SEARCHING, width, height)
         sweeps = dict(list(shown.sweeps.items())[:height])
-        outcomes = [_outcome(shown, name, sweep, width // 5) for name, sweep in sweeps.items()]
-        side = _widest(list(sweeps), width // 4)
+        outcomes = [_outcome(shown, name, sweep, max(9, width // 5)) for name, sweep in sweeps.items()]
+        side = _widest(list(sweeps), width // 3 if width > 50 else width // 4)
         room = max(3, width - side - max(map(width_of, outcomes)) - 4)
         self.note = [("nearest flip found" if shown.model.classes else "its answers", "dim")]
-        self.legend = [("◆ now", "bright"), (" · low to high, of the test values" * (width > 44), "dim")]
+        self.legend = [("◆ now", "bright")]
+        if width > 44:
+            self.legend.append((" · the test values, low to high", "dim"))
         lines: list[Line] = [
             [(f" {fitted(name, side)} ", "dim"), *_ribbon(shown, sweep, room), (" ", "text"), *outcome]
             for (name, sweep), outcome in zip(sweeps.items(), outcomes, strict=True)
@@ -96,8 +102,8 @@ def _outcome(shown: Explanation, name: str, sweep: Sweep, most: int) -> Line:
         low, high = (figure(value, 3) for value in (sweep.guesses.min(), sweep.guesses.max()))
         return [(f"{low} to {high}", "text")]
     if sweep.flip is None:
-        return [("none", "dim")]
-    value, label = _values(shown, shown.part, sweep.donors[sweep.flip])[name], sweep.guesses[sweep.flip]
+        return [("no flip", "dim")]
+    value, label = _value(shown, name, sweep.donors[sweep.flip]), sweep.guesses[sweep.flip]
     said = distinctive(shown.model.classes)[label]
     return [(cut(value, most), "bold bright"), (f" → {cut(said, most)}", f"bold {class_role(label)}")]
 
@@ -126,24 +132,18 @@ class NearestRows(Nearest):
 
     def found(self, shown: Explanation, width: int, height: int) -> tuple[list[Line], int]:
         """The columns that pushed hardest come first."""
-        assert shown.neighbours
-        train, spell, rows = (
-            shown.neighbours.train,
-            shown.model.target.spell,
-            shown.nearest[: max(1, height - 2)],
+        assert shown.neighbours and shown.browser
+        train, rows = shown.neighbours.train, shown.nearest[: max(1, height - 2)]
+        own, theirs = shown.browser.sheet, Sheet.of(shown.model.inputs, train)
+        starts: list[Line] = [[], [(" this one", "bold bright")]]
+        for label in train.labels[list(rows)]:
+            starts.append(
+                [(f" {cut(shown.model.target.spell(label), max(8, width // 4))}", self.role(shown, label))]
+            )
+        columns = (
+            [name, *own.texts(name, [shown.row]), *theirs.texts(name, rows)]
+            for name in shown.columns
+            if name in own.used and name in theirs.used
         )
-        table = [_values(shown, shown.part, shown.row), *(_values(shown, train, row) for row in rows)]
-        labels = ["", "this one", *(spell(train.labels[row]) for row in rows)]
-        roles = ["dim", "bold bright", *(self.role(shown, train.labels[row]) for row in rows)]
-        side = _widest(labels, width // 4)
-        lines: list[Line] = [
-            [(f" {fitted(label, side)}", role)] for label, role in zip(labels, roles, strict=True)
-        ]
-        for name in (name for name in shown.columns if name in table[0]):
-            texts = [name, *(values.get(name, "") for values in table)]
-            side = max(_widest(texts[1:], 14), _widest(texts[:1], 18 if width > 80 else 10))
-            if width_of(lines[0]) + side + 3 > width:
-                break
-            for line, text, role in zip(lines, texts, [*roles[:2], *["text"] * len(rows)], strict=True):
-                line.append((f"  {fitted(text, side, right=True)}", role))
+        lines = table_lines(starts, columns, ["dim", "bold bright", *["text"] * len(rows)], width)
         return centred(lines, width, height), len(rows)

@@ -25,11 +25,9 @@ class RunView(View[Workshop]):
 
     @classmethod
     def objection(cls, state: Workshop) -> str | None:
-        return (
-            None
-            if state.session or state.about_to_start
-            else "There is no run yet. Press Enter to start one."
-        )
+        if state.session or state.about_to_start:
+            return None
+        return "There is no run yet. Press Enter to start one."
 
     def place_run(self, area: Region, snapshot: Snapshot) -> Places:
         raise NotImplementedError
@@ -63,7 +61,7 @@ class RunView(View[Workshop]):
             return []
         state: Line = [
             *badge(session),
-            (f" · {session.worker.pace.label} " if session.learning else " ", "dim"),
+            (f" · pace {session.worker.pace.label} " if session.learning else " ", "dim"),
         ]
         title: Line = [
             (f" {cut(snapshot.dataset.name, 20)}  ", "bold bright"),

@@ -53,8 +53,8 @@ class EpochScores(Canvas):
             self.legend = []
         each = max(7, 1 + len(test_score(snapshot, frame.history[0])))
         shown = [epoch for epoch in frame.history if epoch.test][-max(1, (width - 1) // each) :]
-        if all(epoch.number != frame.kept.number for epoch in shown):
-            shown[:1] = [frame.kept]
+        at = next((at for at, epoch in enumerate(shown) if epoch.number == frame.kept.number), 0)
+        shown[at : at + 1] = [frame.kept]  # Always shown, and with the score of the weights that are kept.
         numbers: Line = []
         scores: Line = []
         for epoch in shown:

@@ -17,7 +17,7 @@ from mlp_tui.ui.state.session import Session
 from mlp_tui.ui.state.worker import Snapshot
 from mlp_tui.ui.state.workshop import Workshop
 from mlp_tui.ui.views.train.base import RunView
-from mlp_tui.ui.views.train.columns import sizes_note
+from mlp_tui.ui.views.train.notes import sizes_note
 from mlp_tui.ui.views.train.watching import Charts
 from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.canvas import Label
@@ -51,10 +51,8 @@ class Pictures(RunView):
     ]
 
     def __init__(self, workshop: Workshop) -> None:
-        self.thumbnails, self.faults = (
-            Label(self._class_lines, "Your pictures"),
-            Label(self._faults, "Left out"),
-        )
+        self.thumbnails = Label(self._class_lines, "Your pictures")
+        self.faults = Label(self._visible_faults, "Left out")
         self.faults.frame_role, self.charts = "warn", Charts()
         super().__init__(workshop, self.thumbnails, self.faults, *self.charts.all)
         self._first_class = self._first_fault = 0
@@ -120,7 +118,7 @@ class Pictures(RunView):
         faults = (each.removeprefix("Left out: ").replace(folder, "") for each in snapshot.dataset.warnings)
         return prose([[(fault, "warn")] for fault in faults], width)
 
-    def _faults(self, width: int, height: int) -> list[Line]:
+    def _visible_faults(self, width: int, height: int) -> list[Line]:
         lines = self._fault_lines(width)
         self._first_fault = max(0, min(self._first_fault, len(lines) - height))
         self._more_faults = len(lines) > height

@@ -9,18 +9,19 @@ from mlp_tui.options import Options
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.inputs import Pixels
 from mlp_tui.text import counted
-from mlp_tui.ui.paint.lines import Line, centred, fitted, linked, message, prose, tiled
-from mlp_tui.ui.paint.pictures import picture, scaled_to_fit, to_levels
+from mlp_tui.ui.paint.lines import Line, fitted, linked, message, prose
+from mlp_tui.ui.paint.pictures import filling, picture, to_levels
 from mlp_tui.ui.state.dials import Dial, onward, option_dials
 from mlp_tui.ui.state.workshop import Workshop
 from mlp_tui.ui.views.base import OpenView
 from mlp_tui.ui.views.form import FormView
-from mlp_tui.ui.views.train.columns import data_notes, first_rows, role_style, sizes_note, start_note
+from mlp_tui.ui.views.train.notes import data_notes, first_rows, role_style, sizes_note, start_note
 from mlp_tui.ui.views.train.pictures import classes_of, is_own_pictures
 from mlp_tui.ui.widgets.board import Places, columns
 from mlp_tui.ui.widgets.canvas import Canvas
 from mlp_tui.ui.widgets.classes import class_rows
 from mlp_tui.ui.widgets.form import Form
+from mlp_tui.ui.widgets.tiles import Tiling
 
 
 class Preview(Canvas):
@@ -46,17 +47,16 @@ class Preview(Canvas):
         return message(f"From {dataset.inputs.describe()}; {dataset.target.describe()}.", width, height)
 
     def _images(self, dataset: Dataset, shape: tuple[int, int], width: int, height: int) -> list[Line]:
-        side = 28 if width >= 86 and height >= 30 else 14
-        across, down = max(1, width // (side + 1)), max(1, height // (side // 2 + 1))
-        first = dataset.train.take(slice(across * down))
+        tiling = Tiling.largest((28, 18, 14), 12, width, height)
+        first, side = dataset.train.take(slice(tiling.places)), tiling.side
         tiles: list[list[Line]] = [
             [
-                *picture(self.look, to_levels(scaled_to_fit(pixels.reshape(shape), side, side // 2) / 255)),
+                *picture(self.look, to_levels(filling(pixels.reshape(shape) / 255, side, side // 2))),
                 [(fitted(dataset.target.spell(label).center(side), side), "dim")],
             ]
             for pixels, label in zip(first.inputs, first.labels, strict=True)
         ]
-        return centred(tiled(tiles, side + 1, across), width + 1, height)
+        return tiling.lines(tiles, width, height)
 
     def _columns(self, width: int, height: int) -> list[Line]:
         table, notes = self._workshop.columns, prose(data_notes(self._workshop), width)[: height // 2]
@@ -75,7 +75,10 @@ class Preview(Canvas):
             lines.append([(f" and {counted(len(table) - len(shown), 'more column')}; c shows all", "dim")])
         opening = [linked(line, lambda: self.post_message(OpenView("columns"))) for line in lines]
         above = [*opening, [], *notes]
-        return above + first_rows(self._workshop.dataset, width, height - len(above))
+        sheet, spare = self._workshop.sheet, height - len(above) - 1
+        if sheet is None or spare < 4:
+            return above
+        return [*above, [], *first_rows(sheet, [column.name for column in table], width, spare)]
 
 
 class Setup(FormView[Workshop]):

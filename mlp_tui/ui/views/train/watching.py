@@ -2,20 +2,21 @@
 
 from textual.geometry import Region
 
+from mlp_tui.problem.dataset import Dataset
 from mlp_tui.problem.inputs import Pixels
 from mlp_tui.ui.paint.lines import Line, prose
 from mlp_tui.ui.state.answers import answer_of, mean_outputs
-from mlp_tui.ui.state.rows import cells_of
+from mlp_tui.ui.state.rows import Sheet
 from mlp_tui.ui.state.session import Session
 from mlp_tui.ui.state.worker import Snapshot
 from mlp_tui.ui.state.workshop import Workshop
 from mlp_tui.ui.views.train.base import RunView
-from mlp_tui.ui.views.train.columns import split_note
 from mlp_tui.ui.views.train.epochs import EpochScores
+from mlp_tui.ui.views.train.notes import split_note
 from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.canvas import Canvas, Label
 from mlp_tui.ui.widgets.curves import Curves, accuracy_of
-from mlp_tui.ui.widgets.example import AnswerPanel, Image, ImagePanel
+from mlp_tui.ui.widgets.example import AnswerPanel, Image, ImagePanel, answer_rows
 from mlp_tui.ui.widgets.row import RowPanel
 from mlp_tui.ui.widgets.scatter import MOST_POINTS, Predictions, Scatter
 from mlp_tui.ui.widgets.status import one_member
@@ -51,32 +52,32 @@ class Watching(RunView):
             workshop, self.image, self.row, self.answer, *self.charts.all, self.epochs, self.split
         )
         self.image.placeholder = "Press . or Space."
+        self._dataset: Dataset | None = None  # That the row panel's sheet is of.
 
     def place_run(self, area: Region, snapshot: Snapshot) -> Places:
-        pictures = isinstance(snapshot.dataset.inputs, Pixels)
         split, area = rows(area, min(2, len(self._split(area.width, 0))), 1.0)
+        has_pictures, classes = isinstance(snapshot.dataset.inputs, Pixels), len(snapshot.dataset.classes)
         if area.height >= 27:
-            scale = 2 if area.height >= 42 and area.width >= 140 and pictures else 1
-            left, right = columns(area, 28 * scale + 2 if pictures else max(30, area.width // 4), 1.0)
-            answers = min(area.height // 2, 3 * max(2, len(snapshot.dataset.classes)) + 3)
-            example, answer = rows(left, *((14 * scale + 2, 1.0) if pictures else (1.0, answers)))
+            scale = 2 if area.height >= 42 and area.width >= 140 else 1
+            left, right = columns(area, 28 * scale + 2 if has_pictures else min(52, area.width // 3), 1.0)
             charts, epochs = rows(right, 1.0, 4)
+            if has_pictures:
+                example, answer = rows(left, 14 * scale + 2, 1.0)
+            else:
+                example, answer = rows(left, 1.0, answer_rows(classes, area.height // 2))
         else:
             top, epochs = rows(area, 1.0, 4 if area.height >= 18 else 0)
-            if pictures:
-                example, answer, charts = columns(
-                    top, 16 if area.width < 76 else 30, max(16, area.width // 5), 1.0
-                )
+            if has_pictures:
+                picture_width = 30 if area.width >= 76 else 16
+                example, answer, charts = columns(top, picture_width, max(16, area.width // 5), 1.0)
             else:
                 left, charts = columns(top, 2.0, 3.0)
-                example, answer = rows(
-                    left, 1.0, min(top.height // 2, max(2, len(snapshot.dataset.classes)) + 2)
-                )
+                example, answer = rows(left, 1.0, min(top.height // 2, max(2, classes) + 2))
         error, second = rows(charts, 1.0, 1.0)
         return {
             self.charts.error: error,
             self.charts.second(snapshot): second,
-            self.image if pictures else self.row: example,
+            self.image if has_pictures else self.row: example,
             self.answer: answer,
             self.epochs: epochs,
             self.split: split,
@@ -90,7 +91,9 @@ class Watching(RunView):
         elif not slow_too:  # Nobody reads 30 rows a second.
             return
         else:
-            self.row.cells = cells_of(dataset.inputs, dataset.train, seen.row) if seen else ()
+            if dataset is not self._dataset:
+                self._dataset, self.row.sheet = dataset, Sheet.of(dataset.inputs, dataset.train)
+            self.row.row = seen.row if seen else None
         if seen and frame.status != "diverged":
             labels = dataset.train.labels
             self.answer.answer = answer_of(dataset.target, seen.outputs, labels[seen.row], labels)
@@ -103,11 +106,9 @@ class Watching(RunView):
 
     def _split(self, width: int, height: int) -> list[Line]:
         snapshot = self.state.snapshot
-        return (
-            prose([split_note(snapshot.dataset)], width)
-            if snapshot and snapshot.dataset.kind == "table"
-            else []
-        )
+        if snapshot is None or snapshot.dataset.kind != "table":
+            return []
+        return prose([split_note(snapshot.dataset)], width)
 
 
 class LargeCurves(RunView):

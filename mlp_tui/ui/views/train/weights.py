@@ -8,7 +8,7 @@ from textual.reactive import reactive
 
 from mlp_tui.problem.inputs import Pixels
 from mlp_tui.ui.keys import pair
-from mlp_tui.ui.paint.lines import Line, centred, tiled
+from mlp_tui.ui.paint.lines import Line
 from mlp_tui.ui.paint.pictures import picture, scaled_to_fit, signed_shares, to_levels
 from mlp_tui.ui.state.session import Session
 from mlp_tui.ui.state.worker import Snapshot
@@ -18,6 +18,7 @@ from mlp_tui.ui.views.train.watching import Charts
 from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.canvas import Canvas
 from mlp_tui.ui.widgets.status import one_member
+from mlp_tui.ui.widgets.tiles import Tiling
 
 LEAST_TILES = 8
 
@@ -37,20 +38,17 @@ class WeightPictures(Canvas):
             return []
         frame = self.snapshot.frame
         weights = frame.network.matrix(0)[:-1]
-        for side in (28, 14, 12, 10):
-            across, down = max(1, (width + 1) // (side + 1)), max(1, (height + 1) // (side // 2 + 1))
-            if across * down >= LEAST_TILES:
-                break
-        count = weights.shape[1]
-        first = self.page % -(-count // (across * down)) * across * down
-        neurons = range(first, min(count, first + across * down))
+        tiling = Tiling.largest((28, 14, 12, 10), LEAST_TILES, width, height + 1)
+        count, side = weights.shape[1], tiling.side
+        first = self.page % -(-count // tiling.places) * tiling.places
+        neurons = range(first, min(count, first + tiling.places))
         self.note = [*one_member(len(frame.networks)), (f" {first + 1}–{neurons.stop} of {count}", "dim")]
         self.legend = [("ink here: ", "dim"), ("+ excites ", "bold orange"), ("− holds back", "bold blue")]
         tiles = []
         for neuron in neurons:
             pixels = scaled_to_fit(weights[:, neuron].reshape(inputs.shape), side, side // 2)
             tiles.append([*picture(self.look, to_levels(signed_shares(pixels)), "signed"), []])
-        return centred(tiled(tiles, side + 1, across)[:-1], width + 1, height)
+        return tiling.lines(tiles, width, height + 1)
 
 
 class Weights(RunView):
@@ -63,15 +61,13 @@ class Weights(RunView):
 
     @classmethod
     def objection(cls, state: Workshop) -> str | None:
-        if (
-            state.snapshot
-            and not state.about_to_start
-            and not isinstance(state.snapshot.dataset.inputs, Pixels)
-        ):
+        snapshot = None if state.about_to_start else state.snapshot
+        if snapshot and not isinstance(snapshot.dataset.inputs, Pixels):
             return "Only the weights of a network for images make pictures."
         return super().objection(state)
 
     def place_run(self, area: Region, snapshot: Snapshot) -> Places:
+        # The curves get what two rows of large pictures leave, unless a third row would fit.
         pictures, charts = rows(area, 1.0, area.height - 31 if 39 <= area.height <= 45 else 0)
         error, second = columns(charts, 1.0, 1.0)
         return {self.pictures: pictures, self.charts.error: error, self.charts.second(snapshot): second}
