@@ -74,12 +74,17 @@ def accuracy_interval(hits: Array, groups: Array | None, drifting: bool = False)
     if drifting and share == 1:  # The widening alone allows for the stretches to come.
         rows = len(hits)
     z = _standard_errors(groups)
-    middle = (share + z**2 / (2 * rows)) / (1 + z**2 / rows)
-    reach = z * math.sqrt(share * (1 - share) / rows + z**2 / (4 * rows**2)) / (1 + z**2 / rows)
-    low, high = min(share, middle - reach), max(share, middle + reach)
-    if drifting:
-        low, high = share - _LATER_WORSE * (share - low), share + _LATER_BETTER * (high - share)
-    return [max(0.0, low), min(1.0, high)]
+    low, high = _wilson(share, rows, -z), _wilson(share, rows, z)
+    if drifting:  # A larger z overshoots near 100%, and a longer reach does near 50%, so the nearer is taken.
+        low = max(_wilson(share, rows, -_LATER_WORSE * z), share - _LATER_WORSE * (share - low))
+        high = min(_wilson(share, rows, _LATER_BETTER * z), share + _LATER_BETTER * (high - share))
+    return [max(0.0, min(share, low)), min(1.0, max(share, high))]
+
+
+def _wilson(share: float, rows: float, z: float) -> float:
+    """The true share that lies `z` of its own standard errors above the one that was seen."""
+    reach = z * math.sqrt(share * (1 - share) / rows + z**2 / (4 * rows**2))
+    return (share + z**2 / (2 * rows) + reach) / (1 + z**2 / rows)
 
 
 def rmse_interval(squares: Array, groups: Array | None, drifting: bool = False) -> list[float]:
