@@ -186,6 +186,9 @@ HEALTHY = {
     "an hour that decides": lambda r: independent(r).assign(
         hour=r.integers(24, size=400), y=lambda f: f.hour % 3 == 0
     ),
+    "a mass with its unit that decides": lambda r: independent(r, columns=1).assign(
+        mass=[f"{n} kg" for n in r.integers(100, 190, 400)], y=lambda f: f.mass > "130"
+    ),
     "a spiral, drawn in order": spiral,
     "whole sizes": lambda r: (correlated(r) * 12).round().assign(y=r.integers(2, size=400)),
     "a summer in one year": lambda r: independent(r).assign(

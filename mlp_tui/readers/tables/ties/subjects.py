@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mlp_tui.cells.tidy import is_text
+from mlp_tui.cells.tidy import as_numbers, is_text
 from mlp_tui.problem.dataset import Column
 from mlp_tui.readers.tables.identifiers import is_named_id, is_named_place, is_named_subject
 from mlp_tui.readers.tables.ties.likeness import Array, Trait, likeness, mean_likeness, partners_in, some_of
@@ -78,6 +78,8 @@ def _preference(subjects: Subjects) -> tuple[bool, float]:
 
 def _readings(cells: pd.Series, column: Column, rows: Array) -> Iterator[pd.Series]:
     """The column, and for ids such as S01_3 also the part before the number of the recording."""
+    if column.role == "number":  # Even "163 kg" has a next value.
+        cells = pd.Series(as_numbers(cells))
     if not is_text(cells):
         if cells.dtype.kind != "f" or not (cells.iloc[rows] % 1 > 0).any():
             yield cells
