@@ -14,8 +14,8 @@ from mlp_tui.files import first_bytes
 from mlp_tui.network_file import is_network_file
 from mlp_tui.options import OPTIONS, Group, Options
 from mlp_tui.problem.dataset import Dataset, Kind
-from mlp_tui.readers.idx import is_idx_file, is_idx_folder, read_idx_folder
 from mlp_tui.readers.images.archive import is_archive, read_archive
+from mlp_tui.readers.images.idx import is_idx_file, is_idx_folder, read_idx_folder
 from mlp_tui.readers.images.pixel_table import is_pixel_table, read_pixel_table
 from mlp_tui.readers.named import NAMED, balanced, load_named
 from mlp_tui.readers.names import CURVES, SHAPES, SHIPPED_GATES, gate_file, gates

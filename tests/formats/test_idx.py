@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from mlp_tui import MlpError
-from mlp_tui.readers.idx import read_idx, read_idx_folder
+from mlp_tui.readers.images.idx import read_idx, read_idx_folder
 from tests.formats.damage import damaged
 
 IMAGES, LABELS = np.arange(72, dtype=np.uint8).reshape(6, 3, 4), np.array([1, 7, 26, 26, 7, 1], np.uint8)

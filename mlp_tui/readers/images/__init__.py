@@ -1,5 +1,5 @@
-"""Images as people get them: folders of pictures, numpy archives and pixel tables.
+"""Images as people get them: folders of pictures, numpy archives, pixel tables and IDX files.
 
-Each reader gives labelled `Images`, and `assembling` makes a dataset of them. `splitting` chooses those to
+The first three give labelled `Images`, and `assembling` makes a dataset of them. `splitting` chooses those to
 test on, with the help of `copies`.
 """

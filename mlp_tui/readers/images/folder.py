@@ -17,8 +17,8 @@ from mlp_tui.pictures.filters import Grey
 from mlp_tui.pictures.network_input import Shape, SymbolPicture, chosen_for
 from mlp_tui.pictures.preparation import Preparation
 from mlp_tui.problem.dataset import Dataset
-from mlp_tui.readers.idx import is_idx_folder
 from mlp_tui.readers.images.assembling import Images, assembled, words_in
+from mlp_tui.readers.images.idx import is_idx_folder
 
 SAMPLE = 40  # Pictures that decide how all are prepared.
 PUBLISHED = 2000  # So many small pictures of one size are a dataset that somebody has prepared already.

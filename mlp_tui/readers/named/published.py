@@ -74,7 +74,7 @@ def read_source(source: Source, options: Options) -> Dataset:
             f"To read it your own way, give its file: {files[0]}"
         )
     if source.name == "fashion_mnist":
-        from mlp_tui.readers.idx import read_idx_folder
+        from mlp_tui.readers.images.idx import read_idx_folder
 
         images = read_idx_folder(source.folder, source.name)
         if len(images.classes) == len(_CLOTHES):
