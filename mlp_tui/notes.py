@@ -1,5 +1,6 @@
 """Taking values out of a network file's notes, which anybody may have written."""
 
+import base64
 from contextlib import suppress
 from typing import Any
 
@@ -32,6 +33,19 @@ def noted_list(notes: object, key: str, kind: type) -> tuple[Any, ...]:
     if not all(type(value) is kind for value in values):
         raise damaged(key)
     return tuple(values)
+
+
+def noted_bytes(notes: object, key: str) -> bytes:
+    """From base64. There are none if the note is absent."""
+    text = note(notes, key, str, "")
+    try:
+        return base64.b64decode(text)
+    except ValueError:
+        raise damaged(key) from None
+
+
+def as_base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
 
 
 def is_number(value: Any) -> bool:

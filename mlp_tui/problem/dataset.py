@@ -38,6 +38,7 @@ class Part:
     cells: pd.DataFrame | None = None  # The whole table that these rows come from, indexed by line,
     positions: NDArray[np.intp] | None = None  # and where in it they are.
     files: NDArray[np.object_] | None = None  # The path of each picture from a folder.
+    group_column: str | None = None  # The one that names the `groups`, if any does.
     drifting: bool = False  # Whether the table changes with time, so that later rows may score otherwise.
 
     def __len__(self) -> int:

@@ -90,19 +90,26 @@ def evaluate_rows(model: Scored, rows: Any, labels: Any = None) -> Evaluation[Sc
 
 def evaluate_unseen(model: Scored, part: Part, name: str, warnings: Sequence[str] = ()) -> Evaluation[Scored]:
     """On every row, unless these are rows of the model's own table. Then on those that it was spared."""
-    learned = learned_rows(model, part)
-    if learned is None or not learned.any():
-        return Evaluation(model, part, warnings, name)
-    if learned.all():
+    unseen = unseen_rows(model, part, name)
+    if len(unseen) < len(part):
+        spared = counted(len(unseen), "image" if model.record.images else "row")
+        what = "holds images that" if model.record.images else "is what"
+        note = f"{name} {what} this network learned from, so it is scored on the {spared} that it never saw."
+        warnings = (*warnings, note)
+    return Evaluation(model, unseen, warnings, name)
+
+
+def unseen_rows(model: Predictor, part: Part, name: str) -> Part:
+    """Those that the model did not learn, in groups if its run's test rows were."""
+    learned, grouping = learned_rows(model, part), model.record.grouping
+    if learned is not None and learned.all():
         raise MlpError(
             f"{name} is what this network learned from, so a score on it would say nothing about new rows. "
             "Give rows that it has not seen, or ask for --every-row."
         )
-    unseen = part.take(np.flatnonzero(~learned))
-    spared = counted(len(unseen), "image" if model.record.images else "row")
-    what = "holds images that" if model.record.images else "is what"
-    note = f"{name} {what} this network learned from, so it is scored on the {spared} that it never saw."
-    return Evaluation(model, unseen, (*warnings, note), name)
+    if learned is not None and learned.any():
+        part = part.take(np.flatnonzero(~learned))
+    return grouping.applied_to(part) if grouping and isinstance(model.inputs, Columns) else part
 
 
 def learned_rows(model: Predictor, part: Part) -> Mask | None:

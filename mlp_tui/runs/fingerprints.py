@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import os
 from contextlib import suppress
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 
 from mlp_tui import paths
 from mlp_tui.errors import explained
-from mlp_tui.notes import Notes, damaged, note, noted_list
+from mlp_tui.notes import Notes, as_base64, damaged, note, noted_bytes, noted_list
 
 if TYPE_CHECKING:
     from mlp_tui.problem.dataset import Part
@@ -70,6 +69,7 @@ def _files_within(folder: Path) -> list[Path]:
 
 
 def _size(path: Path) -> int:
+    """A folder's is the number of its files."""
     return len(_files_within(path)) if path.is_dir() else path.stat().st_size
 
 
@@ -122,15 +122,12 @@ class RowsPrint:
         return learned
 
     def to_notes(self) -> Notes:
-        return {"sizes": self.sizes, "sums": self.sums, "learned": base64.b64encode(self.learned).decode()}
+        return {"sizes": self.sizes, "sums": self.sums, "learned": as_base64(self.learned)}
 
     @classmethod
     def from_notes(cls, notes: object) -> RowsPrint:
         sizes, sums = noted_list(notes, "sizes", int), noted_list(notes, "sums", int)
-        try:
-            learned = base64.b64decode(note(notes, "learned", str))
-        except ValueError:
-            raise damaged("learned") from None
+        learned = noted_bytes(notes, "learned")
         in_range = all(0 <= number < 2**32 for number in (*sizes, *sums))
         if not (in_range and len(sizes) == len(sums) and 0 < sum(sizes) <= 8 * len(learned)):
             raise damaged("learned")
@@ -144,10 +141,8 @@ def row_hashes(part: Part) -> Hashes:
     hashes = _stirred((part.labels.astype(np.float32) + 0).view(np.uint32).astype(np.uint64))
     step = max(1, _BLOCK_VALUES // width)
     for start in range(0, len(part), step):
-        bits = (part.inputs[start : start + step] + np.float32(0)).view(
-            np.uint32
-        )  # Adding 0 turns -0 into 0.
-        hashes[start : start + step] += bits @ factors
+        block = part.inputs[start : start + step] + np.float32(0)  # Adding 0 turns -0 into 0.
+        hashes[start : start + step] += block.view(np.uint32) @ factors
     return _stirred(hashes)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import shlex
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,11 +9,12 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from mlp_tui.errors import MlpError
-from mlp_tui.notes import Notes, are_numbers, damaged, is_number, note, noted_list
+from mlp_tui.notes import Notes, are_numbers, as_base64, damaged, is_number, note, noted_bytes, noted_list
 from mlp_tui.options import OPTIONS, Options
 from mlp_tui.options.kinds import Switch
 from mlp_tui.problem.splits import Split
 from mlp_tui.runs.fingerprints import FilePrint, RowsPrint
+from mlp_tui.runs.grouping import Grouping
 from mlp_tui.shells import for_posix
 
 HistoryEntry = dict[str, float | None]  # One epoch's scores. What was not measured is None.
@@ -43,6 +43,7 @@ class Record:
     tables: tuple[RowsPrint, ...] = ()  # Each table that it learned from, through --from too.
     test_rows_crc: int | None = None  # All that release 0.1 knew of a table.
     images: bytes = b""  # Four bytes of hash for each of the user's own images that it learned.
+    grouping: Grouping | None = None
 
     @property
     def loss(self) -> str | None:
@@ -70,9 +71,11 @@ class Record:
             "split": self.split and asdict(self.split),
             "files": {name: asdict(file) for name, file in self.files.items()},
             "tables": [table.to_notes() for table in self.tables],
-            "images": base64.b64encode(self.images).decode(),
+            "images": as_base64(self.images),
             "history": dict(self.curves),
         }
+        if self.grouping:
+            record["grouping"] = self.grouping.to_notes()
         return {"command": self.command, "held_out": self.test_rows_crc, "record": record}
 
     @classmethod
@@ -85,20 +88,25 @@ class Record:
         split, settings = note(stored, "split", dict, None), note(stored, "settings", dict, {})
         note(settings, "loss", str, None)
         changes = note(stored, "changes", dict, {})
+        grouping, images = note(stored, "grouping", dict, None), noted_bytes(stored, "images")
+        if len(images) % 4:
+            raise damaged("images")
+        scores, files = note(stored, "scores", dict, {}), note(stored, "files", dict, {})
         return cls(
-            _options(note(stored, "options", dict, None)),
-            command,
-            note(stored, "data", str, ""),
-            note(stored, "status", str, None),
-            settings,
-            {name: note(changes, name, str) for name in changes},
-            _curves(note(stored, "history", dict, {})),
-            {key: _measure(value, key) for key, value in note(stored, "scores", dict, {}).items()},
-            split and Split(note(split, "kind", str), note(split, "why", str)),
-            {name: FilePrint.from_notes(file) for name, file in note(stored, "files", dict, {}).items()},
-            tuple(map(RowsPrint.from_notes, noted_list(stored, "tables", dict))),
-            crc,
-            _hashes(note(stored, "images", str, "")),
+            options=_options(note(stored, "options", dict, None)),
+            command=command,
+            data=note(stored, "data", str, ""),
+            status=note(stored, "status", str, None),
+            settings=settings,
+            changes={name: note(changes, name, str) for name in changes},
+            curves=_curves(note(stored, "history", dict, {})),
+            scores={key: _score(value, key) for key, value in scores.items()},
+            split=split and Split(note(split, "kind", str), note(split, "why", str)),
+            files={name: FilePrint.from_notes(file) for name, file in files.items()},
+            tables=tuple(map(RowsPrint.from_notes, noted_list(stored, "tables", dict))),
+            test_rows_crc=crc,
+            images=images,
+            grouping=Grouping.from_notes(grouping) if grouping else None,
         )
 
 
@@ -120,13 +128,6 @@ def _options(stored: Notes | None) -> Options | None:
     return None
 
 
-def _hashes(text: str) -> bytes:
-    with suppress(ValueError):
-        if len(hashes := base64.b64decode(text)) % 4 == 0:
-            return hashes
-    raise damaged("images")
-
-
 def _curves(stored: Notes) -> Curves:
     curves = {key: note(stored, key, list) for key in stored}
     if curves and ("epoch" not in curves or len(set(map(len, curves.values()))) > 1):
@@ -136,7 +137,7 @@ def _curves(stored: Notes) -> Curves:
     return curves if curves.get("epoch") else {}
 
 
-def _measure(value: Any, key: str) -> float | None:
+def _score(value: Any, key: str) -> float | None:
     if value is not None and not is_number(value):
         raise damaged(key)
     return value  # type: ignore[no-any-return]

@@ -13,7 +13,7 @@ from mlp_tui.options import Group, Options
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Columns, Pixels
 from mlp_tui.readers.catalogue import load_dataset, reader_for
-from mlp_tui.runs.evaluation import Evaluation, evaluate_unseen, learned_rows
+from mlp_tui.runs.evaluation import Evaluation, evaluate_unseen, learned_rows, unseen_rows
 from mlp_tui.runs.model import Model
 from mlp_tui.runs.own_data import NOT_FOUND, files_of, is_own_file, own_data, read_as_before
 from mlp_tui.runs.reencoding import examples_for, reencoded_for, same_rows, whole_table_for, with_classes_of
@@ -87,7 +87,7 @@ def evaluate_on(model: Model, dataset: Dataset) -> Evaluation[Model]:
     if isinstance(model.inputs, Columns):
         whole = whole_table_for(model, dataset, dataset.test, warnings)
         if learned_rows(model, whole) is not None:  # Its run may have split this table in another way.
-            return Evaluation(model, evaluate_unseen(model, whole, dataset.name).part, warnings, dataset.name)
+            return Evaluation(model, unseen_rows(model, whole, dataset.name), warnings, dataset.name)
         return Evaluation(model, same_rows(dataset.test, whole), warnings, dataset.name)
     result = evaluate_unseen(model, examples_for(model, dataset, dataset.test), dataset.name, warnings)
     result.sampled = dataset.test is not dataset.train

@@ -22,6 +22,7 @@ from mlp_tui.readers.catalogue import DIGITS, load_dataset
 from mlp_tui.runs.curves import curves_of
 from mlp_tui.runs.evaluation import Evaluation
 from mlp_tui.runs.fingerprints import FilePrint, RowsPrint, row_hashes
+from mlp_tui.runs.grouping import Grouping
 from mlp_tui.runs.history import find_model
 from mlp_tui.runs.model import Model, load
 from mlp_tui.runs.own_data import files_of, going_on
@@ -94,19 +95,20 @@ class Run:
         dataset, options = self.dataset, self._options_at(frame)
         scores = self.evaluation(frame).scores if len(dataset.test) and frame.status != "diverged" else {}
         record = Record(
-            options,
-            command_of(options, self.changed_by_hand),
-            dataset.name,
-            status_of(frame),
-            asdict(frame.settings),
-            self.changes,
-            curves_of(frame.history, dataset.target),
-            {key: scores[key] for key in HEADLINE_SCORES if scores.get(key) is not None},
-            dataset.split,
-            self._files,
-            self._tables,
-            self.start.record.test_rows_crc if self.start else None,
-            self._images,
+            options=options,
+            command=command_of(options, self.changed_by_hand),
+            data=dataset.name,
+            status=status_of(frame),
+            settings=asdict(frame.settings),
+            changes=self.changes,
+            curves=curves_of(frame.history, dataset.target),
+            scores={key: scores[key] for key in HEADLINE_SCORES if scores.get(key) is not None},
+            split=dataset.split,
+            files=self._files,
+            tables=self._tables,
+            test_rows_crc=self.start.record.test_rows_crc if self.start else None,
+            images=self._images,
+            grouping=Grouping.of(dataset),
         )
         return Model(frame.networks, dataset.inputs, dataset.target, record)
 

@@ -140,3 +140,34 @@ def test_a_damaged_record_is_an_error_or_harmless(cli, trained, home, junk):
             cli("evaluate", "m.mlp").status in (0, 1)
             and cli("runs").status == cli("runs", "--json").status == 0
         )
+
+
+def visits(first, count):
+    """Ten rows of each patient, whose readings and answer are their own."""
+    generator = np.random.default_rng(first)
+    readings = np.repeat(generator.normal(size=(count, 3)), 10, axis=0)
+    readings += generator.normal(0, 0.1, readings.shape)
+    return pd.DataFrame(readings.round(3), columns=["a", "b", "c"]).assign(
+        patient=np.repeat([f"p{first + number}" for number in range(count)], 10),
+        sick=np.repeat(generator.choice(["yes", "no"], count), 10),
+    )
+
+
+@pytest.mark.parametrize("split", [("--group", "patient"), ("--split", "time"), ("--drop", "patient")])
+def test_grouped_rows_keep_their_wide_interval_when_tested_again(cli, split):
+    rows = visits(0, 60).assign(c=np.arange(600) / 100)
+    rows.to_csv("visits.csv", index=False), rows[::-1].to_csv("reversed.csv", index=False)
+    trained = cli("train", "visits.csv", "--target", "sick", "--members", 1, *split, "--json").json
+    low, high = trained["test_interval"]
+    assert high - low > 0.25  # As many unrelated rows would give 0.16.
+    for data in ([], ["reversed.csv"]):
+        again = cli("evaluate", "visits-1", *data, "--json").json
+        assert again["test_interval"] == pytest.approx([low, high])
+
+
+def test_new_rows_are_grouped_as_test_rows_would_be():
+    old, new = visits(0, 40), visits(100, 20)
+    model = mlp_tui.train(old, target="sick", group="patient", test=new, members=1, epochs=20)
+    assert model.evaluate(new)["test_interval"] == pytest.approx(model.report["test_interval"])
+    low, high = model.evaluate(new[10:])["test_interval"]
+    assert high - low > 0.25

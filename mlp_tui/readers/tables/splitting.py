@@ -36,7 +36,7 @@ def tied(part: Part, ties: Ties, rows: Indices) -> Part:
     groups, times = (None if each is None else each[rows] for each in (ties.groups, ties.times))
     if times is not None and ties.drifting:
         groups = stretches(times)
-    return replace(part, groups=groups, times=times, drifting=ties.drifting)
+    return replace(part, groups=groups, times=times, group_column=ties.column, drifting=ties.drifting)
 
 
 def stretches(times: Array) -> Array:
