@@ -92,10 +92,9 @@ def evaluate_unseen(model: Scored, part: Part, name: str, warnings: Sequence[str
     """On every row, unless these are rows of the model's own table. Then on those that it was spared."""
     unseen = unseen_rows(model, part, name)
     if len(unseen) < len(part):
-        spared = counted(len(unseen), "image" if model.record.images else "row")
-        what = "holds images that" if model.record.images else "is what"
-        note = f"{name} {what} this network learned from, so it is scored on the {spared} that it never saw."
-        warnings = (*warnings, note)
+        noun = "image" if model.record.images else "row"
+        reason, spared = f"{name} holds {noun}s that this network learned from", counted(len(unseen), noun)
+        warnings = (*warnings, f"{reason}, so it is scored on the {spared} that it never saw.")
     return Evaluation(model, unseen, warnings, name)
 
 
@@ -113,7 +112,7 @@ def unseen_rows(model: Predictor, part: Part, name: str) -> Part:
 
 
 def learned_rows(model: Predictor, part: Part) -> Mask | None:
-    """Which of a whole table's rows, in their order there, the model learned. None for another table."""
+    """Which of the examples the model learned, or may have. None if they are not from its own data."""
     record = model.record
     if record.images and part.inputs.dtype == np.uint8:
         return np.isin(image_hashes(part.inputs), np.frombuffer(record.images, "<u4"))

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from mlp_tui import paths
 from mlp_tui.errors import explained
 from mlp_tui.notes import Notes, as_base64, damaged, note, noted_bytes, noted_list
+from mlp_tui.runs.sieve import Sieve
 
 if TYPE_CHECKING:
     from mlp_tui.problem.dataset import Part
@@ -93,12 +94,14 @@ class RowsPrint:
     sizes: tuple[int, ...]
     sums: tuple[int, ...]
     learned: bytes
+    sieve: Sieve | None = None  # For a part of the table, or one that has changed too much for the buckets.
 
     @classmethod
     def of(cls, hashes: Hashes, learned: Mask) -> RowsPrint:
         buckets = max(1, min(_MOST_BUCKETS, len(hashes) // _ROWS_IN_A_BUCKET))
         order, sizes, sums = _dealt(hashes, buckets)
-        return cls(tuple(sizes.tolist()), tuple(sums.tolist()), np.packbits(learned[order]).tobytes())
+        bits = np.packbits(learned[order]).tobytes()
+        return cls(tuple(sizes.tolist()), tuple(sums.tolist()), bits, Sieve.of(hashes[learned]))
 
     def learned_among(self, hashes: Hashes) -> Mask | None:
         """The rows that were learned, or may have been. None if this is another table."""
@@ -109,9 +112,11 @@ class RowsPrint:
                     learned = np.zeros(len(hashes), bool)
                     learned[earlier] = found
                     return learned
-        return self._among(hashes, whole=False)
+        found = self._among(hashes, whole=False)
+        return self.sieve.suspects_among(hashes) if found is None and self.sieve else found
 
     def _among(self, hashes: Hashes, whole: bool) -> Mask | None:
+        """None unless every bucket is as it was or, without `whole`, at least one is."""
         order, sizes, sums = _dealt(hashes, len(self.sizes))
         intact = (sizes == self.sizes) & (sums == self.sums)
         if not (intact.all() if whole else intact[sizes > 0].any()):
@@ -122,7 +127,8 @@ class RowsPrint:
         return learned
 
     def to_notes(self) -> Notes:
-        return {"sizes": self.sizes, "sums": self.sums, "learned": as_base64(self.learned)}
+        notes: Notes = {"sizes": self.sizes, "sums": self.sums, "learned": as_base64(self.learned)}
+        return notes | {"sieve": self.sieve.to_notes()} if self.sieve else notes
 
     @classmethod
     def from_notes(cls, notes: object) -> RowsPrint:
@@ -131,7 +137,8 @@ class RowsPrint:
         in_range = all(0 <= number < 2**32 for number in (*sizes, *sums))
         if not (in_range and len(sizes) == len(sums) and 0 < sum(sizes) <= 8 * len(learned)):
             raise damaged("learned")
-        return cls(sizes, sums, learned)
+        sieve = note(notes, "sieve", dict, None)
+        return cls(sizes, sums, learned, Sieve.from_notes(sieve) if sieve else None)
 
 
 def row_hashes(part: Part) -> Hashes:

@@ -171,3 +171,24 @@ def test_new_rows_are_grouped_as_test_rows_would_be():
     assert model.evaluate(new)["test_interval"] == pytest.approx(model.report["test_interval"])
     low, high = model.evaluate(new[10:])["test_interval"]
     assert high - low > 0.25
+
+
+def test_a_part_of_its_own_table_is_scored_only_on_rows_that_it_never_saw():
+    generator = np.random.default_rng(0)
+    rows = pd.DataFrame(generator.normal(size=(4000, 12)).round(3)).add_prefix("x")
+    rows["coin"] = generator.choice(["heads", "tails"], len(rows))
+    own, new = rows[:800], rows[800:]
+    model = mlp_tui.train(own, target="coin", members=1, validation=0, l2=0, shrink=0, dropout=0, epochs=60)
+    assert model.score(own[:300], own.coin[:300]) > 0.85
+    for part in (own[:300], own[own.x0 > 0], rows[:1200].sample(frac=1, random_state=0)):
+        with pytest.warns(UserWarning, match="never saw"):
+            assert model.evaluate(part)["test_accuracy"] < 0.65
+    for size in (1, 5, 20, 100):
+        assert {model.evaluate(new[size * n :][:size])["test_examples"] for n in range(10)} == {size}
+
+
+def test_new_rows_that_repeat_by_nature_are_all_scored():
+    generator = np.random.default_rng(0)
+    rows = pd.DataFrame(generator.choice(["a", "b", "c"], (3000, 6))).add_prefix("x")
+    model = mlp_tui.train(rows[:2000], target="x0", members=1, epochs=1)
+    assert model.evaluate(rows[2000:])["test_examples"] == 1000
