@@ -54,11 +54,9 @@ def _layers_text(network: Network, digits: int) -> str:
     return "\n".join(lines)
 
 
-def read_networks(path: Path) -> tuple[tuple[Network, ...], Notes]:
+def read_networks(path: Path, encoding: str | None = None) -> tuple[tuple[Network, ...], Notes]:
     """The network, or an ensemble's members, and our notes, which are empty for another program's file."""
-    content = read_bytes(path, MAX_BYTES) if _starts_as_network(path) else b""
-    as_we_write = content.isascii() and b"\0" not in content  # Guessing would take as long as the rest.
-    text = decode(content, path, "ascii" if as_we_write else None)
+    text = decode(read_bytes(path, MAX_BYTES), path, encoding) if _starts_as_network(path) else ""
     if not _HEADER.match(text):
         raise MlpError(
             f"{path} is not a network file: it does not start with 'mlp 1', 'inputs' and 'layers'."

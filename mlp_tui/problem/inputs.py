@@ -81,10 +81,13 @@ class Pixels(Inputs):
             is_one = pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (3, 4))
             return self.prepare(pixels[None] if is_one else pixels)
         pixels = np.atleast_2d(pixels.reshape(-1, self.width) if pixels.shape[-2:] == self.shape else pixels)
-        if pixels.dtype == np.uint8 or pixels.ndim != 2 or not pixels.size:
+        if pixels.ndim != 2 or not pixels.size:
             return pixels
         # Each picture speaks for itself, so that one odd picture cannot change how the others are read.
         brightest = pixels.max(axis=1)
+        if pixels.dtype == np.uint8:
+            binary = brightest == 1
+            return pixels * np.where(binary, 255, 1).astype(np.uint8)[:, None] if binary.any() else pixels
         to_255 = brightest > _BRIGHTEST_SCALED
         faint = np.flatnonzero((brightest >= 2) & ~to_255)
         to_255[faint] = (pixels[faint] == pixels[faint].round()).all(axis=1)

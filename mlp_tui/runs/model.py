@@ -163,7 +163,7 @@ def check_output(path: Path, or_empty: bool = False) -> None:
 def load(path: str | os.PathLike[str]) -> Model:
     """Open a network file, ours or any other in the `mlp 1` layout, or a kept run by its name."""
     file = find_model(path)
-    networks, notes = read_networks(file)
+    networks, notes = read_networks(file, encoding="utf-8" if file == paths.READER else None)
     first = networks[0]
     try:
         target = target_from_notes(notes, first.sizes[-1], first.layers[-1].activation)

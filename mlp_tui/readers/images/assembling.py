@@ -73,7 +73,7 @@ def assembled(
 def as_bytes(values: NDArray[Any], name: str) -> NDArray[np.uint8]:
     """Pixels from 0 to 255, or fractions from 0 to 1."""
     if values.dtype == np.uint8:
-        return values
+        return values * np.uint8(255) if values.max(initial=0) == 1 else values
     low, high = (float(values.min()), float(values.max())) if values.dtype.kind in "biuf" else (math.nan,) * 2
     if not 0 <= low <= high <= 255:
         found = f" They run from {low:.3g} to {high:.5g}." if low <= high else ""

@@ -76,10 +76,7 @@ def read_rows(path: Path) -> tuple[NDArray[np.uint8], NDArray[np.str_] | None]:
     if not sum(map(len, pieces)):
         raise MlpError(f"{path} has a header, but no images below it.")
     side = math.isqrt(len(layout.pixels))
-    images = np.vstack(pieces)
-    if images.dtype == np.uint8 and images.max() == 1:  # Black and white.
-        images *= 255
-    images = as_bytes(images, path.name).reshape(-1, side, side)
+    images = as_bytes(np.vstack(pieces), path.name).reshape(-1, side, side)
     if emnist.is_emnist(path):
         images, labels = emnist.upright(images), emnist.names_of(labels, path)
     return images, None if layout.label is None else np.array(labels)

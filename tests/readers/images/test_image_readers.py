@@ -324,6 +324,15 @@ def test_an_archive_gives_the_same_images_however_it_is_laid_out(layout, digits,
     assert data.split.kind == ("given" if layout == "keras" else "random")
 
 
+def test_black_and_white_images_learn_and_predict_alike_in_any_type(digits, tmp_path):
+    ink, answers = digits[0] > 127, []
+    for kind in (np.uint8, bool, np.float32):
+        np.savez(tmp_path / "set.npz", x=ink.astype(kind), y=digits[1])
+        model = mlp_tui.train(tmp_path / "set.npz", epochs=2)
+        answers.append(model.predict_proba(ink.astype(kind)))
+    assert np.allclose(answers[0], answers[1], atol=1e-5) and np.allclose(answers[0], answers[2], atol=1e-5)
+
+
 def test_a_second_archive_gives_the_test_images_and_the_first_is_never_scored(digits, tmp_path):
     images, labels = digits
     np.savez(tmp_path / "a.npz", x=images[:300], y=labels[:300])
