@@ -81,6 +81,14 @@ def in_full(column: pd.Series) -> pd.Series:
     return _text_column(column, column.cat.codes.to_numpy(), np.array(words, dtype=object))
 
 
+def without_seconds(column: pd.Series) -> pd.Series:
+    """A tidy column with 10:14 for "10:14:00", which is how a workbook gives that time."""
+    if not is_text(column):
+        return column
+    words = [re.sub(r"^(\d+:\d\d):00\b", r"\1", word) for word in column.cat.categories]
+    return _text_column(column, column.cat.codes.to_numpy(), np.array(words, dtype=object))
+
+
 def _tidy_column(column: pd.Series, warn: Warn, decimal: str, answers: Collection[str]) -> pd.Series:
     if column.dtype.kind == "m":
         column = column.dt.total_seconds()

@@ -32,6 +32,8 @@ _DEBIT = re.compile(r"^\((?=.*[$€£.,])(.*\d.*)\)$")  # A bare (1) is more lik
 _MEASURED = re.compile(r"([+-]?[\d.,]*\d) ?((?:[^\W\d]|[°/]){1,10}|sq\.? ?(?:ft|m)\.?|years? old)")
 _BOUND = re.compile(r"(?:[<>]=?|[≤≥~]) ?(.+)|(.+)\+")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)", re.ASCII)
+SHORT_CLOCK = "h:mm"
+_CLOCK_FORMS = {1: SHORT_CLOCK, 2: "h:mm:ss"}  # By their colons.
 _TIME_OF_DAY = re.compile(r"(1[0-2]|0?\d)(:[0-5]\d(?::[0-5]\d)?) ?([ap])\.?m\.?", re.IGNORECASE)
 _DAYS_AND_CLOCK = re.compile(r"(\d{1,6}) days?,? (\d\d?:\d\d:.+)")
 _FEET_AND_INCHES = re.compile(r"""(\d) ?(?:['’′]|ft\.?) ?(1[01]|0?\d) ?(?:["”″]|''|in\.?)?""")
@@ -124,6 +126,12 @@ def is_bound(cell: str) -> bool:
 
 def is_clock(cell: str) -> bool:
     return _clock_value(cell) is not None
+
+
+def clock_form(cells: Sequence[str]) -> str | None:
+    """How all the times among these cells are written, if that is one way. It is their unit, in effect."""
+    colons = {cell.count(":") for cell in cells if is_clock(cell)}
+    return _CLOCK_FORMS[colons.pop()] if len(colons) == 1 else None
 
 
 def spell_number(value: float) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mlp_tui.cells.dates import Dates, dates_from_numbers
-from mlp_tui.cells.meaning import amounts, is_gap, spell_number, usual_unit
+from mlp_tui.cells.meaning import amounts, clock_form, is_gap, spell_number, usual_unit
 from mlp_tui.cells.pairs import parse_pair
 from mlp_tui.cells.wording import on_lines
 
@@ -52,7 +52,10 @@ def as_words(column: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
 
 
 def unit_of(column: pd.Series) -> str | None:
-    return usual_unit(column.cat.categories.tolist()) if is_text(column) else None
+    if not is_text(column):
+        return None
+    words = column.cat.categories.tolist()
+    return usual_unit(words) or clock_form(words)
 
 
 def stray_words(column: pd.Series) -> NDArray[np.bool_]:

@@ -39,6 +39,12 @@ PARTS: dict[str, dict[str, Callable[[Array], Array]]] = {
 }
 
 
+def is_another_era(part: Number, values: Any) -> NDArray[np.bool_]:
+    """Later dates are what a model is for, but a date decades away is more likely a slip or a placeholder."""
+    far = np.abs(values - part.centre) > 5 * part.scale + 25 * _YEAR
+    return np.asarray(far & (part.name == "day"))
+
+
 class Arithmetic:
     """Turns sources into inputs. A source is a number, a compound's part, or a position among categories."""
 
@@ -152,6 +158,8 @@ class Arithmetic:
         text = str(cell)
         whole = np.array(parse_date(text, feature.day_first) if feature.form == "date" else parse_pair(text))
         parts = [float(PARTS[feature.form][part.name](whole)) for part in feature.parts]
+        if is_another_era(feature.parts[0], parts[0]):
+            return None
         return parts if all(map(self._is_plain, parts, feature.parts)) else None
 
     def _is_plain(self, cell: Any, number: Number) -> bool:

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlp_tui.cells.cleaning import gaps_outside, in_full, with_gaps
+from mlp_tui.cells.cleaning import gaps_outside, in_full, with_gaps, without_seconds
 from mlp_tui.cells.header import unnamed
+from mlp_tui.cells.meaning import SHORT_CLOCK
 from mlp_tui.cells.spelling import positions_in
 from mlp_tui.cells.table import Table, match_names, table_in_memory
 from mlp_tui.cells.tidy import as_dates, as_numbers, as_pairs, is_text, stray_words, unit_of, where
 from mlp_tui.cells.wording import Warn, listed, quoted
 from mlp_tui.errors import MlpError
-from mlp_tui.problem.arithmetic import FEW_ROWS, PARTS, Arithmetic
+from mlp_tui.problem.arithmetic import FEW_ROWS, PARTS, Arithmetic, is_another_era
 from mlp_tui.problem.features import Category, Compound, Encoding, Feature, Number
 from mlp_tui.problem.fitting import Rows
 
@@ -95,12 +96,22 @@ def matched_table(encoding: Encoding, table: Table, warn: Warn) -> Table:
     categories = [feature.name for feature in encoding.features if isinstance(feature, Category)]
     cells = named.with_labels_in(categories).cells.copy(deep=False)
     for feature in encoding.features:
-        if isinstance(feature, Category):
-            cells[feature.name] = gaps_outside(feature.values, cells[feature.name])
-        elif isinstance(feature, Number) and not feature.unit and is_text(cells[feature.name]):
-            cells[feature.name] = in_full(cells[feature.name])
-        _check_column(feature, cells[feature.name], table.signs.get(positions[feature.name], ()), warn)
+        column = cells[feature.name]
+        if is_text(column):
+            column = cells[feature.name] = _as_learned(feature, column)
+        _check_column(feature, column, table.signs.get(positions[feature.name], ()), warn)
     return replace(named, cells=cells)
+
+
+def _as_learned(feature: Feature, text: pd.Series) -> pd.Series:
+    """A column of text, respelt where that brings it to the form of the training rows."""
+    if isinstance(feature, Category):
+        return gaps_outside(feature.values, text)
+    if isinstance(feature, Number) and feature.unit is None:
+        return in_full(text)
+    if isinstance(feature, Number) and feature.unit == SHORT_CLOCK:
+        return without_seconds(text)
+    return text
 
 
 def _check_column(feature: Feature, column: pd.Series, signs: tuple[str, ...], warn: Warn) -> None:
@@ -122,6 +133,11 @@ def _check_column(feature: Feature, column: pd.Series, signs: tuple[str, ...], w
         check_compound(feature, column, warn)
         for part, source in zip(feature.parts, sources_of(feature, column), strict=True):
             _check_range(part, column, source, warn)
+            if (far := is_another_era(part, source)).any():
+                warn(
+                    f"{quoted(column.name)} is {quoted(column[far].iloc[0])} on {where(column, far)}, "
+                    "decades from its training dates, so the answers there are guesses."
+                )
 
 
 def _check_strays(column: pd.Series, strays: NDArray[np.bool_], expected: str, warn: Warn) -> None:

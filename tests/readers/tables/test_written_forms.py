@@ -71,3 +71,24 @@ def test_thousands_and_millions_share_one_scale():
     assert "value" in model.inputs.names
     short, full = (model.predict_proba({"a": 0.0, "value": value}) for value in ("€0.1M", 100_000))
     assert np.array_equal(short, full)
+
+
+def trained_on(cells):
+    with warnings.catch_warnings(action="ignore"):
+        return mlp_tui.train(OTHERS.assign(cell=cells), target="y", members=1, epochs=2)
+
+
+def test_a_time_is_read_as_it_was_learned_or_refused():
+    model = trained_on(DAYS.strftime("%H:%M"))
+    answers = model.predict_proba([{"a": 0, "cell": time} for time in ("14:10", "14:10:00", "2:10 PM")])
+    assert (answers == answers[0]).all()
+    with pytest.raises(mlp_tui.MlpError, match="learned it in 'h:mm:ss'"):
+        trained_on(DAYS.strftime("%H:%M:%S")).predict({"a": 0, "cell": "14:10"})
+
+
+def test_a_date_from_another_era_is_named_and_a_later_one_is_not():
+    model = trained_on(DAYS)
+    with pytest.warns(UserWarning, match="'cell' is '1900-01-01' on row 0, decades from"):
+        model.predict({"a": 0, "cell": "1900-01-01"})
+    with warnings.catch_warnings(action="error"):
+        assert len(model.predict({"a": [0], "cell": ["2030-01-01"]})) == 1
