@@ -6,7 +6,11 @@ from pathlib import Path
 
 from mlp_engine.errors import MlpError
 
-__all__ = ["MlpError", "explained"]
+__all__ = ["DataNotFound", "MlpError", "explained"]
+
+
+class DataNotFound(MlpError):
+    """A saved network's own data cannot be had. How to name other data is for each interface to say."""
 
 
 @contextmanager

@@ -74,14 +74,15 @@ def read_outline(path: Path) -> tuple[tuple[int, ...], Notes]:
     if not header:
         raise MlpError(f"{path} is not a network file.")
     sizes, position = [int(header[2])], header.end()
-    em, ell = list(header[0].strip()[:2])  # No number holds these letters, and one letter is found fastest.
+    # No number holds the l of "layer" or the m of "mlp-tui", and a single letter is found fastest.
+    letter_m, letter_l = list(header[0].strip()[:2])  # In the file's own case.
     for _ in range(min(int(header[3]), MAX_LAYERS)):
-        heading = _LAYER.match(text, max(position, text.find(ell, position)))
+        heading = _LAYER.match(text, max(position, text.find(letter_l, position)))
         if not heading:
             raise MlpError(f"{path} is damaged or cut short.")
         sizes.append(int(heading[1]))
         position = heading.end()
-    start = text.find(em, position)
+    start = text.find(letter_m, position)
     return tuple(sizes), {} if start < 0 else _notes(text, start)[0]
 
 

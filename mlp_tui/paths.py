@@ -13,6 +13,7 @@ _SHIPPED = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
 ASSETS = _SHIPPED / "assets"
 TRUTH_TABLES = _SHIPPED / "truth_tables"
 READER = ASSETS / "reader.mlp.gz"
+_LITTER = ("Thumbs.db", "desktop.ini")  # Windows leaves these in folders.
 
 
 def typed(path: str | os.PathLike[str]) -> Path:
@@ -28,6 +29,14 @@ def expanded(patterns: Iterable[str]) -> list[str]:
         found = [] if os.path.lexists(pattern) else sorted(glob.glob(wildcards))  # noqa: PTH207
         names += found or [pattern]
     return names
+
+
+def files_named(patterns: Iterable[str]) -> list[str]:
+    """As `expanded`, and a folder stands for its files. One without any is left to be refused."""
+    files = []
+    for name in expanded(patterns):
+        files += [str(file) for file in files_in(typed(name), "*") if file.name not in _LITTER] or [name]
+    return files
 
 
 def files_in(folder: Path, pattern: str) -> list[Path]:

@@ -16,7 +16,7 @@ from mlp_tui.cli.options import display_options
 from mlp_tui.cli.printing import print_error
 from mlp_tui.cli.usage import advice_for, no_such_command
 from mlp_tui.cli.watch import open_app
-from mlp_tui.errors import MlpError
+from mlp_tui.errors import DataNotFound, MlpError
 from mlp_tui.text import in_ascii
 from mlp_tui.windows import check_runtime
 
@@ -105,6 +105,8 @@ def run(arguments: list[str]) -> int:
         status = command.main(arguments, prog_name="mlp-tui", standalone_mode=False)
     except click.ClickException as error:
         status = _fail(advice_for(error), error.exit_code)
+    except DataNotFound as error:
+        status = _fail(f"{error} Give the DATA to use.", 1)
     except MlpError as error:
         status = _fail(str(error), 1)
     except MemoryError:
@@ -117,6 +119,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _plain_signs(error: UnicodeError) -> tuple[str, int]:
+    """What to write for the characters that a stream's encoding lacks, and where to go on."""
     assert isinstance(error, UnicodeEncodeError)
     return "".join(map(in_ascii, error.object[error.start : error.end])), error.end
 

@@ -3,7 +3,6 @@ from __future__ import annotations
 import os
 import shutil
 import sys
-from collections.abc import Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,7 @@ import click
 from mlp_tui.cli.options import json_option
 from mlp_tui.cli.printing import is_terminal, print_error, print_json, say
 from mlp_tui.errors import MlpError
-from mlp_tui.paths import READER, expanded, files_in, typed
+from mlp_tui.paths import READER, files_named
 from mlp_tui.text import printable, shortened
 
 if TYPE_CHECKING:
@@ -22,7 +21,6 @@ SHADES = " .:+#@"
 CARD_WIDTH = 28
 LONGEST_NAME = 10
 MOST_CARDS = 12  # A picture with more digits gets a line for each instead.
-_LITTER = ("Thumbs.db", "desktop.ini")  # Windows leaves these in folders of pictures.
 
 
 @click.command()
@@ -41,7 +39,7 @@ def recognize(images: tuple[str, ...], model: str | None, prepare: bool, as_json
     reader = load(model or READER)
     check_reader(reader)
     entries: list[dict[str, Any]] = []
-    for image in _pictures(images):
+    for image in files_named(images):
         try:
             reading = read_picture(image, reader, prepare)
         except MlpError as error:
@@ -54,14 +52,6 @@ def recognize(images: tuple[str, ...], model: str | None, prepare: bool, as_json
     if as_json:
         print_json(entries)
     return int(any("error" in entry for entry in entries))
-
-
-def _pictures(names: Sequence[str]) -> list[str]:
-    """A folder stands for its files. One without any is left to be refused."""
-    pictures = []
-    for name in expanded(names):
-        pictures += [str(file) for file in files_in(typed(name), "*") if file.name not in _LITTER] or [name]
-    return pictures
 
 
 def _entry(image: str, reading: Reading) -> dict[str, Any]:

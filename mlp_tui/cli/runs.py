@@ -59,8 +59,7 @@ def list_kept(every: bool, as_json: bool) -> None:
 def _row(run: PastRun) -> tuple[str, ...]:
     record, date = run.record, f"{run.date:%Y-%m-%d %H:%M}"
     losses = sparkline([loss for _, loss in record.curve("train_loss")], 12)
-    changes = ", ".join(f"{name} {value}" for name, value in record.changes.items())
-    return run.name, date, record.data, run.shape, record.status or "", run.score, losses, changes
+    return run.name, date, record.data, run.shape, record.status or "", run.score, losses, record.changed
 
 
 @runs.command()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mlp_tui import paths
 from mlp_tui.errors import MlpError, explained
-from mlp_tui.files import write_atomically
+from mlp_tui.files import check_writable, write_atomically
 
 PAGE = "index.html"
 _STAMP = re.compile(rb"<!-- mlp-tui report: ([0-9a-f ]+) -->\n")
@@ -21,10 +21,14 @@ def fresh_folder() -> Path:
     """A new one, under the user's folder."""
     reports, number = paths.home() / "reports", 1
     with explained("write to", reports):
-        while (folder := reports / f"report-{number}").exists():
-            number += 1
-        folder.mkdir(parents=True)
-    return folder
+        reports.mkdir(parents=True, exist_ok=True)
+        while True:
+            try:
+                (reports / f"report-{number}").mkdir()
+            except FileExistsError:
+                number += 1
+            else:
+                return reports / f"report-{number}"
 
 
 def check_folder(folder: Path) -> None:
@@ -33,6 +37,7 @@ def check_folder(folder: Path) -> None:
         if os.path.lexists(folder) and not folder.is_dir():
             raise MlpError(f"{folder} is a file. Give a folder for the report.")
         _check_free(folder / PAGE, _earlier_files(folder))
+    check_writable(folder / PAGE)
 
 
 def write_files(folder: Path, page: str, others: Mapping[str, bytes]) -> list[Path]:

@@ -4,6 +4,7 @@ import base64
 import html
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from mlp_tui.options import OPTIONS
 from mlp_tui.report.illustration import Illustration
@@ -12,6 +13,7 @@ from mlp_tui.text import amount, counted, printable, shortened
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"  # No script, and no network.
 _MOST_NAMED, _MOST_NOTES = 4, 4
+_OVERVIEW = ("Run", "Data", "Layers", "Differs from its recipe in", "Test score", "95% interval", "Baseline")
 _ALWAYS_SHOWN = ("activation", "loss", "optimizer", "rate", "schedule", "batch_size", "seed")
 _SHOWN_IF_USED = ("momentum", "l2", "dropout", "validation", "patience", "augment")
 
@@ -64,50 +66,43 @@ def _description(subject: Subject) -> str:
     return f"{what} of {model.shape} with {weights}{learned}. From {model.inputs.describe()}; {target}"
 
 
-def _headline(subject: Subject) -> tuple[str, str, str, str]:
-    """The measure, the score, its interval and the baseline. Any but the first may be empty."""
-    scores = subject.scores
-    measure, key, spell = (
-        ("accuracy", "accuracy", "{:.1%}".format) if subject.model.classes else ("RMSE", "rmse", amount)
-    )
-    score, baseline = (scores.get(f"{whose}_{key}") for whose in ("test", "baseline"))
-    interval = " to ".join(map(spell, scores.get("test_interval") or ()))
-    return (
-        measure,
-        "" if score is None else spell(score),
-        interval,
-        "" if baseline is None else spell(baseline),
-    )
+class _Headline(NamedTuple):
+    """A run's main score in words. Any but the measure may be empty."""
+
+    measure: str
+    score: str
+    interval: str
+    baseline: str
+
+
+def _headline(subject: Subject) -> _Headline:
+    scores, measure = subject.scores, "accuracy" if subject.model.classes else "RMSE"
+
+    def spelt(value: float | None) -> str:
+        if value is None:
+            return ""
+        return f"{value:.1%}" if subject.model.classes else amount(value)
+
+    score, baseline = (spelt(scores.get(f"{whose}_{measure.lower()}")) for whose in ("test", "baseline"))
+    return _Headline(measure, score, " to ".join(map(spelt, scores.get("test_interval") or ())), baseline)
 
 
 def _overview(subjects: Sequence[Subject]) -> str:
-    headings = (
-        "Run",
-        "Data",
-        "Layers",
-        "Differs from its recipe in",
-        "Test score",
-        "95% interval",
-        "Baseline",
-    )
-    rows = ["".join(_tag("th", heading) for heading in headings)]
+    rows = ["".join(_tag("th", heading) for heading in _OVERVIEW)]
     for number, subject in enumerate(subjects, 1):
         measure, score, interval, baseline = _headline(subject)
-        changes = ", ".join(f"{name} {value}" for name, value in subject.model.record.changes.items())
-        caveat = (
-            " (as noted)" if subject.evaluation is None else "" if subject.holds_out else " (its own rows)"
-        )
-        cells = (
-            subject.data,
-            subject.model.shape,
-            changes,
-            score and f"{score} {measure}{caveat}",
-            interval,
-            baseline,
-        )
+        if score:
+            score = f"{score} {measure}{_caveat(subject)}"
+        cells = (subject.data, subject.model.shape, subject.model.record.changed, score, interval, baseline)
         link = f'<td><a href="#run-{number}">{_text(subject.name)}</a></td>'
         rows.append(link + "".join(_tag("td", cell or "–") for cell in cells))
     return '<div class="sheet"><table>' + "\n".join(f"<tr>{row}</tr>" for row in rows) + "</table></div>"
+
+
+def _caveat(subject: Subject) -> str:
+    if subject.evaluation is None:
+        return " (as noted)"
+    return "" if subject.holds_out else " (its own rows)"
 
 
 def _run(subject: Subject, figures: Sequence[Illustration]) -> str:

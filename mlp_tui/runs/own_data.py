@@ -5,16 +5,16 @@ from __future__ import annotations
 from pathlib import Path
 
 from mlp_tui import paths
-from mlp_tui.errors import MlpError
+from mlp_tui.errors import DataNotFound, MlpError
 from mlp_tui.options import OPTIONS, Group, Options
 from mlp_tui.options.kinds import File
 from mlp_tui.problem.inputs import Columns
 from mlp_tui.readers.catalogue import BUILT_IN, table_file
 from mlp_tui.readers.names import gates
-from mlp_tui.runs.fingerprints import FilePrint
 from mlp_tui.runs.model import Model
 
 DATA_GROUPS = Group.READING, Group.SPLITTING
+_FILE_OPTIONS = [name for name, option in OPTIONS.items() if isinstance(option.kind, File)]
 # The same words whether a file is absent, different or locked, so that they reveal nothing of any file.
 NOT_FOUND = "The data that this network learned from is not on this computer as it was then."
 
@@ -22,7 +22,7 @@ NOT_FOUND = "The data that this network learned from is not on this computer as 
 def files_of(options: Options) -> dict[str, Path]:
     """The user's own files that these options read, by the option that names each, or "data"."""
     given = options.only(*DATA_GROUPS).given
-    files = {name: Path(value) for name, value in given.items() if isinstance(OPTIONS[name].kind, File)}
+    files = {name: Path(given[name]) for name in _FILE_OPTIONS if name in given}
     name = options.data.lower()
     if name not in BUILT_IN:
         files["data"] = gates().get(name) or paths.typed(options.data)
@@ -33,22 +33,24 @@ def own_data(model: Model, beside: Path | None = None) -> Options:
     """Options that read the model's data as its run did. Every file in them has passed its fingerprint."""
     record = model.record
     if record.options is None:
-        raise MlpError("This network does not say what data it learned from.")
+        raise DataNotFound("This network does not say what data it learned from.")
     options, found = record.options.only(*DATA_GROUPS), {}
     for name in {*files_of(options), *record.files}:
-        path = (
-            record.files[name].find(Path(), *([beside.parent] if beside else []))
-            if name in record.files
-            else None
-        )
+        path = record.files[name].find(*likely_folders(beside)) if name in record.files else None
         if path is None or (name != "data" and name not in options.given):
-            raise MlpError(NOT_FOUND)
+            raise DataNotFound(NOT_FOUND)
         found[name] = str(path.absolute())
     return options.changed(found.pop("data", None), **found)
 
 
+def likely_folders(beside: Path | None) -> list[Path]:
+    """Where data that has moved may be: the current folder, and that of the network's file."""
+    return [Path(), beside.parent] if beside else [Path()]
+
+
 def is_own_file(model: Model, path: Path) -> bool:
-    own: FilePrint | None = model.record.files.get("data")
+    """Whether this is, byte for byte, the table that the model learned from."""
+    own = model.record.files.get("data")
     return own is not None and bool(model.record.tables) and own.matches(path)
 
 
@@ -56,7 +58,7 @@ def read_as_before(model: Model, options: Options) -> Options:
     """With the way that the model's run read this same data. A file is named only if it is unchanged."""
     record = model.record
     earlier = dict(record.options.only(*DATA_GROUPS).given) if record.options else {}
-    for name in earlier.keys() & files_of(Options("mnist", **earlier)):
+    for name in earlier.keys() & _FILE_OPTIONS:
         earlier[name] = record.files[name].find(Path()) if name in record.files else None
     return Options(options.data, **earlier | dict(options.given))
 
@@ -72,18 +74,13 @@ def going_on(model: Model, options: Options, beside: Path | None) -> Options:
         options = own_data(model, beside).changed(**options.given)
     elif options.data.lower() == earlier.data.lower() or is_own_file(model, paths.typed(options.data)):
         options = read_as_before(model, options)
-    if (
-        isinstance(model.inputs, Columns)
-        and table_file(options.data)
-        and not (options.target or options.labels)
-    ):
+    names_target = options.target or options.labels
+    if isinstance(model.inputs, Columns) and table_file(options.data) and not names_target:
         name, role = model.inputs.encoding.target, "category" if model.classes else "number"
         options = options.changed(target=name, **{role: (*options[role], name)})
     if options.recipe:
         return options
     inherited = {**earlier.only(Group.LEARNING).given, "recipe": earlier.recipe}
     if options.optimizer not in (None, model.record.settings.get("optimizer")):
-        inherited = {
-            name: value for name, value in inherited.items() if name not in ("rate", "momentum", "l2")
-        }
+        inherited |= {"rate": None, "momentum": None, "l2": None}  # They suited the other optimiser.
     return Options(options.data, **inherited | dict(options.given))

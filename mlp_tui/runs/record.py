@@ -51,6 +51,11 @@ class Record:
         return self.settings.get("loss")
 
     @property
+    def changed(self) -> str:
+        """The `changes` on one line."""
+        return ", ".join(f"{name} {value}" for name, value in self.changes.items())
+
+    @property
     def history(self) -> list[HistoryEntry]:
         """As in `--json`."""
         return by_epoch(self.curves)

@@ -22,7 +22,7 @@ def reencoded_for(model: Model, dataset: Dataset) -> Dataset:
     """The dataset in the model's inputs and labels, and with no row to test on that the model has learned."""
     model, warnings = with_classes_of(dataset, model), list(dataset.warnings)
     if isinstance(model.inputs, Columns):
-        train, test = _split_as_for(model, dataset, warnings)
+        train, test = _table_parts_for(model, dataset, warnings)
     else:
         train = examples_for(model, dataset, dataset.train)
         test = train if dataset.test is dataset.train else examples_for(model, dataset, dataset.test)
@@ -36,12 +36,13 @@ def reencoded_for(model: Model, dataset: Dataset) -> Dataset:
     return replace(dataset, inputs=model.inputs, target=model.target, train=train, test=test, warnings=notes)
 
 
-def _split_as_for(model: Model, dataset: Dataset, warnings: list[str]) -> tuple[Part, Part]:
+def _table_parts_for(model: Model, dataset: Dataset, warnings: list[str]) -> tuple[Part, Part]:
+    """The training rows, and the test rows that the model has not learned."""
     whole = whole_table_for(model, dataset, dataset.test, warnings)
-    one_table = dataset.train.cells is dataset.test.cells
-    train = same_rows(
-        dataset.train, whole if one_table else whole_table_for(model, dataset, dataset.train, warnings)
-    )
+    if dataset.train.cells is dataset.test.cells:
+        train = same_rows(dataset.train, whole)
+    else:
+        train = same_rows(dataset.train, whole_table_for(model, dataset, dataset.train, warnings))
     test, learned = same_rows(dataset.test, whole), learned_rows(model, whole)
     if learned is None:
         return train, test
@@ -75,12 +76,9 @@ def same_rows(part: Part, whole: Part) -> Part:
 
 def with_classes_of(dataset: Dataset, model: Model) -> Model:
     """A file that names no classes takes the dataset's."""
-    if (
-        isinstance(model.target, Classes)
-        and not model.target.named
-        and not set(dataset.classes) <= set(model.classes)
-    ):
-        return replace(model, target=replace(model.target, names=dataset.classes))
+    target = model.target
+    if isinstance(target, Classes) and not target.named and not set(dataset.classes) <= set(target.names):
+        return replace(model, target=replace(target, names=dataset.classes))
     return model
 
 

@@ -121,7 +121,7 @@ class Run:
         return options
 
     def new_trainer(self) -> Training:
-        """At the start of this run. Another one repeats it, unless it has been changed by hand."""
+        """A trainer at this run's first weights. It repeats the run, unless that was changed by hand."""
         dataset, target = self.dataset, self.dataset.target
         settings = settings_for(self.options, dataset)
         if self.start:

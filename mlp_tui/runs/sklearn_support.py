@@ -30,6 +30,7 @@ class SklearnSupport(ABC):
         return float(measure(y, self.predict(X), sample_weight=sample_weight))
 
     def fit(self, *_: Any, **__: Any) -> NoReturn:
+        """scikit-learn takes nothing without it."""
         raise MlpError(
             "A Model is already trained. To train one in a search, use TableClassifier or TableRegressor."
         )

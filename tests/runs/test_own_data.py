@@ -192,3 +192,14 @@ def test_new_rows_that_repeat_by_nature_are_all_scored():
     rows = pd.DataFrame(generator.choice(["a", "b", "c"], (3000, 6))).add_prefix("x")
     model = mlp_tui.train(rows[:2000], target="x0", members=1, epochs=1)
     assert model.evaluate(rows[2000:])["test_examples"] == 1000
+
+
+def test_evaluate_says_which_options_do_nothing_and_what_to_do_without_the_data(cli):
+    shutil.copy(paths.ASSETS / "penguins.csv", "p.csv")
+    cli("train", "p.csv", "--target", "species", "--drop", "year", *QUICK)
+    assert "--drop changes nothing" in cli("evaluate", "m.mlp", "p.csv", "--drop", "island").err
+    assert "--drop" not in cli("evaluate", "m.mlp", "p.csv", "--drop", "year").err
+    Path("p.csv").unlink()
+    assert "Give the DATA" in cli("evaluate", "m.mlp").error()
+    cli("train", "moons", *QUICK)
+    assert not cli("evaluate", "m.mlp", "moons", "--noise", 0.05).err

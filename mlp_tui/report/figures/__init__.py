@@ -15,9 +15,8 @@ from mlp_tui.report.subjects import Subject, grouped
 
 # Each gives None for a run that it does not suit.
 _OF_ONE_RUN = (
-    *(decision_map, fitted_curve, confusion, residuals, worst_mistakes),
-    *(columns, weight_tiles, weight_matrices),
-)
+    decision_map, fitted_curve, confusion, residuals, worst_mistakes, columns, weight_tiles, weight_matrices
+)  # fmt: skip
 
 
 def draw_all(subjects: Sequence[Subject]) -> tuple[list[Illustration], list[list[Illustration]]]:

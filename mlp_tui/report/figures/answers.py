@@ -9,7 +9,6 @@ from mlp_tui.report.figures.style import (
     BLUE,
     DIM,
     HEIGHT,
-    INK,
     SHARES,
     WIDTH,
     blank,
@@ -17,6 +16,7 @@ from mlp_tui.report.figures.style import (
     finished,
     percent,
     words,
+    write_in_cell,
 )
 from mlp_tui.report.illustration import Illustration
 from mlp_tui.report.subjects import Subject
@@ -36,35 +36,26 @@ def confusion(subject: Subject) -> Illustration | None:
     names = [words(subject.scores["classes"][index], 16) for index in shown]
     few = len(names) <= MOST_COUNTED
     axes = chart("Confusion", "Answer given", "True class", HEIGHT if len(names) <= 6 else 5.6)
-    mesh = axes.pcolormesh(shares, cmap=SHARES, vmin=0, vmax=1, edgecolors="white", linewidth=few)
+    gap = 1 if few else 0
+    mesh = axes.pcolormesh(shares, cmap=SHARES, vmin=0, vmax=1, edgecolors="white", linewidth=gap)
     places, size = np.arange(len(names)) + 0.5, 11 if few else 7
-    slanted = len(names) * (max(map(len, names)) + 1) > (40 if few else 90)
-    axes.set_xticks(places, names, fontsize=size, rotation=45 * slanted, ha="right" if slanted else "center")
+    if len(names) * (max(map(len, names)) + 1) > (40 if few else 90):  # Side by side they would overlap.
+        axes.set_xticks(places, names, fontsize=size, rotation=45, ha="right")
+    else:
+        axes.set_xticks(places, names, fontsize=size)
     axes.set_yticks(places, names, fontsize=size)
     axes.invert_yaxis()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     if few:
         for row, column in np.argwhere(shares):
-            count, hue = counts[shown[row], shown[column]], "white" if shares[row, column] > 0.7 else INK
-            size = 14 if len(names) <= 6 else 9
-            axes.text(
-                column + 0.5,
-                row + 0.5,
-                f"{count:,}",
-                ha="center",
-                va="center",
-                color=hue,
-                fontsize=size,
-                in_layout=False,
-            )
+            count, size = counts[shown[row], shown[column]], 14 if len(names) <= 6 else 9
+            write_in_cell(axes, column + 0.5, row + 0.5, f"{count:,}", size, shares[row, column] > 0.7)
     axes.figure.colorbar(mesh, label="Share of the true class", format=FuncFormatter(percent))
-    some = (
-        f" These are the {MOST_CLASSES} commonest of {len(counts):,}."
-        if np.count_nonzero(met) > MOST_CLASSES
-        else ""
-    )
-    return finished(axes, "confusion", f"A row for each class, and what it was taken for.{some}")
+    caption = "A row for each class, and what it was taken for."
+    if np.count_nonzero(met) > MOST_CLASSES:
+        caption += f" These are the {MOST_CLASSES} commonest of {len(counts):,}."
+    return finished(axes, "confusion", caption)
 
 
 def residuals(subject: Subject) -> Illustration | None:
@@ -74,20 +65,12 @@ def residuals(subject: Subject) -> Illustration | None:
     figure = blank("Predictions and residuals", 1.7 * WIDTH)
     agreement, errors = figure.subplots(1, 2)
     many = len(truths) > MOST_VECTOR_POINTS
+    size, opacity = (2, 0.25) if many else (5, 0.55)
     for axes, values, label in (
         (agreement, truths, f"True {name}"),
         (errors, truths - guesses, "Residual (true − predicted)"),
     ):
-        axes.plot(
-            guesses,
-            values,
-            "o",
-            color=BLUE,
-            markersize=2 if many else 5,
-            markeredgewidth=0,
-            alpha=0.25 if many else 0.55,
-            rasterized=many,
-        )
+        axes.plot(guesses, values, "o", color=BLUE, ms=size, mew=0, alpha=opacity, rasterized=many)
         axes.set(xlabel=f"Predicted {name}", ylabel=label)
         axes.xaxis.set_major_locator(MaxNLocator(5))
         axes.grid()

@@ -50,9 +50,10 @@ def _figure(
     subjects: Sequence[Subject], colours: dict[Subject, str], measure: str, title: str, up: str
 ) -> Illustration:
     axes = chart(f"{title} on {subjects[0].data}", "Epoch", up)
-    entries = (
-        _parts(axes, subjects[0], measure) if len(colours) == 1 else _runs(axes, subjects, colours, measure)
-    )
+    if len(colours) == 1:
+        entries = _parts(axes, subjects[0], measure)
+    else:
+        entries = _runs(axes, subjects, colours, measure)
     values = np.concatenate([[], *(np.asarray(line.get_ydata()) for line in axes.lines)])
     if measure == "accuracy":
         axes.yaxis.set_major_formatter(percent)
@@ -76,12 +77,14 @@ def _figure(
 
 
 def _parts(axes: Axes, subject: Subject, measure: str) -> Entries:
+    """For a run on its own: a line each for its training, validation and test examples."""
     parts = _PARTS if subject.holds_out else {"test": ("all of its rows", BLUE)}
     lines = ((_line(axes, subject, f"{part}_{measure}", hue), name) for part, (name, hue) in parts.items())
     return [(line, name) for line, name in lines if line]
 
 
 def _runs(axes: Axes, subjects: Sequence[Subject], colours: dict[Subject, str], measure: str) -> Entries:
+    """For several runs: a solid line for each one's test examples, and a dashed one for its training."""
     entries: Entries = []
     for subject in subjects:
         if subject.holds_out and (line := _line(axes, subject, f"train_{measure}", colours[subject])):

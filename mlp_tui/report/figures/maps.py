@@ -53,12 +53,8 @@ class _Scene:
 
 def decision_map(subject: Subject) -> Illustration | None:
     inputs, target = subject.model.inputs, subject.model.target
-    if (
-        not subject.evaluation
-        or not has_picture(inputs)
-        or is_line(inputs)
-        or len(target.names) > MOST_CLASSES
-    ):
+    is_plane = has_picture(inputs) and not is_line(inputs)
+    if not subject.evaluation or not is_plane or len(target.names) > MOST_CLASSES:
         return None
     scene = _Scene(subject.evaluation)
     across, up = map(words, scene.plane.names)
@@ -70,28 +66,16 @@ def decision_map(subject: Subject) -> Illustration | None:
         axes.set_aspect("equal")
     if isinstance(target, Quantity):
         shades = axes.contourf(*mesh, target.guesses(outputs).reshape(STEPS, STEPS), 16, cmap=SIGNED)
-        low, high = shades.get_clim()
-        axes.scatter(
-            scene.x,
-            scene.y,
-            24,
-            scene.labels,
-            cmap=SIGNED,
-            vmin=low,
-            vmax=high,
-            edgecolors=INK,
-            linewidths=0.4,
-        )
+        dots = axes.scatter(scene.x, scene.y, 24, scene.labels, cmap=SIGNED, edgecolors=INK, linewidths=0.4)
+        dots.set_clim(*shades.get_clim())
         axes.figure.colorbar(shades, label=words(target.name))
-        return finished(
-            axes, "map", "The background is its prediction, and each dot a test example's true value."
-        )
+        caption = "The background is its prediction, and each dot a test example's true value."
+        return finished(axes, "map", caption)
     _shade(axes, mesh, scene.model.probabilities(outputs).reshape(STEPS, STEPS, -1))
     _mark(axes, scene)
-    dots = "test examples" if subject.holds_out else "answers wanted"
-    return finished(
-        axes, "map", f"The background is its answer, deeper where it is surer. The dots are the {dots}."
-    )
+    shown = "test examples" if subject.holds_out else "answers wanted"
+    caption = f"The background is its answer, deeper where it is surer. The dots are the {shown}."
+    return finished(axes, "map", caption)
 
 
 def fitted_curve(subject: Subject) -> Illustration | None:

@@ -41,12 +41,10 @@ def scores(subjects: Sequence[Subject]) -> Illustration | None:
         axes.xaxis.set_major_formatter(percent)
         low, high = axes.get_xlim()  # The margin may pass 100%, but no tick should.
         axes.set_xticks([tick for tick in axes.get_xticks() if max(0, low) <= tick <= min(1.001, high)])
-    caption = (
-        "Each bar is a 95% interval. "
-        if any(subject.scores.get("test_interval") for subject in scored)
-        else ""
-    )
-    return finished(axes, "scores", f"{caption}The baseline gives every example the same answer.")
+    caption = "The baseline gives every example the same answer."
+    if any(subject.scores.get("test_interval") for subject in scored):
+        caption = f"Each bar is a 95% interval. {caption}"
+    return finished(axes, "scores", caption)
 
 
 def columns(subject: Subject) -> Illustration | None:

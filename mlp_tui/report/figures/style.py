@@ -98,6 +98,11 @@ def chart(title: str, across: str, up: str, height: float = HEIGHT) -> Axes:
     return axes
 
 
+def write_in_cell(axes: Axes, x: float, y: float, text: str, size: int, on_dark: bool) -> None:
+    hue = "white" if on_dark else INK
+    axes.text(x, y, text, ha="center", va="center", color=hue, fontsize=size, in_layout=False)
+
+
 def legend(axes: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
     """Below the chart, where it hides nothing, in as many columns as fit. The figure grows to hold it."""
     figure, (handles, labels) = _figure_of(axes), zip(*entries, strict=True)
@@ -107,9 +112,10 @@ def legend(axes: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
 
 
 def finished(drawn: Axes | Figure, name: str, caption: str) -> Illustration:
+    """As SVG, with commas in its long numbers."""
     figure, file = _figure_of(drawn), io.BytesIO()
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
-        is_long = max(map(abs, axis.get_view_interval())) >= 10_000  # Longer than a year.
+        is_long = max(map(abs, axis.get_view_interval())) >= 10_000  # A year takes no comma.
         if is_long and type(axis.get_major_formatter()) is ScalarFormatter:
             axis.set_major_formatter(StrMethodFormatter("{x:,.12g}"))
     figure.savefig(

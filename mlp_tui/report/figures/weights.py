@@ -6,7 +6,7 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
 from mlp_tui.problem.inputs import Pixels
-from mlp_tui.report.figures.style import INK, SIGNED, WIDTH, blank, chart, finished, words
+from mlp_tui.report.figures.style import SIGNED, WIDTH, blank, chart, finished, words, write_in_cell
 from mlp_tui.report.illustration import Illustration
 from mlp_tui.report.subjects import Subject
 from mlp_tui.runs.model import Model
@@ -36,9 +36,10 @@ def weight_tiles(subject: Subject) -> Illustration | None:
     axes.set(xticks=(), yticks=())
     axes.spines[:].set_visible(False)
     axes.figure.colorbar(image, label="Weight", shrink=0.85)
-    which = f"The {len(strongest)} neurons with the largest weights, of {len(weights):,}. "
     if len(strongest) == len(weights):
         which = "A tile for each neuron. "
+    else:
+        which = f"The {len(strongest)} neurons with the largest weights, of {len(weights):,}. "
     caption = f"{which}Ink on orange excites it, and ink on blue holds it back.{_member(model)}"
     return finished(axes, "tiles", caption)
 
@@ -77,17 +78,7 @@ def _matrix(axes: Axes, model: Model, layer: int) -> AxesImage:
         axes.set_yticks(range(1, rows + 1), [*names, "bias"], fontsize=10)
     if columns <= MOST_WRITTEN and rows <= 2 * MOST_WRITTEN and len(model.network.layers) <= 2:
         for (row, column), weight in np.ndenumerate(matrix):
-            hue = "white" if abs(weight) > 0.7 * reach else INK
-            axes.text(
-                column + 1,
-                row + 1,
-                f"{weight:.2g}",
-                ha="center",
-                va="center",
-                color=hue,
-                fontsize=9,
-                in_layout=False,
-            )
+            write_in_cell(axes, column + 1, row + 1, f"{weight:.2g}", 9, abs(weight) > 0.7 * reach)
     return image
 
 

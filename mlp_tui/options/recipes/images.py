@@ -1,4 +1,4 @@
-"""Recipes for images, chosen on a validation split of MNIST's training images."""
+"""Recipes for images. `fast` and `accurate` were chosen on a validation split of MNIST's training images."""
 
 import math
 from dataclasses import replace
