@@ -118,7 +118,7 @@ def _unmarked(column: pd.Series, missing: Collection[str]) -> pd.Series:
 
 def _from_text(column: pd.Series, decimal: str, answers: Collection[str]) -> pd.Series:
     """Each distinct cell is looked at once, so a long column of few words costs little."""
-    codes, cells = _distinct_cells(column)
+    codes, cells = distinct_cells(column)
     words = [_spelt(cell) for cell in cells]
     typed = [word for word, cell in zip(words[:_SAMPLE], cells, strict=False) if isinstance(cell, str)]
     numbers = _parse(words, cells, decimal_mark(typed) or decimal)
@@ -139,7 +139,7 @@ def _from_text(column: pd.Series, decimal: str, answers: Collection[str]) -> pd.
     return _text_column(column, codes, np.where(gaps, np.array(None), np.array(words, dtype=object)))
 
 
-def _distinct_cells(column: pd.Series) -> tuple[NDArray[np.intp], NDArray[np.object_]]:
+def distinct_cells(column: pd.Series) -> tuple[NDArray[np.intp], NDArray[np.object_]]:
     """Each row's position among the column's distinct cells, and those cells."""
     try:
         codes, distinct = pd.factorize(column)

@@ -70,6 +70,7 @@ def parse_number(cell: str, decimal: str = ".") -> float | None:
     return None
 
 
+@lru_cache(maxsize=2**12)
 def is_number(cell: str) -> bool:
     return parse_number(cell) is not None
 

@@ -1,10 +1,9 @@
 """From records to a `Table`: the header, the rows, the decimal mark, and then pandas' parser."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,6 +18,8 @@ from mlp_tui.cells.table import Table, signs_in
 from mlp_tui.cells.wording import Warn
 from mlp_tui.errors import MlpError
 
+Arrays = dict[Hashable, NDArray[Any]]  # By the column's name.
+Chunk = TypeVar("Chunk")
 _CHUNK_CELLS = 1_000_000
 _SMALL = 2**14  # Differences of such numbers fit 16 bits too.
 _USUAL_GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null")
@@ -46,25 +47,29 @@ def parse_records(
     doubts = {} if proven else _doubts(sample, records.separator)
     decimal = proven or ((decimal or _likely_decimal(doubts, rows.examples, path)) if doubts else ".")
 
-    def parse(examples: Records, **options: Any) -> Iterable[pd.DataFrame]:
-        chunks: Iterable[pd.DataFrame] = pd.read_csv(
+    spaced = b" " in records.content
+
+    def parse(examples: Records, **options: Any) -> pd.DataFrame:
+        cells: pd.DataFrame = pd.read_csv(
             examples.as_file(rows.mended),
             nrows=len(examples),
-            chunksize=max(1000, _CHUNK_CELLS // width),
             low_memory=False,
             sep=records.separator,
             names=names,
             index_col=False,
-            skipinitialspace=b" " in examples.content,  # It slows the parser by a quarter.
+            skipinitialspace=spaced,  # It slows the parser by a quarter.
             skip_blank_lines=False,
             keep_default_na=False,
             **options,
         )
-        return chunks
+        return cells
 
     def written(columns: list[int], lines: pd.Index) -> pd.DataFrame:
         examples = rows.examples.only(np.isin(rows.examples.lines, lines))
-        return pd.concat(parse(examples, usecols=columns, dtype=object, na_filter=False)).set_axis(lines)
+        chunks = _in_chunks(
+            lambda chunk: parse(chunk, usecols=columns, dtype=object, na_filter=False), examples
+        )
+        return pd.concat(chunks).set_axis(lines)
 
     as_text = {position: object for position, numeric in enumerate(heading.numeric) if not numeric}
     # Only for speed: tidying finds every gap, but pays for each distinct cell, and fractions hardly repeat.
@@ -73,7 +78,8 @@ def parse_records(
         marks.remove("-")
     gaps = {position: marks for position, numeric in enumerate(heading.numeric) if numeric}
     whole = all(cell.lstrip("-").isdigit() or is_word(cell) for cell in sample)
-    chunks = parse(rows.examples, dtype=as_text, decimal=decimal, na_values=gaps, na_filter=not whole)
+    options = {"dtype": as_text, "decimal": decimal, "na_values": gaps, "na_filter": not whole}
+    chunks = _in_chunks(lambda chunk: _narrowed(parse(chunk, **options)), rows.examples)
     parsed = _gathered(chunks, pd.Index(rows.examples.lines, name="line"))
     return Table(
         str(path),
@@ -86,15 +92,29 @@ def parse_records(
     )
 
 
-def _gathered(chunks: Iterable[pd.DataFrame], lines: pd.Index) -> pd.DataFrame:
-    """Small whole numbers are narrowed as they arrive: memory costs a large table as much as parsing."""
-    pieces: dict[Hashable, list[NDArray[Any]]] = defaultdict(list)
-    for chunk in chunks:
-        for name, column in chunk.items():
-            values = column.to_numpy()
-            small = values.dtype.kind == "i" and values.min() > -_SMALL and values.max() < _SMALL
-            pieces[name].append(values.astype(np.int16) if small else values)
-    columns = {name: np.concatenate(pieces.pop(name)) for name in list(pieces)}
+def _in_chunks(read: Callable[[Records], Chunk], records: Records) -> list[Chunk]:
+    """A large table is read a million cells at a time, on every core."""
+    step = max(1000, _CHUNK_CELLS // int(records.widths[0]))
+    if len(records) <= step:
+        return [read(records)]
+    from mlp_engine.threads import map_jobs
+
+    return map_jobs(
+        read, [records.only(slice(start, start + step)) for start in range(0, len(records), step)]
+    )
+
+
+def _narrowed(chunk: pd.DataFrame) -> Arrays:
+    """Small whole numbers take 16 bits: memory costs a large table as much as parsing."""
+    arrays = {name: column.to_numpy() for name, column in chunk.items()}
+    for name, values in arrays.items():
+        if values.dtype.kind == "i" and values.min() > -_SMALL and values.max() < _SMALL:
+            arrays[name] = values.astype(np.int16)
+    return arrays
+
+
+def _gathered(chunks: list[Arrays], lines: pd.Index) -> pd.DataFrame:
+    columns = {name: np.concatenate([chunk.pop(name) for chunk in chunks]) for name in list(chunks[0])}
     # pandas would copy text into a type of its own.
     text = {
         name: pd.Series(values, lines, object) for name, values in columns.items() if values.dtype == object

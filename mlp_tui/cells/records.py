@@ -64,13 +64,11 @@ class Records:
         wanted[[*characters.encode()]] = True
         return wanted.take(np.frombuffer(self.content, np.uint8).take(offsets, mode="clip"))
 
-    def only(self, kept: NDArray[np.bool_]) -> "Records":
-        if kept.all():
+    def only(self, kept: NDArray[np.bool_] | slice) -> "Records":
+        if not isinstance(kept, slice) and kept.all():
             return self
-        starts, ends, lines, widths = (
-            each[kept] for each in (self.starts, self.ends, self.lines, self.widths)
-        )
-        return Records(self.content, self.separator, starts, ends, lines, widths)
+        spans = (each[kept] for each in (self.starts, self.ends, self.lines, self.widths))
+        return Records(self.content, self.separator, *spans)
 
     def as_file(self, rewritten: Mapping[int, str]) -> io.BytesIO:
         """A file that starts with these records, with other text for those on the `rewritten` lines."""

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlp_tui.cells.cleaning import as_written, tidy_frame
+from mlp_tui.cells.cleaning import as_written, distinct_cells, tidy_frame
 from mlp_tui.cells.header import column_names
 from mlp_tui.cells.meaning import is_number, signs_on, spelling_key, trimmed
 from mlp_tui.cells.tidy import as_words, is_text
@@ -104,8 +104,7 @@ def signs_in(frame: pd.DataFrame) -> dict[int, tuple[str, ...]]:
 
 
 def _distinct_texts(column: pd.Series) -> set[str]:
-    cells = column.cat.categories if is_text(column) else column
-    return {cell for cell in cells.to_numpy(object) if isinstance(cell, str)}
+    return {cell for cell in distinct_cells(column)[1] if isinstance(cell, str)}
 
 
 def table_in_memory(rows: Any, warn: Warn, answers: Collection[str] = (), source: str = "The table") -> Table:

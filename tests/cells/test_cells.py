@@ -184,3 +184,13 @@ def test_quoted_separators_are_counted_as_pythons_reader_does(lines):
     closed = [line for line in lines if len(rows[line]) == 2]
     records = cut_records("\n".join(closed) + "\n", ",", Path("table.csv"))
     assert records.widths.tolist() == [len(rows[line][0]) for line in closed]
+
+
+def test_a_table_read_in_chunks_is_the_same(save, monkeypatch):
+    lines = ["count,size,kind", *(f'{row},{row / 4},"a, {row % 3}"' for row in range(3500))]
+    lines[1500], lines[2001], lines[3000] = "lost,1,b", "7,2,b,,", "1,2"
+    whole = read_table(save(lines), print)
+    monkeypatch.setattr("mlp_tui.cells.parsing._CHUNK_CELLS", 1)
+    chunked = read_table(save(lines), print)
+    assert chunked.cells.equals(whole.cells)
+    assert chunked.written([2], chunked.cells.index).loc[2002, "kind"] == "b"
