@@ -52,7 +52,7 @@ def check_up(frame: Frame, dataset: Dataset) -> Checkup | None:
 
 
 def _span(samples: list[NDArray[Any]]) -> tuple[float, float]:
-    """Without the few wildest values."""
+    """From the lowest value to the highest, with 0 and without the few wildest."""
     low = min(0.0, *(float(values[len(values) // 200]) for values in samples))
     high = max(0.0, *(float(values[-1 - len(values) // 200]) for values in samples))
     return (low, high) if low < high else (0.0, 1.0)
@@ -92,7 +92,7 @@ class GradientHistory:
 
     @staticmethod
     def _thin(stretch: list[list[float]]) -> None:
-        """Evenly in epochs, so that the start of a long run is not thinned again and again."""
+        """Drop moments evenly in epochs, so that the start of a long run is not thinned again and again."""
         slot = 2 * (stretch[-1][0] - stretch[0][0]) / MOST_MOMENTS
         between = [now for before, now in pairwise(stretch[:-1]) if now[0] // slot != before[0] // slot]
         stretch[1:-1] = between

@@ -129,7 +129,7 @@ def layers_after(network: Network, layer: int) -> Network:
 
 
 def _sample(part: Part, most: int) -> Part:
-    """At random, since rows that take turns by class would fall into step with an even spacing."""
+    """Random rows. Evenly spaced ones could fall into step with classes that take turns."""
     rows = np.random.default_rng(0).permutation(len(part))[:most]
     return Part(part.inputs[rows], part.labels[rows])
 

@@ -90,7 +90,7 @@ async def test_few_noisy_points_and_a_large_network_overfit():
         held_out = np.sqrt([epoch.test.loss for epoch in history])
         assert history[-1].train.loss < 0.001 and held_out[-1] > 1.15 * held_out.min()
         await pilot.press("up")
-        await until(pilot, "without h32")
+        await until(pilot, "without h2.32")
         await click_on(pilot, "spiral")
         await until(pilot, lambda: pilot.app.screen.view.NAME == "run")
 

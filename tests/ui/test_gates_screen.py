@@ -88,14 +88,14 @@ async def test_options_reshape_the_network_and_extra_inputs_rescue_the_perceptro
 async def test_a_gate_can_be_solved_by_hand_and_the_weights_stay(home):
     async with running("or") as pilot:
         await pilot.press("p")
-        await until(pilot, "1.00 x1 + 1.00 x2 − 1.00 = 0")
+        await until(pilot, "1.00 x1 + 1.00 x2 − 1.00 > 0")
         await until(pilot, "2 of 4 right")
         await pilot.press("up", "right", "right")
-        await until(pilot, "− 0.80 = 0")
+        await until(pilot, "− 0.80 > 0")
         await until(pilot, "Solved: 4 of 4")
         await pilot.press("escape", "p")
         await pilot.pause(0.2)
-        await until(pilot, "− 0.80 = 0")
+        await until(pilot, "− 0.80 > 0")
     (kept,) = (model.network for model in kept_networks(home) if model.network.sizes == (2, 1))
     assert kept.matrix(0)[:, 0].round(3).tolist() == pytest.approx([1, 1, -0.8])
 
@@ -115,6 +115,47 @@ async def test_points_are_placed_by_key_and_by_mouse_and_saved_as_a_table(home, 
     assert len(second.read_text().splitlines()) == 2
     scores = cli("evaluate", first.with_suffix(".mlp"), first, "--json").json
     assert scores["confusion"] == [[2, 0], [0, 2]]
+
+
+async def test_earlier_points_come_back_and_their_files_stay_as_they_were(home):
+    (home / "models").mkdir(parents=True)
+    texts = {2: "x1,x2,label\n1,1,blue\n-1,0.5,orange\n", 10: "x1,x2,label\n2,2,orange\n", 11: "my notes"}
+    files = {number: home / "models" / f"my-points-{number}.csv" for number in texts}
+    for number, file in files.items():
+        file.write_text(texts[number])
+    async with running() as pilot:
+        gates = pilot.app.playground
+        await pilot.press("e")
+        await until(pilot, "E brings back your earlier points")
+        await pilot.press("E")
+        await until(
+            pilot, lambda: any("no longer has rows" in note.message for note in pilot.app._notifications)
+        )
+        await pilot.press("E")
+        assert gates.points == ((2, 2, 1),)
+        await pilot.press("E", "a")
+        assert gates.points == ((1, 1, 0), (-1, 0.5, 1), (0, 0, 0))
+    assert {number: file.read_text() for number, file in files.items()} == texts
+    assert (home / "models" / "my-points-1.csv").read_text() == texts[2] + "0,0,blue\n"
+
+
+async def test_the_empty_plane_takes_a_click_before_e_is_pressed():
+    async with running("steps") as pilot:
+        await until(pilot, "Straight line")
+        await pilot.press("right")
+        await until(pilot, "There are no points yet")
+        await until(pilot, "−2┤")
+        await pilot.click(pilot.app.screen.view.network.map, offset=(33, 1))
+        ((x, y, _),) = await until(pilot, lambda: pilot.app.playground.points)
+        assert x > 2 and y > 2
+
+
+async def test_a_huge_network_is_mapped_from_fewer_places():
+    async with running("circle", hidden=(700, 700), epochs=1, limit=2) as pilot:
+        scene = await until(pilot, lambda: pilot.app.screen.view.network.map.scene)
+        inputs, nearest = scene.samples(scene.plane, 80, 60)
+        assert len(inputs) < 80 * 60 / 4
+        assert np.abs(inputs[nearest.ravel()] - scene.plane.grid(80, 60)).max() < 0.11
 
 
 async def test_a_table_with_two_numbers_opens_on_the_map(tmp_path):

@@ -36,7 +36,7 @@ class Scale:
 
     @classmethod
     def around(cls, values: ArrayLike, name: str = "", margin: float = 0.05) -> Self:
-        """One that holds all the finite values."""
+        """A scale that holds all the finite values."""
         finite = _tame(values)
         low, high = (finite.min(), finite.max()) if finite.size else (0, 1)
         spare = max((high - low) * margin, 1e-6 * abs(high)) if high > low else abs(high) / 2 or 1
@@ -120,15 +120,20 @@ class Axes:
     def _foot(self) -> Line:
         name = f" {cut(self.x.name, self.columns // 2)}" if self.x.name else ""
         room = self.left + self.columns - cell_len(name)
-        ticks = self.x.ticks(max(2, self.columns // 8))
-        text = ""
+        labels = self._x_labels(max(2, self.columns // 8), room)
+        if len(labels.split()) < 2:  # One tick is no scale.
+            labels = self._x_labels(max(5, self.columns // 4), room)
+        return [(labels.ljust(room), "dim"), (name, "text")]
+
+    def _x_labels(self, most: int, room: int) -> str:
+        ticks, text = self.x.ticks(most), ""
         for tick, share in zip(ticks, self.x.shares(ticks), strict=True):
             label = self.x.spell(tick)
             start = self.left + min(self.columns - len(label), int(share * self.columns) - len(label) // 2)
             start = room - len(label) if start == room - len(label) + 1 else start  # A cell aside will do.
             if len(text) < start <= room - len(label):
                 text = text.ljust(start) + label
-        return [(text.ljust(room), "dim"), (name, "text")]
+        return text
 
 
 class Chart(Axes):

@@ -161,7 +161,7 @@ class Look:
                 _blend([well, well.blend(blue, 0.55), colour["accent"].blend(bright, 0.4), bright]), rising
             )
         if name == "terrain":
-            peak = colour["sea"].blend(colour["violet"], 0.5)
+            peak = colour["sea"].blend(colour["violet"], 0.4 if self.theme == "dark" else 0.22)
             return Ramp(_blend([well, colour["sea"], peak]), [0.7 * share for share in rising])
         if name == "photo":
             return Ramp(_blend([Color(0, 0, 0), Color(235, 235, 230)]), rising[::-1])

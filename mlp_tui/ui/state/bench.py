@@ -53,7 +53,7 @@ class Bench(State):
 
     @property
     def snapshot(self) -> Snapshot | None:
-        """The network's newest."""
+        """The newest of the network's run, not of a rival or a racer."""
         return self.session and self.session.snapshot
 
     @property
@@ -67,11 +67,11 @@ class Bench(State):
         raise NotImplementedError
 
     def data_for(self, options: Options) -> Dataset:
-        """Off the UI thread."""
+        """Read the data that the options name. It is slow, so call it off the UI thread."""
         return self.load(options)
 
     def adopt(self, racer: Session) -> None:
-        """It takes the place of the run, with its options and all that it has learned."""
+        """The racer takes the place of the run, with its options and all that it has learned."""
         if self.session:
             same_data = self.session.options.data == racer.options.data
             racer.ghost = self.session.as_ghost() if same_data else None
@@ -143,7 +143,7 @@ class Bench(State):
         paused: bool = False,
         follow: Callable[[Run], Keeper] | None = None,
     ) -> Session:
-        """`follow` tells the store of the run, if it is not an ordinary one."""
+        """Start a session that `build`s its run. `follow` registers it with the store in an unusual way."""
         session = Session(options, Worker(self.pace, self.period, paused or self.held), self.saver)
         follow = follow or partial(self.saver.store.follow, output=self.output)
         if replacing:

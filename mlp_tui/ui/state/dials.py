@@ -149,4 +149,5 @@ def _shape_dials(bench: Bench, option: Option, hidden: tuple[int, ...]) -> list[
 
 
 def _is_off(option: Option, data: str, dataset: Dataset) -> bool:
+    """Whether the option has no value unless it is given one."""
     return _in_force(Options(data), dataset)[option.name] is None

@@ -20,6 +20,7 @@ from mlp_tui.runs.store import Handiwork, Keeper
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.loader import reading_of
 from mlp_tui.ui.state.pace import GATHERING, USUAL_GATHERING
+from mlp_tui.ui.state.points import STEM, SUFFIX, Point, as_csv, point_files, read_points
 from mlp_tui.ui.state.saver import Saver
 from mlp_tui.ui.state.session import Session
 from mlp_tui.ui.state.worker import Snapshot
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from mlp_tui.runs.run import Run
 
 OWN_POINTS = "my points"
-Point = tuple[float, float, int]  # With its class.
 
 
 class Playground(Bench):
@@ -42,7 +42,8 @@ class Playground(Bench):
         self.problems = {name: Options(name) for name in (*gates(), *SHAPES, *CURVES, OWN_POINTS)}
         self.flips = 0  # Chooses a gate's slice, or which of a shape's points are marked.
         self.points: tuple[Point, ...] = ()
-        self._points_file = Handiwork(paths.models, "my-points", ".csv")
+        self._points_file = Handiwork(paths.models, STEM, SUFFIX)
+        self._recalled: Path | None = None  # The earlier file that was last brought back.
         self._points_keeper: Keeper | None = None
         self._asked_of_rival: Options | None = None  # If a command asked for the perceptron.
         self._dataset: Dataset | None = None
@@ -64,8 +65,12 @@ class Playground(Bench):
         name = self.options.data
         return name.lower() if name.lower() in self.problems else name
 
+    @property
+    def awaits_points(self) -> bool:
+        return self.problem == OWN_POINTS and not self.points
+
     def demonstrate(self) -> None:
-        """The opening, unless something else was asked for meanwhile."""
+        """Start the opening run on XOR, unless something else was asked for meanwhile."""
         if self.session is None and self.problem == "xor":
             self._start(demonstration=True)
 
@@ -80,11 +85,8 @@ class Playground(Bench):
 
     def begin(self, options: Options, output: Path | None = None, paused: bool = False) -> None:
         perceptron = options.recipe == "perceptron"
-        self._asked_of_rival, self.output, self.pace = (
-            options if perceptron else None,
-            output,
-            USUAL_GATHERING,
-        )
+        self._asked_of_rival = options if perceptron else None
+        self.output, self.pace = output, USUAL_GATHERING
         self.options = _data_only(options) if perceptron else options
         self._start(paused)
         for session in self.sessions:
@@ -125,25 +127,44 @@ class Playground(Bench):
         self.set_points([*(point for point in self.points if point[:2] != spot), (*spot, label)])
 
     def remove_point(self, x: float, y: float) -> None:
-        """The nearest."""
+        """Remove the point nearest to that place."""
         nearest = min(self.points, key=lambda point: math.dist(point[:2], (x, y)), default=None)
         self.set_points([point for point in self.points if point != nearest])
 
     def set_points(self, points: Sequence[Point]) -> None:
         """Their file follows each change. Clearing leaves it as it was, and new points start another."""
-        self.points, file = tuple(points), self._points_file
         if points:
-            rows = (f"{x:.6g},{y:.6g},{('blue', 'orange')[label]}\n" for x, y, label in points)
-            self.saver.save_newest(file, partial(file.keep, "".join(["x1,x2,label\n", *rows]).encode()))
+            self.saver.save_newest(self._points_file, partial(self._points_file.keep, as_csv(points)))
         else:
-            self._points_file, self._points_keeper = file.another(), None
-        self.choose(self.problems[OWN_POINTS])
-        for session in self.sessions:
-            session.ghost = None
+            self._leave_points_file()
+        self._recalled = None
+        self._learn_points(points)
+
+    def recall_points(self) -> None:
+        """Bring back the newest other set, and at each further call an older one. Its file stays as it is."""
+        files = point_files()
+        after = files.index(self._recalled) + 1 if self._recalled in files else 0
+        for file in files[after:] + files[:after]:
+            self._recalled = file
+            if as_csv(points := read_points(file)) != as_csv(self.points):
+                self._leave_points_file()
+                self._learn_points(points)
+                self.say(f"These are the points of {file.name}.")
+                return
+        self.say("There are no other points yet.")
 
     def started(self, first: Snapshot) -> None:
         self._dataset = first.dataset
         super().started(first)
+
+    def _leave_points_file(self) -> None:
+        self._points_file, self._points_keeper = self._points_file.another(), None
+
+    def _learn_points(self, points: Sequence[Point]) -> None:
+        self.points = tuple(points)
+        self.choose(self.problems[OWN_POINTS])
+        for session in self.sessions:
+            session.ghost = None
 
     def _own_points(self) -> tuple[Point, ...] | None:
         return self.points if self.problem == OWN_POINTS else None
@@ -189,12 +210,10 @@ class Playground(Bench):
         from mlp_tui.runs.run import Run
 
         dataset = self._read(options, points)
-        if not options.recipe:
-            options = (
-                options.changed(recipe="perceptron")
-                if dataset.classes
-                else options.changed(hidden=(), ramps=0 if dataset.encoding else None)
-            )
+        if not options.recipe and dataset.classes:
+            options = options.changed(recipe="perceptron")
+        elif not options.recipe:
+            options = options.changed(hidden=(), ramps=0 if dataset.encoding else None)
         return Run(options, dataset)
 
 

@@ -11,7 +11,7 @@ from mlp_tui.options import OPTIONS, Options
 from mlp_tui.problem.dataset import Dataset
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.pace import STEADY, USUAL_STEADY
-from mlp_tui.ui.state.playground import OWN_POINTS
+from mlp_tui.ui.state.playground import OWN_POINTS, Playground
 from mlp_tui.ui.state.session import Session
 
 if TYPE_CHECKING:
@@ -36,8 +36,9 @@ class Runner:
 class Race:
     def __init__(self, bench: Bench) -> None:
         self._bench, self._queue = bench, bench.queue()
-        self._asked: object = None
-        self._wanted = self._at_the_start = False
+        self._asked: object = None  # All that the present race depends on.
+        self._wanted = False  # Whether its view is open.
+        self._at_the_start = False  # While the runs wait for the slowest to be ready.
         self.option, self.typed = "rate", ""
         self.variable: list[str] = []  # The options that can be varied on this data.
         self.comparison: Comparison | None = None
@@ -57,7 +58,8 @@ class Race:
     def follow(self) -> None:
         """Start again if anything that was asked has changed, and let them go once all are ready."""
         bench = self._bench
-        asked = bench.options, getattr(bench, "points", ()), self.option, self.typed
+        points = bench.points if isinstance(bench, Playground) else ()
+        asked = bench.options, points, self.option, self.typed
         if asked != self._asked or len(self.runners) != len(bench.racers):  # The bench has left them.
             self._end()
             self._asked = asked
@@ -134,6 +136,7 @@ class Race:
         bench.changed()
 
     def _quicken(self) -> None:
+        """Raise the usual pace if the race would be tedious at it."""
         frames = [each.snapshot.frame for each in self._bench.racers if each.snapshot]
         examples = max((frame.epoch_size * frame.settings.epochs for frame in frames), default=0)
         if self._bench.pace == USUAL_STEADY and examples > LONGEST_SECONDS * USUAL_STEADY.speed:

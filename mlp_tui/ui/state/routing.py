@@ -28,7 +28,7 @@ def is_picture(path: Path) -> bool:
 
 
 def screen_for(path: Path, prefer_map: bool) -> str:
-    """Off the UI thread. With `prefer_map`, a table is read to see whether it has just two numbers."""
+    """With `prefer_map`, a table is read to see if it has just two numbers, so call it off the UI thread."""
     from mlp_tui.network_file import is_network_file
     from mlp_tui.readers.catalogue import load_dataset
 

@@ -93,7 +93,9 @@ class Survey:
         uncharted = snapshot.run.changed_by_hand or frame.seen > way.seen[-1]
         moved = not self._trail or np.abs(self.here - self._trail[-1]).max() > LEAST_MOVE * surface.span
         if uncharted and moved:
-            self._trail = [*self._trail[:: 1 + (len(self._trail) > MOST_TRAIL)], self.here]
+            if len(self._trail) > MOST_TRAIL:
+                self._trail = self._trail[::2]
+            self._trail.append(self.here)
 
     def _arrived(self, run: Run, outcome: tuple[Surface, dict[str, float]] | str) -> None:
         if run is not self._run:

@@ -153,6 +153,7 @@ class Walk:
 
 
 def _going_on(run: Run) -> Run:
+    """A new run that starts from this one's weights, and is never saved."""
     from mlp_tui.runs.run import Run
 
     model = run.model(run.trainer.frame())

@@ -60,7 +60,7 @@ class LessonBanner(Canvas):
 
 
 def whole_text(progress: Progress) -> list[str]:
-    """For a page of its own, when the banner has no room."""
+    """The lesson's paragraphs, for a page of their own when the banner has no room."""
     lesson = progress.lesson
     _, *rest = (*_paragraphs(progress, every_page=True), *_answer(progress), _standing(progress))
     hint = ["Close this and press I for the answer."] if lesson.answer and not progress.answer_shown else []

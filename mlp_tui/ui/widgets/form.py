@@ -30,7 +30,7 @@ class Form(Panel):
 
     @property
     def dial(self) -> Dial | None:
-        """Until one is chosen, the first that was changed, as that is the one being tried."""
+        """The chosen one. At first, that is the first dial that differs from the recipe."""
         dials = self._make_dials()
         named = [dial for dial in dials if dial.label == self._label]
         return next(iter([*named, *(dial for dial in dials if dial.reset), *dials]), None)

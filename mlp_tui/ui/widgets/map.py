@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,7 +20,7 @@ from mlp_tui.problem.targets import Classes, Quantity, Target
 from mlp_tui.ui.paint.axes import Axes, Chart, Scale
 from mlp_tui.ui.paint.lines import Line, cut, distinctive, width_of
 from mlp_tui.ui.paint.look import CLASS_ROLES, LEVELS, Look, class_mark, class_role
-from mlp_tui.ui.paint.pictures import picture, to_levels
+from mlp_tui.ui.paint.pictures import Marks, picture, to_levels
 from mlp_tui.ui.state.answers import mean_outputs
 from mlp_tui.ui.state.worker import Snapshot
 from mlp_tui.ui.widgets.canvas import Canvas
@@ -29,7 +30,14 @@ if TYPE_CHECKING:
 
 MOST_POINTS = 600
 FEW_POINTS = 30
-Marks = dict[tuple[int, int], tuple[str, str]]
+MOST_WORK = 500_000_000  # Weights × pixels, for one picture. More would hold up the keys.
+FEWEST_PIXELS = 150
+_LARGE_MAP = 18  # Rows, from which a gate's labels are drawn large.
+
+
+def affordable_rows(networks: Sequence[Network]) -> int:
+    """How many inputs they can answer in the course of drawing one frame."""
+    return MOST_WORK // sum(network.parameter_count for network in networks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +57,31 @@ class Scene:
     def is_curve(self) -> bool:
         return has_curve(self.plane.inputs, self.target)
 
+    def samples(self, plane: Plane, columns: int, rows: int) -> tuple[NDArray[Any], NDArray[np.intp]]:
+        """Inputs from all over the plane, and for each pixel the number of the nearest.
+
+        Every pixel has its own, unless the network is so large that they have to share.
+        """
+        share = min(1, math.sqrt(max(FEWEST_PIXELS, affordable_rows(self.networks)) / (columns * rows)))
+        across, down = math.ceil(share * columns), math.ceil(share * rows)
+        nearest_column = ((np.arange(columns) + 0.5) * across / columns).astype(np.intp)
+        nearest_row = ((np.arange(rows) + 0.5) * down / rows).astype(np.intp)
+        return plane.grid(across, down), nearest_row[:, None] * across + nearest_column
+
+    def examples(self, plane: Plane, columns: int, rows: int) -> list[tuple[int, int, Any]]:
+        """The column, row and label of each marked example, in a picture of so many pixels."""
+        shown = plane.rows_of(self.marked)
+        shown = shown[:: len(shown) // MOST_POINTS + 1 | 1]  # An odd step, as classes may take turns.
+        shares = plane.shares(self.marked.inputs[shown])
+        inside = ((shares >= 0) & (shares < 1)).all(axis=1)
+        xs = (shares[inside, 0] * columns).astype(int)
+        ys = ((1 - shares[inside, 1]) * rows).astype(int).clip(0, rows - 1)
+        return list(zip(xs.tolist(), ys.tolist(), self.marked.labels[shown][inside].tolist(), strict=True))
+
+    @property
+    def is_gate(self) -> bool:
+        return isinstance(self.target, Classes) and self.target.bits
+
 
 class Backdrop(NamedTuple):
     """A thin curve behind the network's own. Its values are evenly spaced from edge to edge."""
@@ -67,6 +100,7 @@ class MapClicked(Message):
 class Map(Canvas):
     scene: reactive[Scene | None] = reactive(None)
     cursor: reactive[tuple[float, ...] | None] = reactive(None)  # A point of the plane.
+    shows_empty_plane = reactive(False)  # Without a scene, for points to be put down on.
 
     def __init__(self, title: str | None = None) -> None:
         super().__init__(title)
@@ -80,7 +114,8 @@ class Map(Canvas):
 
     def draw(self, width: int, height: int) -> list[Line]:
         scene = self.scene
-        if scene is None and self.cursor is None:
+        if scene is None and self.cursor is None and not self.shows_empty_plane:
+            self._shown = None
             return []
         self.legend = colour_key(scene, self.look, width - 3)
         if scene and scene.is_curve:
@@ -95,38 +130,28 @@ class Map(Canvas):
         if scene is None:
             levels, ramp = to_levels(np.full((2 * rows, columns), 0.5)), "map"
         else:
-            levels, ramp = _answers(scene, mean_outputs(scene.networks, plane.grid(columns, 2 * rows)))
-            levels = levels.reshape(2 * rows, columns)
+            inputs, nearest = scene.samples(plane, columns, 2 * rows)
+            levels, ramp = _answers(scene, mean_outputs(scene.networks, inputs))
+            levels = levels[nearest]
             marks = self._examples(scene, plane, levels, ramp)
         if self.cursor:
-            across, up = plane.shares(np.array([(*self.cursor, 0)]))[0].clip(0, 0.999)
-            marks[int(across * columns), int((0.999 - up) * rows)] = "+", "bold paper on bright"
+            across, up = plane.shares(np.array([(*self.cursor, 0)]))[0].clip(0.001, 0.999)
+            marks = {**marks, (int(across * columns), int((1 - up) * rows)): ("+", "bold paper on bright")}
         return axes.around(picture(self.look, levels, ramp, marks))
 
     def _examples(self, scene: Scene, plane: Plane, levels: NDArray[np.intp], ramp: str) -> Marks:
         """A gate's are labelled. Others are bright pixels in `levels`, or marks if hues are few."""
-        part, (height, width) = scene.marked, levels.shape
-        rows = plane.rows_of(part)
-        rows = rows[:: len(rows) // MOST_POINTS + 1 | 1]
-        shares = plane.shares(part.inputs[rows])
-        inside = ((shares >= 0) & (shares < 1)).all(axis=1)
-        xs, ys = (
-            (shares[inside, 0] * width).astype(int),
-            height - 1 - (shares[inside, 1] * height).astype(int),
-        )
-        examples = list(zip(xs.tolist(), ys.tolist(), part.labels[rows][inside].tolist(), strict=True))
+        height, width = levels.shape
+        examples = scene.examples(plane, width, height)
         if not isinstance(scene.target, Classes):
-            middle = (part.labels.min() + part.labels.max()) / 2
+            middle = (scene.marked.labels.min() + scene.marked.labels.max()) / 2
             return {(x, y // 2): ("•", f"bold {class_role(value > middle)}") for x, y, value in examples}
-        if scene.target.bits or (len(rows) <= 8 and not plane.square):
-            return {
-                (x + offset, y // 2): (character, f"bold paper on {class_role(label)}")
-                for x, y, label in examples
-                for offset, character in enumerate(f" {cut(scene.target.names[label], 4)} ", -1)
-            }
+        if scene.is_gate or (len(examples) <= 8 and not plane.square):
+            large = min(height, width) >= 2 * _LARGE_MAP and len(examples) <= 8 and not self.look.hueless
+            return labelled(examples, scene.target.names, large)
         if self.look.hueless:
             return {(x, y // 2): (class_mark(label), f"bold {class_role(label)}") for x, y, label in examples}
-        side = 2 if len(examples) * 40 < levels.size else 1
+        side = 2 if len(examples) * 25 < levels.size else 1
         for x, y, label in examples:
             levels[y : y + side, x : x + side] = self.look.ramp(ramp).point(label)
         return {}
@@ -164,6 +189,19 @@ class Map(Canvas):
                 "bold paper on bright",
             )
         return chart.lines()
+
+
+def labelled(examples: Sequence[tuple[int, int, Any]], names: Sequence[str], large: bool = False) -> Marks:
+    """Each example as a tag with the name of its class."""
+    marks = {}
+    margin = "  " if large else " "
+    for x, y, label in examples:
+        role, row = class_role(label), y // 2
+        for column, character in enumerate(margin + cut(names[label], 4) + margin, x - len(margin)):
+            marks[column, row] = character, f"bold paper on {role}"
+            if large:
+                marks[column, row - 1], marks[column, row + 1] = ("▄", role), ("▀", role)
+    return marks
 
 
 def colour_key(scene: Scene | None, look: Look, room: int) -> Line:

@@ -45,12 +45,12 @@ def recipe_and_changes(snapshot: Snapshot) -> Line:
     """The recipe, and all that makes this run differ from it."""
     run = snapshot.run
     changes = spelled_changes(run.changes)
-    differences = (f" with {changes}" if changes else "") + (
-        ", changed by hand" if run.changed_by_hand else ""
-    )
+    differences = f" with {changes}" if changes else ""
+    if run.changed_by_hand:
+        differences += ", changed by hand"
     return [(run.recipe, "dim"), (differences, "warn")]
 
 
 def one_member(count: int) -> Line:
-    """For the note of a panel that looks inside."""
+    """A panel's note that it shows only the first member of an ensemble."""
     return [(f"member 1 of {count}", "warn")] if count > 1 else []

@@ -1,4 +1,4 @@
-"""What the views of Gates share: the heading, and two columns below it."""
+"""What the views of Gates share: the heading, and putting down a point with a click."""
 
 from textual.geometry import Region
 from textual.widget import Widget
@@ -6,7 +6,7 @@ from textual.widget import Widget
 from mlp_tui.ui.state.playground import OWN_POINTS, Playground
 from mlp_tui.ui.views.base import OpenView, View
 from mlp_tui.ui.views.gates.heading import Heading
-from mlp_tui.ui.widgets.board import Places, columns, rows
+from mlp_tui.ui.widgets.board import Places, rows
 from mlp_tui.ui.widgets.map import MapClicked
 
 
@@ -15,12 +15,12 @@ class GatesView(View[Playground]):
         self.heading = Heading(playground)
         super().__init__(playground, self.heading, *panels)
 
-    def place_columns(self, left: Region, right: Region) -> Places:
+    def place_body(self, area: Region) -> Places:
         raise NotImplementedError
 
     def place(self, area: Region) -> Places:
-        heading, body = rows(area, 3 if area.height >= 32 else 2 if area.height >= 20 else 1, 1.0)
-        return {self.heading: heading, **self.place_columns(*columns(body, 1.0, 1.0))}
+        heading, body = rows(area, self.heading.rows_in(area.height), 1.0)
+        return {self.heading: heading, **self.place_body(body)}
 
     def on_map_clicked(self, event: MapClicked) -> None:
         if self.state.problem == OWN_POINTS:

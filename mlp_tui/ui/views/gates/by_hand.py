@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
 from mlp_tui.errors import MlpError
+from mlp_tui.problem.dataset import Dataset
 from mlp_tui.ui.paint.lines import Line, prose
 from mlp_tui.ui.state.dials import Dial
 from mlp_tui.ui.state.playground import Playground
@@ -16,7 +18,7 @@ from mlp_tui.ui.state.worker import Snapshot
 from mlp_tui.ui.views.form import FormView
 from mlp_tui.ui.views.gates.base import GatesView
 from mlp_tui.ui.views.gates.learner import Learner
-from mlp_tui.ui.widgets.board import Places, rows
+from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.curves import Curves
 from mlp_tui.ui.widgets.form import Form
@@ -25,13 +27,15 @@ if TYPE_CHECKING:
     from mlp_tui.runs.run import Run
 
 NUDGE = 0.1
+RULE_ROWS = 16  # With its frame, and without the sums.
+MOST_SUMS = 8  # Examples whose sums are written out.
 
 
 class ByHand(GatesView, FormView[Playground]):
     NAME, KEY, ABOUT = "by hand", "p", "Set the perceptron's weights by hand, and see its line and its rule"
 
     def __init__(self, playground: Playground) -> None:
-        self.perceptron = Learner("Perceptron")
+        self.perceptron = Learner(playground, "Perceptron")
         self.form = Form("By hand", self._dials, playground.complain)
         self.rule = Label(self._rule, "The line and the rule")
         self.curve = Curves()
@@ -51,18 +55,20 @@ class ByHand(GatesView, FormView[Playground]):
     def closed(self) -> None:
         self.state.held = self.state.rival_in_hand = False
 
-    def place_columns(self, left: Region, right: Region) -> Places:
-        dials = min(len(self._dials()), right.height // 3)
-        tall = right.height >= 32
+    def place_body(self, area: Region) -> Places:
+        left, right = columns(area, 1.0, min(area.width // 2, 64))
+        dials = min(len(self._dials()), area.height // 3)
+        form, below = rows(right, dials + (4 if area.height >= 19 else 2), 1.0)
+        dataset = self.state.dataset
+        for_rule = RULE_ROWS + (len(dataset.train) + 1 if dataset and _is_small_gate(dataset) else 0)
+        tall = below.height >= for_rule + 7
         self.perceptron.with_curve = not tall
-        form, rule, curve = rows(
-            right, dials + (4 if right.height >= 19 else 2), *((17, 1.0) if tall else (1.0, 0))
-        )
+        rule, curve = rows(below, for_rule, 1.0) if tall else (below, Region())
         return {self.perceptron: left, self.form: form, self.rule: rule, self.curve: curve}
 
     def update(self, slow_too: bool) -> None:
-        self.perceptron.show(self.state.rival, self.state.flips, slow_too)
-        self.curve.snapshot = self.perceptron.curve.snapshot
+        self.perceptron.show(self.state.rival, slow_too)
+        self.curve.snapshot, self.curve.ghost = self.perceptron.curve.snapshot, self.perceptron.curve.ghost
         super().update(slow_too)
 
     def _weights(self) -> list[tuple[str, float]]:
@@ -76,7 +82,7 @@ class ByHand(GatesView, FormView[Playground]):
         return [
             Dial(
                 f"weight of {name}" if row < len(weights) - 1 else name,
-                f"{weight:+.2f}",
+                f"{weight:+.2f}".replace("-", "−"),
                 "A weight turns the line." if row < len(weights) - 1 else "The bias slides the line.",
                 partial(self._nudge, row),
                 partial(self._enter, row),
@@ -86,8 +92,8 @@ class ByHand(GatesView, FormView[Playground]):
         ]
 
     def _nudge(self, row: int, step: int) -> None:
-        """On the trainer's own weight, so that keys pressed faster than frames arrive all count."""
-        self._move(row, step * NUDGE, kept=1)
+        """Adds to the trainer's weight, not the one on show, so that quick presses all count."""
+        self._move(row, lambda weight: weight + step * NUDGE)
 
     def _enter(self, row: int, text: str) -> None:
         try:
@@ -96,12 +102,12 @@ class ByHand(GatesView, FormView[Playground]):
             value = math.nan
         if not abs(value) < 1e9:
             raise MlpError(f"{text!r} is not a number below a billion.")
-        self._move(row, value, kept=0)
+        self._move(row, lambda _: value)
 
-    def _move(self, row: int, amount: float, kept: int) -> None:
+    def _move(self, row: int, moved: Callable[[float], float]) -> None:
         def order(run: Run) -> None:
             weights = run.trainer.network.matrix(0)
-            weights[row, 0] = round(kept * float(weights[row, 0]) + amount, 4)
+            weights[row, 0] = round(moved(float(weights[row, 0])), 4)
             run.changed_by_hand = True
 
         if rival := self.state.rival:
@@ -111,25 +117,57 @@ class ByHand(GatesView, FormView[Playground]):
     def _rule(self, width: int, height: int) -> list[Line]:
         if (snapshot := self._snapshot) is None:
             return []
-        *weights, (_, bias) = self._weights()
-        terms = [(f" {name}", weight) for name, weight in weights] + [("", bias)]
-        total = " ".join(f"{'−' if w < 0 else '+'} {abs(w):.2f}{name}" for name, w in terms).removeprefix(
-            "+ "
-        )
+        names, weights = zip(*self._weights(), strict=True)
+        classes = snapshot.dataset.classes
+        total = _spelled_sum(weights, [f" {name}" for name in names[:-1]])
         blocks: list[list[Line]] = [[[("It answers", "dim")], [(total, "bold bright")]]]
-        if snapshot.dataset.classes:
-            blocks = [
-                [_verdict(snapshot)],
-                [[("It says 1 on one side of the line", "dim")], [(f"{total} = 0", "bold bright")]],
-            ]
+        if classes:
+            says = f"It says {classes[1] if len(classes) == 2 else 1} where"
+            blocks = [[_verdict(snapshot)], [[(says, "dim")], [(f"{total} > 0", "bold bright")]]]
         rule: list[Line] = [
+            [("The rule, for each example:", "dim")],
             [("w += rate × (want − got) × input", "text")],
             [("bias += rate × (want − got)", "text")],
         ]
-        blocks += [[[("The rule, for each example:", "dim")], *rule], _last_step(snapshot)]
-        parts = [prose(block, width) for block in blocks]
-        gap: list[Line] = [[]] if sum(map(len, parts)) + len(parts) <= height else []
-        return [line for part in parts for line in gap + part]
+        parts = [prose(block, width) for block in (*blocks, rule, _last_step(snapshot))]
+        # Room is kept for the longest last step, so that the sums do not come and go.
+        spare = height - sum(len(part) + 1 for part in parts[:-1]) - 4
+        if 0 < len(sums := prose(_sums(snapshot, weights), width)) <= spare:
+            parts.insert(len(blocks), sums)
+        gap: list[Line] = [[]] if sum(map(len, parts)) + len(parts) - 1 <= height else []
+        lines = [line for part in parts for line in gap + part]
+        return lines[-height:] if gap else lines
+
+
+def _spelled_sum(weights: Sequence[float], factors: Sequence[str]) -> str:
+    """The last weight is the bias, which has no factor."""
+    terms = zip(weights, [*factors, ""], strict=True)
+    text = " ".join(f"{'−' if weight < 0 else '+'} {abs(weight):.2f}{factor}" for weight, factor in terms)
+    return text.removeprefix("+ ")
+
+
+def _is_small_gate(dataset: Dataset) -> bool:
+    return dataset.kind == "gate" and len(dataset.classes) == 2 and len(dataset.train) <= MOST_SUMS
+
+
+def _sums(snapshot: Snapshot, weights: Sequence[float]) -> list[Line]:
+    """A small gate's examples, each worked through."""
+    dataset, train = snapshot.dataset, snapshot.dataset.train
+    if not _is_small_gate(dataset):
+        return []
+    guesses = dataset.target.guesses(snapshot.frame.network.predict(train.inputs))
+    lines: list[Line] = []
+    for inputs, label, guess in zip(train.inputs, train.labels, guesses, strict=True):
+        total = round(float(inputs @ weights[:-1] + weights[-1]), 4) + 0.0
+        lines.append(
+            [
+                (f"{_spelled_sum(weights, [f'×{value:g}' for value in inputs])} = ", "text"),
+                (f"{total: .2f}".replace("-", "−"), "bold bright"),
+                (f" → {guess} ", "text"),
+                ("✓", "bold good") if guess == label else ("✗", "bold bad"),
+            ]
+        )
+    return lines
 
 
 def _verdict(snapshot: Snapshot) -> Line:

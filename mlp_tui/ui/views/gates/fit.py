@@ -15,7 +15,7 @@ from mlp_tui.ui.state.playground import Playground
 from mlp_tui.ui.views.base import OpenView
 from mlp_tui.ui.views.gates.base import GatesView
 from mlp_tui.ui.views.gates.learner import Learner
-from mlp_tui.ui.views.gates.parts import Parts, parts_of
+from mlp_tui.ui.views.gates.parts import Parts, name_of_part, parts_of
 from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.curves import Curves
 from mlp_tui.ui.widgets.map import Backdrop, Scene
@@ -32,20 +32,20 @@ class Fit(GatesView):
     ]
 
     def __init__(self, playground: Playground) -> None:
-        self.network, self.parts, self.error = Learner("Network"), Parts(self.choose), Curves()
+        self.network, self.parts, self.error = Learner(playground), Parts(self.choose), Curves()
         super().__init__(playground, self.network, self.parts, self.error)
-        self.heading.sentence = "The orange curve is a sum, to which each last hidden neuron adds its part."
+        self.heading.sentence = "The orange curve is a sum, to which each hidden neuron adds its part."
         self.network.with_curve = False
 
     def opened(self) -> None:
         if self._is_other_problem():
             self.state.choose(self.state.problems[CURVES[0]])
 
-    def place_columns(self, left: Region, right: Region) -> Places:
-        body = left.union(right)
-        above, parts = rows(
-            body, 1.0, 0 if body.height < 17 else 6 if body.height < 30 else body.height * 2 // 5 - 1
-        )
+    def place_body(self, area: Region) -> Places:
+        if area.height < 17:  # The parts matter more than the error, whose last value is shown anyway.
+            fit, parts = columns(area, 2.0, 1.0)
+            return {self.network: fit, self.parts: parts}
+        above, parts = rows(area, 1.0, 6 if area.height < 30 else area.height * 2 // 5 - 1)
         fit, error = columns(above, 2.0, 1.0)
         return {self.network: fit, self.parts: parts, self.error: error}
 
@@ -54,7 +54,7 @@ class Fit(GatesView):
             self.post_message(OpenView("run"))
             return
         snapshot = self.state.snapshot
-        self.network.show(self.state.session, self.state.flips, slow_too)
+        self.network.show(self.state.session, slow_too)
         scene = self.network.map.scene
         self.parts.scene = scene = scene if scene and scene.is_curve else None
         if self.parts.chosen not in self._neurons():
@@ -85,7 +85,7 @@ class Fit(GatesView):
         self.state.choose(Options(overfitting.data) if self.state.options == overfitting else overfitting)
 
     def _is_other_problem(self) -> bool:
-        """Of a file, that is not known until it has been read."""
+        """Whether the problem is no curve. A file is given the benefit of the doubt until it is read."""
         if snapshot := self.state.snapshot:
             return not Scene.of(snapshot).is_curve
         return self.state.problem not in CURVES and not Path(self.state.problem).suffix
@@ -104,5 +104,5 @@ class Fit(GatesView):
         if (neuron := self.parts.chosen) is not None:
             answers = scene.target.guesses(mean_outputs(scene.networks, grid))
             without = answers - parts_of(scene, count)[neuron] / len(scene.networks)
-            backdrops.append(Backdrop(f"without h{neuron + 1}", "bright", without))
+            backdrops.append(Backdrop(f"without {name_of_part(scene, neuron)}", "bright", without))
         return tuple(backdrops)

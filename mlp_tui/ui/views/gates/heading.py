@@ -20,28 +20,32 @@ class Heading(Canvas):
         super().__init__()
         self._playground = playground
         self.sentence = ""  # The view's own, in place of the usual one.
+        self.compares = False  # Whether the perceptron stands beside the network.
+
+    def rows_in(self, height: int) -> int:
+        """How many it takes of a view that is so high."""
+        if height >= 32 and self.compares and not self.sentence:
+            return 3
+        return 2 if height >= 20 else 1
 
     def draw(self, width: int, height: int) -> list[Line]:
-        playground, snapshot = self._playground, self._playground.snapshot
-        is_curve = playground.problem in CURVES or bool(playground.dataset and not playground.dataset.classes)
-        recipe = recipe_and_changes(snapshot) if snapshot else []
+        playground, dataset = self._playground, self._playground.dataset
+        is_curve = playground.problem in CURVES or bool(dataset and not dataset.classes)
         sentence: Line = [(f" {self.sentence or self._usual_sentence(is_curve)}", "text")]
-        if height > 2:
-            more: Line = [] if self.sentence else [(f" {_RIVALS_ON_A_CURVE if is_curve else _RIVALS}", "dim")]
-            recipe += [(" ", "text")]
-            return [
-                self._problems(width),
-                spread(sentence, recipe, width),
-                more if width_of(more) < width else [],
-            ]
-        differs = snapshot and (snapshot.run.changes or snapshot.run.changed_by_hand)
-        return [
-            self._problems(width),
-            [(" ", "text"), *recipe] if differs and not self.sentence else sentence,
-        ]
+        if snapshot := playground.subject and playground.subject.snapshot:
+            recipe: Line = [(" recipe ", "dim"), *recipe_and_changes(snapshot), (" ", "text")]
+            differs = snapshot.run.changes or snapshot.run.changed_by_hand
+            if differs and not self.sentence and width_of(sentence + recipe) >= width:
+                sentence = recipe
+            else:
+                sentence = spread(sentence, recipe, width)
+        rivals: Line = [(f" {_RIVALS_ON_A_CURVE if is_curve else _RIVALS}", "dim")]
+        return [self._problems(width), sentence, rivals if width_of(rivals) < width else []]
 
     def _usual_sentence(self, is_curve: bool) -> str:
         playground = self._playground
+        if playground.awaits_points:
+            return "Here both learn points that you put down yourself."
         name = "your points" if playground.problem == OWN_POINTS else _label(playground.problem)
         if is_curve:
             return f"Learning {name}: the orange curve is bent, step by step, towards the examples."
@@ -69,7 +73,7 @@ class Heading(Canvas):
         if dataset and len(further := Plane.of(dataset, playground.flips).further):
             shown = " ".join(f"x{number}={value:g}" for number, value in enumerate(further[:3], 3))
         elif dataset and dataset.test is not dataset.train:
-            shown = "held-out" if playground.flips % 2 else "training"
+            shown = "held-out dots" if playground.flips % 2 else "training dots"
         else:
             return pace
         return linked([("z ", "bold accent"), (f"{shown} · ", "dim")], playground.flip) + pace

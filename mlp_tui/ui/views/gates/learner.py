@@ -1,5 +1,7 @@
 """One learner: its map, its answers, its error curve and its state."""
 
+import math
+
 import numpy as np
 from textual.geometry import Region
 
@@ -9,43 +11,46 @@ from mlp_tui.ui.paint.lines import Line, airy, centred, prose, spread
 from mlp_tui.ui.paint.look import class_role, look_of
 from mlp_tui.ui.state.answers import mean_outputs
 from mlp_tui.ui.state.base import STARTING
+from mlp_tui.ui.state.playground import Playground
 from mlp_tui.ui.state.session import Session
 from mlp_tui.ui.state.worker import Snapshot
 from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.curves import Curves
-from mlp_tui.ui.widgets.map import Map, Scene, colour_key
+from mlp_tui.ui.widgets.map import Map, Scene, affordable_rows, colour_key
 from mlp_tui.ui.widgets.panel import Panel
 from mlp_tui.ui.widgets.status import badge, trouble
 
-MOST_SCORED = 5000  # Examples. Of more, a sample is scored for each frame.
-_NO_POINTS = "Put down points of both colours: a for blue, d for orange, or click."
+# Of more examples, a sample is scored for each frame. A large network can afford only the fewest.
+MOST_SCORED, FEWEST_SCORED = 5000, 300
+_WITH_CURSOR = "Put down points of both colours: a for blue, d for orange, or click."
+_WITHOUT_CURSOR = "There are no points yet. Click on the plane, or press e."
 
 
 class Learner(Panel):
-    def __init__(self, name: str) -> None:
+    def __init__(self, playground: Playground, name: str = "Network") -> None:
         self.map, self.curve = Map(), Curves(framed=False)
         self._table, self._status = Label(self._truth_table), Label(self._status_lines)
         super().__init__(name, self.map, self._table, self.curve, self._status)
         self.with_curve = True  # Unless the view shows it elsewhere.
-        self._learner = name
+        self._playground, self._learner = playground, name
         self._session: Session | None = None
         self._snapshot: Snapshot | None = None
 
-    def show(self, session: Session | None, flips: int, slow_too: bool) -> None:
+    def show(self, session: Session | None, slow_too: bool) -> None:
         """The last run stays on view until the next has a frame, so that a restart does not flicker."""
         self._session, snapshot = session, session and session.snapshot
         if session is None or snapshot or session.error:
             if snapshot is not self._snapshot or slow_too:
                 self._snapshot = snapshot
-                self.map.scene = snapshot and Scene.of(snapshot, flips)
+                self.map.scene = snapshot and Scene.of(snapshot, self._playground.flips)
+                self.map.shows_empty_plane = self._playground.awaits_points
                 self._table.refresh()
                 self._status.refresh()
             if slow_too:
                 self.curve.snapshot, self.curve.ghost = snapshot, session and session.ghost
         if slow_too:
-            key = colour_key(self.map.scene, look_of(self.app), self.outer_size.width - 6)
-            self.label(self._title(), badge(session) if session else [], key)
+            self._label_frame()
             self._status.refresh()
             self.rearrange()
 
@@ -53,28 +58,38 @@ class Learner(Panel):
         """`show` knows what has changed, and the rest would cost a frame's time."""
 
     def resized(self) -> None:
-        if self.map.scene:
-            self.label(
-                self._title(),
-                self.frame.note,
-                colour_key(self.map.scene, look_of(self.app), self.outer_size.width - 6),
-            )
+        self._label_frame()
 
     def place_inside(self, area: Region) -> Places:
-        is_gate = self._snapshot is None or self._snapshot.dataset.kind == "gate"
+        snapshot = self._snapshot
+        # Before the first frame, the layout is that of the opening gate.
+        is_gate = snapshot.dataset.kind == "gate" if snapshot else not self._playground.awaits_points
         body, status = rows(area, 1.0, 2)
         picture, curve = body, Region()
         if self.with_curve and body.width >= 4 * body.height + 10:
             picture, curve = columns(body, 3.0, 2.0)
         elif self.with_curve and body.height >= (14 if is_gate else 23):
             picture, curve = rows(body, 1.0, max(5, body.height // 3))
-        if area.width < 50 and (self._snapshot is None or (self._session and trouble(self._session))):
+        is_wordy = (is_gate and snapshot is None) or (self._session and trouble(self._session))
+        if area.width < 50 and is_wordy:
             # A third line for the words. It comes from the curve, if that is below, so the maps stay alike.
             status = status.grow((1, 0, 0, 0))
             picture, curve = (each.intersection(body.shrink((0, 0, 1, 0))) for each in (picture, curve))
-        table_width = (17 if picture.width < 64 else 25) if is_gate and self._snapshot else 1
-        plane, table = columns(picture, 1.0, table_width)
+        if not (is_gate and snapshot):
+            plane, table = columns(picture, 1.0, 1)
+        elif (
+            picture.height >= 24 and 2 * picture.height > picture.width - 8
+        ):  # Beside it, the map is a strip.
+            plane, table = rows(
+                picture.shrink((0, 1, 0, 0)), 1.0, 6 if len(snapshot.dataset.train) <= 4 else 10
+            )
+        else:
+            plane, table = columns(picture, 1.0, 17 if picture.width < 64 else 25)
         return {self.map: plane, self._table: table, self.curve: curve, self._status: status}
+
+    def _label_frame(self) -> None:
+        key = colour_key(self.map.scene, look_of(self.app), self.outer_size.width - 6)
+        self.label(self._title(), badge(self._session) if self._session else [], key)
 
     def _title(self) -> str:
         if (snapshot := self._snapshot) is None:
@@ -84,9 +99,9 @@ class Learner(Panel):
 
     def _status_lines(self, width: int, height: int) -> list[Line]:
         session, snapshot = self._session, self._snapshot
-        if session is None:
-            return prose([[(_NO_POINTS, "dim")]], width)
-        if words := trouble(session):
+        if self._playground.awaits_points:
+            return prose([[(_WITH_CURSOR if self.map.cursor else _WITHOUT_CURSOR, "dim")]], width)
+        if session and (words := trouble(session)):
             lines = prose([words], width + 1)
             return [_scores(snapshot, width), *lines] if snapshot and len(lines) < height else lines
         if snapshot is None:
@@ -132,7 +147,8 @@ def _scores(snapshot: Snapshot, width: int) -> Line:
 
 
 def _score(snapshot: Snapshot, whole: Part) -> str:
-    dataset, part = snapshot.dataset, whole.take(slice(None, None, len(whole) // MOST_SCORED + 1))
+    most = min(MOST_SCORED, max(FEWEST_SCORED, affordable_rows(snapshot.frame.networks)))
+    dataset, part = snapshot.dataset, whole.take(slice(None, None, math.ceil(len(whole) / most) | 1))
     guesses = dataset.target.guesses(mean_outputs(snapshot.frame.networks, part.inputs))
     about = "≈" if len(part) < len(whole) else ""
     if not dataset.classes:

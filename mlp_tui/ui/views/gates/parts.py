@@ -11,6 +11,7 @@ from textual.reactive import reactive
 from mlp_tui.problem.targets import Quantity
 from mlp_tui.ui.paint.dots import card
 from mlp_tui.ui.paint.lines import Line, centred, figure, linked, message, tiled
+from mlp_tui.ui.views.gates.tiles import Neuron, name_of
 from mlp_tui.ui.widgets.canvas import Canvas
 from mlp_tui.ui.widgets.map import Scene
 from mlp_tui.ui.widgets.status import one_member
@@ -20,8 +21,12 @@ MOST_PARTS = 12
 _PLUS = 3  # Cells.
 
 
+def name_of_part(scene: Scene, neuron: int) -> str:
+    return name_of(scene, Neuron(len(scene.networks[0].layers) - 1, neuron))
+
+
 def parts_of(scene: Scene, count: int) -> NDArray[Any]:
-    """At so many places along the curve, in the quantity's own units."""
+    """What each last hidden neuron adds at `count` places along the curve, in the quantity's own units."""
     from mlp_tui.insight.contributions import contributions
 
     assert isinstance(scene.target, Quantity)
@@ -51,26 +56,26 @@ class Parts(Canvas):
         shown = np.sort(np.argsort(sizes)[-min(MOST_PARTS, across * down) :]).tolist()
         wide, high = (width + 1) // across, height // down
         middles = (parts.min(axis=1) + parts.max(axis=1)) / 2
+        heights = 0.5 + 0.85 * (parts - middles[:, None]) / reach
         tiles = [
-            self._tile(
-                neuron,
-                0.5 + 0.85 * (parts[neuron] - middles[neuron]) / reach,
-                wide,
-                high,
-                neuron != shown[-1],
-            )
-            for neuron in shown
+            self._tile(scene, neuron, heights[neuron], wide, high, neuron != shown[-1]) for neuron in shown
         ]
         self.note = one_member(len(scene.networks))
-        self.legend = [(f"the largest {len(shown)} of {len(parts)} · " * (len(shown) < len(parts)), "warn")]
-        self.legend.append((f"one scale, {figure(reach, 2)} high", "dim"))
+        if len(shown) < len(parts):
+            self.legend = [(f"the largest {len(shown)} of {len(parts)}", "warn")]
+        if width > 44:
+            self.legend.append((f"{' · ' if self.legend else ''}one scale, {figure(reach, 2)} high", "dim"))
         return centred(tiled(tiles, wide, across), width + _PLUS, height)
 
-    def _tile(self, neuron: int, shares: NDArray[Any], width: int, height: int, plus: bool) -> list[Line]:
+    def _tile(
+        self, scene: Scene, neuron: int, shares: NDArray[Any], width: int, height: int, plus: bool
+    ) -> list[Line]:
         chosen = neuron == self.chosen
         lines = card(shares, width - _PLUS, height - 1, "bright" if chosen else "accent")
         lines[(height - 2) // 2].append((" + " if plus else "", "bold warn"))
-        lines.append([(f"h{neuron + 1}".center(width - _PLUS), "bold paper on bright" if chosen else "dim")])
+        lines.append(
+            [(name_of_part(scene, neuron).center(width - _PLUS), "bold paper on bright" if chosen else "dim")]
+        )
         return [linked(line, partial(self._choose, None if chosen else neuron)) for line in lines]
 
 

@@ -5,30 +5,36 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.geometry import Region
 
+from mlp_tui.errors import MlpError
 from mlp_tui.problem.plane import SHAPE_REACH
 from mlp_tui.ui.keys import key, pair
 from mlp_tui.ui.state.playground import OWN_POINTS, Playground
+from mlp_tui.ui.state.points import point_files
 from mlp_tui.ui.views.gates.base import GatesView
 from mlp_tui.ui.views.gates.learner import Learner
-from mlp_tui.ui.widgets.board import Places
+from mlp_tui.ui.widgets.board import Places, columns
 from mlp_tui.ui.widgets.map import MapClicked
 
 CURSOR_STEP = 0.35
+_PLACING = "Click, or move the + and press a or d. Your points are saved as you go."
+_RETURNING = "Click, or move the + and press a or d. E brings back your earlier points."
 
 
 class SideBySide(GatesView):
     NAME, ABOUT = "run", "A perceptron and a network on the same problem"
 
     def __init__(self, playground: Playground) -> None:
-        self.perceptron, self.network = Learner("Perceptron"), Learner("Network")
+        self.perceptron, self.network = Learner(playground, "Perceptron"), Learner(playground)
         super().__init__(playground, self.perceptron, self.network)
+        self.heading.compares = True
 
-    def place_columns(self, left: Region, right: Region) -> Places:
+    def place_body(self, area: Region) -> Places:
+        left, right = columns(area, 1.0, 1.0)
         return {self.perceptron: left, self.network: right}
 
     def update(self, slow_too: bool) -> None:
-        self.perceptron.show(self.state.rival, self.state.flips, slow_too)
-        self.network.show(self.state.session, self.state.flips, slow_too)
+        self.perceptron.show(self.state.rival, slow_too)
+        self.network.show(self.state.session, slow_too)
         super().update(slow_too)
 
 
@@ -39,20 +45,23 @@ class OwnPoints(SideBySide):
         key("d", "put(1)", "orange", "An orange point at the cursor. A right click does the same"),
         key("x,backspace", "remove_point", "remove", "Remove the nearest point"),
         key("c", "clear", "clear", "Clear the points. They stay in their file, and new ones start another"),
+        key("E", "earlier", "earlier", "Bring back your earlier points; again for older ones"),
         *pair("left", "right", "across", "move", "Move the cursor across"),
         *pair("down", "up", "upward", "move", "Move the cursor down or up", footer=False),
     ]
 
     def __init__(self, playground: Playground) -> None:
         super().__init__(playground)
-        self.heading.sentence = "Click, or move the + and press a or d. Your points are saved as you go."
+        self._has_earlier = False
         self._cursor = (0.0, 0.0)
 
     def opened(self) -> None:
+        self._has_earlier = bool(point_files())
         if self.state.problem != OWN_POINTS:
             self.state.choose(self.state.problems[OWN_POINTS])
 
     def update(self, slow_too: bool) -> None:
+        self.heading.sentence = _RETURNING if self._has_earlier and not self.state.points else _PLACING
         self.perceptron.map.cursor = self.network.map.cursor = self._cursor
         super().update(slow_too)
 
@@ -66,7 +75,17 @@ class OwnPoints(SideBySide):
         self.state.remove_point(*self._cursor)
 
     def action_clear(self) -> None:
+        self._has_earlier = self._has_earlier or bool(self.state.points)
         self.state.set_points(())
+
+    def may_earlier(self) -> bool:
+        return self._has_earlier
+
+    def action_earlier(self) -> None:
+        try:
+            self.state.recall_points()
+        except MlpError as error:
+            self.state.complain(error)
 
     def action_across(self, step: int) -> None:
         self._move(step, 0)

@@ -71,12 +71,12 @@ class LayersView(View[Bench]):
         frame = snapshot.frame
         title: Line = [
             (f" {cut(snapshot.dataset.name, 20)}  ", "bold bright"),
-            (f"{snapshot.run.shape}  ", "accent"),
+            (f"{snapshot.run.shape} ", "accent"),
             *one_member(len(frame.networks)),
         ]
         epoch = f"{frame.seen / frame.epoch_size:.2f}" if frame.settings.epochs < 20 else f"{frame.epoch:,}"
         state: Line = [("epoch ", "dim"), (f"{epoch}  ", "bold text"), *badge(session), (" ", "text")]
-        recipe: Line = [(" " * (len(frame.networks) > 1), "text"), *recipe_and_changes(snapshot)]
+        recipe: Line = [(" recipe ", "dim"), *recipe_and_changes(snapshot)]
         if width_of(title + recipe + state) < width:
             title += recipe
         return [spread(title, state, width), *prose([trouble(session) or self.sentence()], width)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -37,10 +37,18 @@ _METHODS = {
     "fitted": "a projection: the best linear fit runs across",
     "ring": "a projection: the nearer a tag, the surer a linear fit",
 }
+_DIRECTIONS = {
+    "widest": ("widest direction", "second widest"),
+    "fitted": ("best linear fit", "widest direction of the rest"),
+}
 
 
 def layer_name(layer: int) -> str:
     return f"hidden {layer}" if layer else "inputs"
+
+
+def _unspelled(value: float) -> str:
+    return ""
 
 
 def mesh_for(dataset: Dataset) -> Array | None:
@@ -81,16 +89,16 @@ class Clouds:
 
         if space.method == "ring":
             return Scale(-1.08, 1.08), Scale(-1.08, 1.08)
-        names = self.dataset.inputs.names if space.size <= 2 and not space.layer else ("neuron 1", "neuron 2")
-        across, up = (Scale.around(space.points[:, axis], names[axis % len(names)], 0.08) for axis in (0, 1))
-        if (
-            space.size <= 2
-            and space.layer
-            and (bounds := BOUNDS.get(self.network.layers[space.layer - 1].activation))
-        ):
-            across = Scale.around(bounds, names[0])
-            up = Scale.around(bounds, names[1]) if space.size == 2 else up
-        return across, up if space.size > 1 else Scale(-0.1, 1.1, spell=lambda _: "")
+        across, up = (Scale.around(space.points[:, axis], margin=0.08) for axis in (0, 1))
+        if space.size > 2:  # A projection's numbers would mean nothing.
+            first, second = _DIRECTIONS[space.method]
+            return replace(across, name=first, spell=_unspelled), replace(up, name=second, spell=_unspelled)
+        names = ("neuron 1", "neuron 2") if space.layer else self.dataset.inputs.names
+        if space.layer and (bounds := BOUNDS.get(self.network.layers[space.layer - 1].activation)):
+            across = up = Scale.around(bounds)
+        if space.size == 1:
+            return replace(across, name=names[0]), Scale(-0.1, 1.1, spell=_unspelled)
+        return replace(across, name=names[0]), replace(up, name=names[1])
 
     def score(self, space: Space) -> str:
         if space.score is None:
@@ -125,7 +133,8 @@ class Cloud(Canvas):
                 "warn",
             )
         x, y = clouds.scales(space)
-        chart = Chart(x, y, width - 1, height) if space.size <= 2 else None
+        has_axes = space.size <= 2 or (space.method != "ring" and height >= 14)
+        chart = Chart(x, y, width - 1, height) if has_axes else None
         dots = chart.dots if chart else Dots(width, height)
         draw_mesh(dots, space, x, y, "dim" if len(clouds.labels) <= FEW else "line")
         divided = space.method == "exact" and bool(clouds.target.names)
@@ -154,12 +163,14 @@ class Cloud(Canvas):
         """In their own order, so that no class lies on top of all the others."""
         names, groups = clouds.target.names, clouds.groups.tolist()
         most = max(FEW, dots.width * dots.height // 3)
+        roomy = dots.height >= 24 and dots.width * dots.height >= 8 * len(groups)
+        large = roomy and len(names) <= 2 and not self.look.hueless  # Otherwise the marks' shapes matter.
         for (column, row), group in zip(dots.cells(across[:most], up[:most]), groups, strict=False):
             role = clouds.role(group)
             if names and len(groups) <= FEW and len(clouds.dataset.train) <= 4 * FEW:
                 _tag(dots, column, row, names[group], role)
             else:
-                dots.write(column, row, self._mark(clouds, group), f"bold {role}")
+                dots.write(column, row, "██" if large else self._mark(clouds, group), f"bold {role}")
 
     def _mark(self, clouds: Clouds, group: int) -> str:
         names = clouds.target.names
@@ -180,13 +191,8 @@ class Cloud(Canvas):
         entries: list[Line] = []
         if not names:
             ramp = [(self._mark(clouds, group), role) for group, role in enumerate(_LOW_TO_HIGH)]
-            entries.append(
-                [
-                    (f"{spell(clouds.labels.min())} ", "blue"),
-                    *ramp,
-                    (f" {spell(clouds.labels.max())}", "orange"),
-                ]
-            )
+            low, high = spell(clouds.labels.min()), spell(clouds.labels.max())
+            entries.append([(f"{low} ", "blue"), *ramp, (f" {high}", "orange")])
         elif space.method != "ring" and len(clouds.labels) > FEW:
             marks = [(self._mark(clouds, label), label, name) for label, name in enumerate(names)]
             entries += [

@@ -11,11 +11,11 @@ from textual.geometry import Region
 
 from mlp_tui.ui.keys import pair
 from mlp_tui.ui.paint.axes import Chart, Scale
-from mlp_tui.ui.paint.lines import Line, figure, message, width_of
+from mlp_tui.ui.paint.lines import Line, figure, fitted, message, width_of
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.worker import Snapshot
 from mlp_tui.ui.views.layers.base import LayersView
-from mlp_tui.ui.views.layers.histograms import Histograms, layer_role, short_name
+from mlp_tui.ui.views.layers.histograms import Histograms, layer_role, name_of_layer
 from mlp_tui.ui.widgets.board import Places, columns
 from mlp_tui.ui.widgets.canvas import Canvas
 
@@ -46,35 +46,46 @@ class Gradients(Canvas):
         curves = list(map(smoothed, stretches))
         is_smoothed = max(map(len, stretches)) >= SMOOTHING
         self.note = [("log scale, smoothed" if is_smoothed else "log scale", "dim")]
-        chart = Chart(Scale(first, last, "epoch"), _scale(np.vstack(curves)[:, 1:]), width - 4, height)
+        names = [name_of_layer(layer, count, short=width < 56) for layer in range(count)]
+        room = width - 1 - max(map(len, names))
+        chart = Chart(Scale(first, last, "epoch"), _scale(np.vstack(curves)[:, 1:]), room, height)
         chart.thickness = min(chart.thickness, 3 if count < 4 else 2 if count < 10 else 1)
         for layer in reversed(range(count)):
             for curve in curves:
                 chart.line(curve[:, 0], curve[:, 1 + layer], layer_role(layer, count))
-        return _named(chart, curves[-1][-1, 1:])
+        return _named(chart, curves[-1][-1, 1:], names)
 
     def _one_moment(self, gradients: np.ndarray, width: int, height: int) -> list[Line]:
         """With no history to draw, the layers stand side by side."""
         count = len(gradients)
-        layers = Scale(0.4, count + 0.6, "", spell=lambda x: short_name(round(x) - 1, count), least_step=1)
-        chart = Chart(layers, _scale(gradients, floor=3), width - 1, height)
-        half = min(0.3, 5 * count / chart.columns)
-        across = np.linspace(-half, half, 4 * chart.columns // count + 2).repeat(2)
-        for layer, gradient in enumerate(gradients):
-            up = np.resize([0, gradient, gradient, 0], len(across))
-            chart.line(layer + 1 + across, up, layer_role(layer, count), thin=True)
+        y = _scale(gradients, floor=3)
+        chart = Chart(Scale(0, 1, spell=lambda _: ""), y, width - 1, height)
+        each = max(1, chart.columns // count)
+        thick = max(1, min(16, each * 2 // 3))
+        for layer, share in enumerate(y.shares(gradients)):
+            for row in range(max(1, round(share * chart.rows))):
+                column = layer * each + (each - thick) // 2
+                chart.dots.write(column, chart.rows - 1 - row, "█" * thick, layer_role(layer, count))
+        names: Line = [
+            (
+                fitted(name_of_layer(layer, count, each < 9).center(each), each),
+                f"bold {layer_role(layer, count)}",
+            )
+            for layer in range(count)
+        ]
         self.note = [("log scale, now", "dim")]
-        return chart.lines()
+        return [*chart.lines()[:-1], [(" " * chart.left, "text"), *names]]
 
 
 def _scale(gradients: np.ndarray, floor: float = 1) -> Scale:
-    """At least a factor of thirty, so that layers which are alike look alike."""
+    """It spans at least a factor of thirty, so that layers which are alike look alike."""
     scale = Scale.logarithmic(np.append(gradients, gradients / floor))
     spare = max(1, 30 * scale.low / scale.high) ** 0.5
     return Scale(scale.low / spare, scale.high * spare, log=True)
 
 
 def _coverage(first: float, stretches: int, width: int) -> Line:
+    """A warning, if gradients were not measured all through the run."""
     if not first and stretches == 1:
         return []
     since = f"from epoch {figure(first, 3)}" if first else "while open"
@@ -85,14 +96,14 @@ def _coverage(first: float, stretches: int, width: int) -> Line:
     return line
 
 
-def _named(chart: Chart, gradients: np.ndarray) -> list[Line]:
+def _named(chart: Chart, gradients: np.ndarray, names: list[str]) -> list[Line]:
     """Each curve's name stands at its height or, in a crowd, at least in its order."""
     lines, count = chart.lines(), len(gradients)
     ranked, row = np.argsort(-gradients, kind="stable")[: chart.rows].tolist(), -1
     for place, layer in enumerate(ranked):
         wanted = int((1 - float(chart.y.shares(gradients[layer]))) * chart.rows)
         row = min(max(wanted, row + 1), chart.rows - len(ranked) + place)
-        lines[row].append((f" {short_name(layer, count)}", f"bold {layer_role(layer, count)}"))
+        lines[row].append((f" {names[layer]}", f"bold {layer_role(layer, count)}"))
     return lines
 
 
@@ -176,7 +187,6 @@ class Health(LayersView):
             self.histograms.checkup = checkup
         self.histograms.overflowed = checkup is None
         self.histograms.refresh()
-        if not (
-            self.state.session and self.state.session.moving
-        ):  # Otherwise the rest follows at the slow rate.
+        session = self.state.session
+        if not (session and session.moving):  # Otherwise the rest follows at the slow rate.
             self.state.changed()

@@ -22,11 +22,8 @@ if TYPE_CHECKING:
 
 
 class HiddenSpace(LayersView):
-    NAME, KEY, ABOUT = (
-        "hidden",
-        "u",
-        "Hidden space: the examples as a layer sees them, untangled as it learns",
-    )
+    NAME, KEY = "hidden", "u"
+    ABOUT = "Hidden space: the examples as a layer sees them, untangled as it learns"
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("up", "down", "layer", "layer", "Choose the layer"),
         key(
@@ -39,8 +36,8 @@ class HiddenSpace(LayersView):
         super().__init__(bench, self.strip, self.cloud)
         self._projector: Projector | None = None
         self._depth = self._chosen = 0  # How many hidden layers there are, and the chosen one. 0: the inputs.
-        self._fit = True
-        self._all_due = True
+        self._fit = True  # Whether the projection knows the labels.
+        self._all_due = True  # Whether the next measurement is of every layer, for the strip.
 
     def begin(self, first: Snapshot) -> None:
         from mlp_tui.insight.hidden_space import Projector

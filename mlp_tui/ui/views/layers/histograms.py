@@ -12,16 +12,8 @@ from mlp_tui.ui.widgets.canvas import Canvas
 if TYPE_CHECKING:
     from mlp_tui.insight.health import Checkup, LayerHealth
 
-_RAINBOW = (
-    "pink",
-    "violet",
-    "blue",
-    "accent",
-    "good",
-    "lime",
-    "warn",
-    "orange",
-)  # From the inputs to the output.
+# From the inputs to the output.
+_RAINBOW = ("pink", "violet", "blue", "accent", "good", "lime", "warn", "orange")
 _RISING = np.array(list(" ▁▂▃▄▅▆▇█"))
 _LEAST_ROWS = 2  # For a layer.
 
@@ -31,8 +23,10 @@ def layer_role(layer: int, count: int) -> str:
     return hues[round(layer * (len(hues) - 1) / (count - 1))] if count > 1 else hues[-1]
 
 
-def short_name(layer: int, count: int) -> str:
-    return "out" if layer == count - 1 else f"h{layer + 1}"
+def name_of_layer(layer: int, count: int, short: bool = False) -> str:
+    if layer == count - 1:
+        return "out" if short else "output"
+    return str(layer + 1) if short else f"layer {layer + 1}"
 
 
 class Histograms(Canvas):
@@ -69,33 +63,35 @@ class Histograms(Canvas):
             self.legend = [("█", "bad"), (" no slope here to learn by", "dim")]
         side = max(len(figure(end, 2)) for layer in layers for end in layer.span) + 2
         each = height // room
-        gap = each > 4
+        gap = 1 if each > 4 else 0
         lines: list[Line] = []
         for number in range(self.first, self.first + room):
             layer, role = layers[number], layer_role(number, count)
-            lines.append(_heading(layer, short_name(number, count), role, width))
-            lines += _histogram(layer, role, width, each - 1 - gap, side, number < count - 1) + [[]] * gap
+            hidden = number < count - 1
+            lines.append(_heading(layer, name_of_layer(number, count), role, width, hidden))
+            lines += _histogram(layer, role, width, each - 1 - gap, side, hidden) + [[]] * gap
         return centred(lines[: len(lines) - gap], 0, height)
 
 
-def _heading(layer: LayerHealth, name: str, role: str, width: int) -> Line:
+def _heading(layer: LayerHealth, name: str, role: str, width: int, hidden: bool) -> Line:
     left: Line = [(f" {name} ", f"bold {role}"), (f"{layer.activation} ", "dim")]
     if width >= 54:
         left += [
             ("· gradient ", "dim"),
             (f"{layer.gradient:.1e}".replace("e-0", "e-").replace("-", "−"), "text"),
         ]
-    if name == "out" or layer.activation == "linear":  # An output that is sure and right is at an end too.
+    if not hidden or layer.activation == "linear":  # An output that is sure and right is at an end too.
         return left
-    stuck, word = (
-        (layer.saturated, "saturated") if layer.activation in ("sigmoid", "tanh") else (layer.dead, "dead")
-    )
+    if layer.activation in ("sigmoid", "tanh"):
+        stuck, word = layer.saturated, "saturated"
+    else:
+        stuck, word = layer.dead, "dead"
     share = stuck / layer.size
-    words: Line = [
-        (f" {stuck:,} of {layer.size:,} {word} ", "bold bad" if share >= 0.25 else "text" if stuck else "dim")
-    ]
-    gauge = bar(share, 8, "bad") if width_of(left + words) + 10 < width else []
-    return spread(left, words + gauge + [(" ", "text")] * bool(gauge), width)
+    tone = "bold bad" if share >= 0.25 else "text" if stuck else "dim"
+    words: Line = [(f"{stuck:,} of {layer.size:,} {word} ", tone)]
+    if width_of(left + words) + 11 < width:
+        words += [*bar(share, 8, "bad"), (" ", "text")]
+    return spread(left if width_of(left + words) < width else left[:1], words, width)
 
 
 def _flat_bins(layer: LayerHealth, bins: int) -> np.ndarray:

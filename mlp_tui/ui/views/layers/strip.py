@@ -41,10 +41,8 @@ class LayerStrip(Canvas):
         lines: list[Line] = []
         for place, layer in enumerate(shown):
             rows = height * (place + 1) // len(shown) - len(lines) - 1
-            space, back = (
-                clouds.spaces.get(layer),
-                "paper on accent" if layer == self.chosen else "text on bar",
-            )
+            space = clouds.spaces.get(layer)
+            back = "paper on accent" if layer == self.chosen else "text on bar"
             score: Line = [(f"{clouds.score(space)} ", f"bold {back}")] if space else []
             heading = spread([(f" {layer_name(layer)}", f"bold {back}")], score, width, back)
             small = _small(clouds, space, width, rows) if space and rows > 0 else [[] for _ in range(rows)]

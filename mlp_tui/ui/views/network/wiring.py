@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from mlp_tui.ui.paint.dots import Dots, card
 from mlp_tui.ui.paint.lines import Line, cut, linked, padded, window
 from mlp_tui.ui.paint.pictures import picture, to_levels
 from mlp_tui.ui.paint.tints import tint
+from mlp_tui.ui.views.gates.tiles import Neuron, name_of, signed_outputs
 from mlp_tui.ui.widgets.canvas import Canvas
 from mlp_tui.ui.widgets.map import Scene
 from mlp_tui.ui.widgets.status import one_member
@@ -26,22 +27,6 @@ LEAST_SIDE, LEAST_GAP = 2, 5  # Rows of a map, and cells between two columns.
 MOST_WIRES = 24  # Between two layers, beside those of the chosen neuron. More would be a blur.
 _ALONG = np.linspace(0, 1, 14)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)  # A wire leaves and arrives level.
-
-
-class Neuron(NamedTuple):
-    column: int  # 0 holds the inputs.
-    number: int
-
-
-def name_of(scene: Scene, neuron: Neuron) -> str:
-    sizes, (column, number) = scene.networks[0].sizes, neuron
-    if column == 0:
-        return scene.plane.inputs.names[number]
-    if column < len(sizes) - 1:
-        return f"h{number + 1}" if len(sizes) == 3 else f"h{column}.{number + 1}"
-    if sizes[-1] == len(scene.target.names) and sizes[-1] > 1:
-        return scene.target.names[number]
-    return "output" if sizes[-1] == 1 else f"y{number + 1}"
 
 
 @dataclass(frozen=True)
@@ -80,7 +65,8 @@ class Wiring(Canvas):
     def __init__(self, choose: Callable[[Neuron], object]) -> None:
         super().__init__("Neurons and weights")
         self._choose = choose
-        self.status: Line = []  # Of the run, if no other panel shows it.
+        self.status: Line = []  # Of the run.
+        self.shows_status = False  # Only if no other panel does.
 
     def draw(self, width: int, height: int) -> list[Line]:
         if (scene := self.scene) is None or height < 4 or width < 20:
@@ -88,7 +74,8 @@ class Wiring(Canvas):
         network = scene.networks[0]
         # The row of headings gives way if that lets the whole of the widest layer in.
         headed = max(network.sizes) * (LEAST_SIDE + 1) != height or len(network.sizes) > 3
-        height -= headed
+        if headed:
+            height -= 1
         stacks = self._stacks(network.sizes, width, height)
         spare = width - sum(stack.width for stack in stacks)
         gaps = np.diff(np.linspace(0, spare, len(stacks)).astype(int)).tolist()
@@ -100,7 +87,7 @@ class Wiring(Canvas):
                 blocks.append(wires)
                 left_out += omitted
             blocks.append(self._maps(scene, stack, values[stack.side][stack.column], height))
-        self.note = one_member(len(scene.networks)) or self.status
+        self.note = one_member(len(scene.networks)) or (self.status if self.shows_status else [])
         remark = "the strongest wires" if left_out else "bolder is stronger"
         self.legend = [("━ weight < 0 ", "blue"), (" ━ > 0", "orange")]
         if width > 46:
@@ -125,7 +112,7 @@ class Wiring(Canvas):
             neuron = Neuron(stack.column, number)
             chosen = neuron == self.chosen
             left, right, role = ("▐", "▌", "good") if chosen else (" ", " ", "text")
-            tile = self._tile(scene, _signed(values[:, number], kind), stack.side)
+            tile = self._tile(scene, signed_outputs(values[:, number], kind), stack.side)
             name = cut(name_of(scene, neuron), stack.width).center(stack.width)
             framed: list[Line] = [[(left, role), *line, (right, role)] for line in tile]
             framed.append([(name, "bold paper on good" if chosen else "dim")])
@@ -141,7 +128,7 @@ class Wiring(Canvas):
     def _wires(
         self, network: Network, start: Stack, end: Stack, width: int, height: int
     ) -> tuple[list[Line], int]:
-        """And how many were left out. The chosen neuron's lie on top, and the weakest at the bottom."""
+        """The wires between two layers, with the chosen neuron's on top, and how many were left out."""
         weights = np.nan_to_num(network.matrix(start.column)[:-1]).astype(float)
         strongest = max(1.0, np.abs(weights).max())
         wires = []
@@ -149,7 +136,8 @@ class Wiring(Canvas):
             for target in end.tops:
                 lit = self.chosen in ((start.column, source), (end.column, target))
                 wires.append((lit, abs(weights[source, target]) / strongest, source, target))
-        drawn = sorted(wires)[-MOST_WIRES - sum(wire[0] for wire in wires) :]
+        of_chosen = sum(lit for lit, *_ in wires)
+        drawn = sorted(wires)[-(MOST_WIRES + of_chosen) :]
         dots, boldest = Dots(width, height), 1 if height < 20 else 2 if len(drawn) > 12 else 3
         for _, strength, source, target in drawn:
             first, last = start.socket(source, end, target), end.socket(target, start, source)
@@ -163,16 +151,9 @@ def _values(scene: Scene, side: int) -> list[NDArray[Any]]:
     """For each layer, inputs first: a column for each neuron, and a row for each pixel of its map."""
     from mlp_engine.trace import layer_outputs
 
-    grid = scene.plane.grid(4 * side, 1) if scene.is_curve else scene.plane.grid(2 * side, 2 * side)
-    return [grid, *layer_outputs(scene.networks[0], grid)]
-
-
-def _signed(values: NDArray[Any], activation: str) -> NDArray[Any]:
-    """From −1 to 1. A neuron without limits is measured against its own largest output."""
-    values = np.nan_to_num(values)
-    if activation in ("sigmoid", "step", "softmax"):
-        return np.asarray(2 * values - 1)
-    return np.asarray(values if activation == "tanh" else values / (np.abs(values).max() or 1))
+    pixels = (4 * side, 1) if scene.is_curve else (2 * side, 2 * side)
+    inputs, nearest = scene.samples(scene.plane, *pixels)
+    return [values[nearest.ravel()] for values in (inputs, *layer_outputs(scene.networks[0], inputs))]
 
 
 def _heads(sizes: tuple[int, ...], stacks: list[Stack], gaps: list[int], width: int) -> Line:

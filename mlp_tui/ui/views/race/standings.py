@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from mlp_tui.runs.comparison import Comparison
 
 LONGEST_LABEL = 24
+NARROW = 28  # Cells, when it stands beside the chart. Each run then has two lines, if they fit.
 
 
 class Standings(Canvas):
@@ -27,32 +28,41 @@ class Standings(Canvas):
         standings, chosen, comparison = self._race.standings(), self._race.chosen, self._race.comparison
         if not (comparison and chosen):
             return []
+        narrow = width <= NARROW
         rule = "test rows play no part" if comparison.validated else "of equals, the quicker wins"
-        self.legend = [(f"by {comparison.measure}; {rule}", "dim")]
+        self.legend = [(f"by {comparison.measure}" if narrow else f"by {comparison.measure}; {rule}", "dim")]
         self.note = [("enter", "bold accent"), (f" adopts {chosen.contender.label}", "text")]
         if chosen.session.state in ("diverged", "failed"):
             self.note = []
-        side = min(LONGEST_LABEL, max(len(runner.contender.label) for runner in standings))
+        labels = {runner: runner.value if narrow else runner.contender.label for runner in standings}
+        side = min(9 if narrow else LONGEST_LABEL, max(map(len, labels.values())))
         lines = []
         for place in window(len(standings), height, standings.index(chosen)):
             runner = standings[place]
             mark, role = look_of_runner(runner)
-            name = f" {mark} {fitted(runner.contender.label, side)} "
+            name = f" {mark} {fitted(labels[runner], side)} "
             line: Line = [(f" {place + 1} ", "dim")]
             line.append((name, f"bold paper on {role}" if runner is chosen else f"bold {role}"))
-            line += _results(comparison, runner, width - width_of(line))
-            lines.append(linked(line, partial(self._race.pick, runner)))
+            line += _score(comparison, runner)
+            entry = [line if narrow else line + _progress(runner, width - width_of(line))]
+            if narrow and height >= 2 * len(standings):
+                entry.append([("    ", "text"), *badge(runner.session)])
+            lines += [linked(each, partial(self._race.pick, runner)) for each in entry]
         return lines
 
 
-def _results(comparison: Comparison, runner: Runner, width: int) -> Line:
-    session, values = runner.session, comparison.values(runner.contender)
-    if session.snapshot is None or not values:
-        return [(f" {session.error}", "bad")]
-    frame, score = session.snapshot.frame, values[0]
-    spelled = f"{score:.2%}" if comparison.measure.endswith("accuracy") else figure(score)
-    line: Line = [(f"{spelled if math.isfinite(score) else '–':>10}  ", "bold bright")]
-    line += padded(badge(session), 17)
+def _score(comparison: Comparison, runner: Runner) -> Line:
+    values = comparison.values(runner.contender)
+    if runner.session.snapshot is None or not values:
+        return [(f" {runner.session.error or ''}", "bad")]
+    spelled = f"{values[0]:.2%}" if comparison.measure.endswith("accuracy") else figure(values[0])
+    return [(f"{spelled if math.isfinite(values[0]) else '–':>10}  ", "bold bright")]
+
+
+def _progress(runner: Runner, width: int) -> Line:
+    if (snapshot := runner.session.snapshot) is None:
+        return []
+    frame, line = snapshot.frame, padded(badge(runner.session), 17)
     best = frame.status != "learning" and frame.kept.number != frame.epoch
     line.append((f"{f'best {frame.kept.number:,}' if best else f'epoch {frame.epoch:,}':13}", "dim"))
     room = max(0, width - width_of(line) - 1)

@@ -48,15 +48,16 @@ class Track(Canvas):
         chart = Chart(_epochs(list(frames.values()), room / (width - 6)), y, width, height)
         # The leader lies over those behind it, and the chosen one over all.
         chosen, behind_first = race.chosen, list(frames)[::-1]
+        usual = 2 if chart.rows >= 18 else 1
         for runner in sorted(behind_first, key=lambda runner: runner is chosen):
-            thickness = min(chart.thickness, 2) + (runner is chosen)
+            thickness = usual + 1 if runner is chosen else usual
             xs, ys = merged(curves[runner], chart.x.high / (2 * chart.columns))
             chart.dots.line(chart.x.shares(xs), chart.y.shares(ys), look_of_runner(runner)[1], thickness)
         self._label(chart, curves, labels)
         return chart.lines()
 
     def _label(self, chart: Chart, curves: dict[Runner, NDArray[Any]], labels: dict[Runner, str]) -> None:
-        """Where two tips meet, the one that is behind takes the nearest free row."""
+        """Name each curve at its tip. Where two meet, the one behind takes the nearest free row."""
         taken: list[tuple[int, int, int]] = []  # A row, and the first and last column.
         chosen = self._race.chosen
         for runner, curve in curves.items():
@@ -77,7 +78,7 @@ class Track(Canvas):
 
 
 def _epochs(frames: list[Frame], for_labels: float) -> Scale:
-    """It grows in round steps while they run, and leaves that share of its width for the labels."""
+    """The x axis. It grows in round steps, and keeps the share `for_labels` of its width free."""
     end = max(frame.epoch for frame in frames)
     if any(frame.status == "learning" for frame in frames):
         end = min(int(round_up(max(10, end))), max(frame.settings.epochs for frame in frames))

@@ -14,9 +14,9 @@ from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.race import Race, Runner
 from mlp_tui.ui.state.session import Session
 from mlp_tui.ui.views.base import OpenView, View
-from mlp_tui.ui.views.race.standings import Standings
+from mlp_tui.ui.views.race.standings import NARROW, Standings
 from mlp_tui.ui.views.race.track import Track
-from mlp_tui.ui.widgets.board import Places, rows
+from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.canvas import Label
 
 _TYPING = "Values, with commas between them. Two layers are written 64x32. Leave it empty for the usual ones."
@@ -68,7 +68,11 @@ class Racing(View[Bench]):
 
     def place(self, area: Region) -> Places:
         count = len(self.race.runners)
-        heading, track, table = rows(area, 2, 1.0, min(count + 2, area.height * 2 // 5) if count else 0)
+        heading, body = rows(area, 2, 1.0)
+        if body.height < count + 14:  # Under the chart, the standings would flatten it.
+            track, table = columns(body, 1.0, NARROW if count else 0)
+        else:
+            track, table = rows(body, 1.0, count + 2 if count else 0)
         return {self.heading: heading, self.track: track, self.table: table}
 
     def update(self, slow_too: bool) -> None:

@@ -148,13 +148,8 @@ class Stepper(View[Bench]):
             return []
         table = _table(spot)
         if spot.covered:
-            table = table._replace(
-                columns={
-                    name: cell
-                    for name, cell in table.columns.items()
-                    if name not in _WORKED_OUT.get(spot.phase, ())
-                }
-            )
+            for name in _WORKED_OUT.get(spot.phase, ()):
+                del table.columns[name]
         self.weights.title = table.title
         side = 6 if width < 46 else 10
         each = min(14, (width - side - 1) // len(table.columns))

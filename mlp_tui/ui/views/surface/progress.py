@@ -26,9 +26,11 @@ class DescentTable(Canvas):
                 entries.append((descent.name, descent.rate, descent.losses[step], descent.distances[step]))
             else:
                 entries.append((descent.name, descent.rate, math.nan, 0))
-        last = 5 if surface.plane.is_slice else 0
-        wide = (width - 11 - last) // 2
-        heads = fitted("rate", wide - 1, True) + fitted("loss", wide + 1, True) + fitted("off", last, True)
+        off_width = 5 if surface.plane.is_slice else 0
+        wide = (width - 11 - off_width) // 2
+        heads = (
+            fitted("rate", wide - 1, True) + fitted("loss", wide + 1, True) + fitted("off", off_width, True)
+        )
         lines: list[Line] = [[(" " * 11 + heads, "dim")]]
         for name, rate, loss, distance in entries:
             (role, mark), off = LOOKS[name], distance / surface.span
@@ -38,13 +40,15 @@ class DescentTable(Canvas):
             ]
             if math.isfinite(loss):
                 line.append((fitted(figure(loss, 3 if wide > 7 else 2), wide + 1, True), "bright"))
-                far = fitted(f"{off:.0%}" if off < 9 else "far", last, True)
+                far = fitted(f"{off:.0%}" if off < 9 else "far", off_width, True)
                 line.append((far, "warn" if off >= ON_THE_PLANE else "dim"))
             else:
                 line.append((" diverged", "bold bad"))
-            lines += [[], line] if height >= 9 else [line]
+            if height >= 9:
+                lines.append([])
+            lines.append(line)
         self.note = [(f"step {step}", "dim")]
-        self.legend = [("off: % of the map's width", "dim")] if last else []
+        self.legend = [("off: % of the map's width", "dim")] if off_width else []
         return lines
 
 
@@ -63,7 +67,7 @@ class TrueLosses(Canvas):
         if tame.max() > 20 * tame.min():
             y = Scale.logarithmic(tame.clip(1e-6 * tame.max()))
         chart = Chart(Scale(0, max(1, survey.last_step), "step", least_step=1), y, width - 1, height)
-        chart.thickness = min(chart.thickness + (chart.rows > 12), 2)
+        chart.thickness = 2 if chart.rows > 12 else chart.thickness
         for descent in survey.descents[::-1]:
             (role, mark), shown = LOOKS[descent.name], descent.losses[: survey.step + 1]
             chart.line(np.arange(len(shown)), shown, role, woven=True)

@@ -12,7 +12,7 @@ from textual.timer import Timer
 from mlp_tui.options import Options
 from mlp_tui.readers.names import CURVES
 from mlp_tui.ui.keys import key, pair
-from mlp_tui.ui.paint.lines import Line, fitted, message, prose, spread
+from mlp_tui.ui.paint.lines import Line, cut, message, prose, spread
 from mlp_tui.ui.state.base import STARTING
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.playground import Playground
@@ -44,11 +44,8 @@ class LossSurface(View[Bench]):
 
     def __init__(self, bench: Bench) -> None:
         self.survey = Survey(bench)
-        self.terrain, self.heading, self.waiting = (
-            Terrain(self.survey),
-            Label(self._heading),
-            Label(self._wait),
-        )
+        self.heading, self.waiting = Label(self._heading), Label(self._wait)
+        self.terrain = Terrain(self.survey)
         self.table, self.losses = DescentTable(self.survey), TrueLosses(self.survey)
         super().__init__(bench, self.heading, self.waiting, self.terrain, self.table, self.losses)
         self._timer: Timer | None = None
@@ -128,10 +125,10 @@ class LossSurface(View[Bench]):
         session, snapshot, surface = self.state.session, self.state.snapshot, self.survey.surface
         if not (session and snapshot and surface):
             return []
-        rows = f"{len(surface.examples):,} of {surface.learned_rows:,}"
-        rows = "all its" if len(surface.examples) == surface.learned_rows else rows
-        title: Line = [(f" {fitted(snapshot.dataset.name, 16).strip()} ", "bold bright")]
-        title += [(snapshot.run.shape, "accent"), (f"  {surface.settings.loss} loss on {rows} rows", "dim")]
+        measured, learned = len(surface.examples), surface.learned_rows
+        which = "all its" if measured == learned else f"{measured:,} of {learned:,}"
+        title: Line = [(f" {cut(snapshot.dataset.name, 16)}  ", "bold bright")]
+        title += [(snapshot.run.shape, "accent"), (f"  {surface.settings.loss} loss on {which} rows", "dim")]
         state: Line = [(f"epoch {snapshot.frame.epoch:,} ", "dim"), *badge(session), (" ", "text")]
         self.terrain.note = one_member(len(snapshot.frame.networks))
         explanation = _explanation(surface, self.survey.confined, snapshot.run.changed_by_hand)
