@@ -4,7 +4,7 @@ import click
 
 from mlp_tui.cli.options import json_option
 from mlp_tui.cli.printing import print_json
-from mlp_tui.paths import files_named
+from mlp_tui.paths import expanded
 
 
 @click.command(short_help="Mark handed-in networks against a lesson's goal.")
@@ -14,14 +14,13 @@ from mlp_tui.paths import files_named
 def grade(name: str, files: tuple[str, ...], as_json: bool) -> None:
     """Check handed-in networks against a lesson's goal, and write CSV.
 
-    A FILE may be a folder of them. Each is scored here, on the lesson's own data.
-    Nothing in a file's notes is believed.
+    Each is scored here, on the lesson's own data. Nothing in a file's notes is believed.
     """
     from mlp_tui.cells.csv_text import csv_text
     from mlp_tui.lessons import find_lesson
     from mlp_tui.lessons.grading import Examiner
 
-    grades = list(map(Examiner(find_lesson(name)).grade, files_named(files)))
+    grades = list(map(Examiner(find_lesson(name)).grade, expanded(files)))
     if as_json:
         print_json(list(map(asdict, grades)))
         return

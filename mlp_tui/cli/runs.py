@@ -45,7 +45,7 @@ def list_kept(every: bool, as_json: bool) -> None:
     if as_json:
         print_json_list(run.report() for run in kept)
     elif rows := [_row(run) for run in kept]:
-        print_columns(_HEADINGS, rows, spare=("data", "date", "layers", "loss"))
+        print_columns(_HEADINGS, rows, spare=("data", "loss", "date", "layers"))
         say()
         if is_cut:
             say(f"The newest of {len(files):,} runs in {paths.models()}; --all lists the rest.", dim=True)

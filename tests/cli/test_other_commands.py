@@ -85,10 +85,7 @@ def test_a_share_may_be_a_percentage(cli):
     )
 
 
-def test_a_folder_stands_for_its_files(cli):
-    for name, hidden in (("ada", 12), ("ben", 2)):
-        cli("train", "spiral", "--hidden", hidden, "-o", f"class/{name}.mlp")
-    assert [entry["passed"] for entry in cli("grade", "capacity", "class", "--json").json] == [True, False]
+def test_a_folder_stands_for_its_pictures(cli):
     cli("export", 2, "digits")
     assert [entry["text"] for entry in cli("recognize", "digits", "--json").json] == ["7", "2"]
 
