@@ -93,8 +93,8 @@ class Sweep:
 
     donors: NDArray[np.intp]  # The row that each value is from, the lowest value first.
     guesses: Array  # The answer with each.
-    own: int  # The place of the value that is nearest to the row's own,
-    flip: int | None  # and that of the nearest which changes the class.
+    own: int  # The place of the value that is nearest to the row's own.
+    flip: int | None  # The place of the nearest value that changes the class.
 
 
 def column_sweeps(

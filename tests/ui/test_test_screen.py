@@ -205,3 +205,11 @@ async def test_a_shape_is_tested_on_a_map():
         await pilot.press("n")
         await until(pilot, "If one column changed")
         assert "says blue" in screen_text(pilot)
+
+
+async def test_a_table_dropped_on_a_reader_of_images_is_not_taken_for_a_picture():
+    async with running(size=(120, 40)) as pilot:
+        await opened(pilot)
+        pilot.app.post_message(events.Paste(str(paths.ASSETS / "penguins.csv")))
+        await until(pilot, "not trained on a table")
+        assert not pilot.app.test.state.shelf.items

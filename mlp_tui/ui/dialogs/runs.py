@@ -13,18 +13,17 @@ from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
 from mlp_tui.runs.history import PastRun, list_runs
-from mlp_tui.text import counted, shortened, sparkline
+from mlp_tui.text import shortened, sparkline
+from mlp_tui.ui.dialogs.run_curves import changes_of, run_curves
 from mlp_tui.ui.dialogs.simple import Choice, Dialog, Prompt
 from mlp_tui.ui.keys import declared, key
-from mlp_tui.ui.paint.curves import ScaleKind, Series, curves, legend
-from mlp_tui.ui.paint.lines import Line, cut, message, prose
+from mlp_tui.ui.paint.lines import Line, cut, message
 from mlp_tui.ui.paint.look import RUN_ROLES, look_of
 from mlp_tui.ui.state.background import Latest, say
 from mlp_tui.ui.state.reporting import Reporter
 from mlp_tui.ui.state.saver import Saver
 from mlp_tui.ui.widgets.bars import KeyBar, Offer
 from mlp_tui.ui.widgets.canvas import Label
-from mlp_tui.ui.widgets.status import spelled_changes
 
 _NONE_YET = "No runs yet. Each one that you train is kept, and listed here with its curve."
 _UNFINISHED = ("learning", "interrupted", "gave up")
@@ -34,26 +33,6 @@ _LOWER = str.maketrans("▃▄▅▆▇█", "▂▃▄▅▅▆")  # So that th
 class Wanted(NamedTuple):
     path: Path
     to_continue: bool  # Else to test.
-
-
-class Axis(NamedTuple):
-    """Curves are laid over each other only if theirs are equal."""
-
-    name: str
-    key: str
-    kind: ScaleKind
-    data: str = ""  # Where the unit is the data's own.
-
-
-def axes_of(run: PastRun) -> list[Axis]:
-    """What its curves can be drawn against, the error first."""
-    record = run.record
-    if not record.curve("test_accuracy") and record.history:
-        target = record.options.target if record.options else None
-        return [Axis("test RMSE", "test_rmse", "linear", f"{record.data} {target}")]
-    outputs = f"{record.settings.get('head') == 'step'} {run.layers[-1]}"  # A squared error is their mean.
-    error = Axis(f"test {record.loss} error", "test_loss", "log", outputs if record.loss == "squared" else "")
-    return [error, Axis("test accuracy", "test_accuracy", "percent")] if record.history else []
 
 
 class RunsDialog(Dialog):
@@ -92,7 +71,7 @@ class RunsDialog(Dialog):
         self._after(lambda: None)
 
     def on_resize(self) -> None:
-        self._fill()
+        self.call_after_refresh(self._fill)
 
     def on_data_table_row_highlighted(self) -> None:
         self._chart.refresh()
@@ -174,7 +153,9 @@ class RunsDialog(Dialog):
         if table:
             self.table.add_columns(" ", *table[0], "notes")
             taken = sum(2 + max(len(name), *(len(cells[name][0]) for cells in table)) for name in table[0])
-            room = max(5, min(150, self.size.width * 98 // 100) - taken - 10)
+            room = max(
+                5, self.query_one(".sheet").content_size.width - taken - 6
+            )  # Less tick, margins and bar.
             for run, cells in zip(runs, table, strict=True):
                 notes = shortened(self._notes(run), room), "accent" if self._is_learning(run) else "warn"
                 self.table.add_row(self._tick(run), *map(look.text, (*cells.values(), notes)))
@@ -205,7 +186,7 @@ class RunsDialog(Dialog):
     def _notes(self, run: PastRun) -> str:
         """Whether it is unfinished, and what was changed."""
         status = "learning" if self._is_learning(run) else run.record.status
-        return ", ".join(filter(None, [status if status in _UNFINISHED else "", _changes(run)]))
+        return ", ".join(filter(None, [status if status in _UNFINISHED else "", changes_of(run)]))
 
     def _role(self, run: PastRun) -> str:
         if run.path not in self._ticked:
@@ -219,37 +200,12 @@ class RunsDialog(Dialog):
         if (chosen := self.chosen) is None:
             return message("Reading…" if self._runs is None else _NONE_YET, width, height)
         runs = [run for run in self._runs or () if run.path in self._ticked] or [chosen]
-        axes = [axis for run in runs for axis in axes_of(run)[:: -1 if self._accuracy_first else 1]]
-        if not axes:
-            return message("This file holds no curves.", width, height)
-        axis = max(axes, key=axes.count)  # The one that most of them share.
-        series = [
-            Series(f"{run.name} {_changes(run)}".strip(), self._role(run), _after_start(run, axis))
-            for run in runs
-            if axis in axes_of(run)
-        ]
-        apart = len(runs) - len(series)
-        note: Line = [(f"   {counted(apart, 'run')} left out: another measure", "warn")] if apart else []
-        keys = prose([[(f"↑ {axis.name}   ", "text"), *legend(series, 3 * width), *note]], width)
         facts = ", ".join(filter(None, [chosen.record.data, chosen.shape, self._notes(chosen)]))
-        title: Line = [
+        rule: Line = [
+            ("─", "line"),
             (f" {chosen.name} ", "bold text"),
-            (cut(f"{facts} ", width - len(chosen.name) - 5) + " ", "dim"),
+            (f"{cut(facts, width - len(chosen.name) - 5)} ", "dim"),
+            ("─" * width, "line"),
         ]
-        rule: Line = [("─", "line"), *title, ("─" * width, "line")]
-        heading = [rule, *keys]
-        if all(len(each.points) < 2 for each in series):
-            return [rule, *message("A curve starts once the first epoch is over.", width, height - 1)]
-        x_end = max((each.points[-1][0] for each in series if each.points), default=1)
-        return heading + curves(series, axis.kind, x_end, width, height - len(heading))
-
-
-def _after_start(run: PastRun, axis: Axis) -> list[tuple[float, float]]:
-    """Epoch 0 is a blind guess, which would flatten everything after it."""
-    points = run.record.curve(axis.key)
-    return points[1:] if len(points) > 2 else points
-
-
-def _changes(run: PastRun) -> str:
-    recipe = run.record.options.recipe if run.record.options else None
-    return ", ".join(filter(None, [recipe, spelled_changes(dict(run.record.changes))]))
+        roles = {run: self._role(run) for run in runs}
+        return [rule, *run_curves(roles, self._accuracy_first, width, height - 1)]

@@ -75,7 +75,8 @@ class Latest:
             self._next()
 
     def _next(self) -> None:
-        waiting, self._waiting, self.busy = self._waiting, None, self._waiting is not None
+        waiting, self._waiting = self._waiting, None
+        self.busy = waiting is not None
         if waiting:
             work, done = waiting
             in_background(self._owner, work, partial(self._end, done), partial(self._end, self._failed))

@@ -31,7 +31,7 @@ class Browser:
         self.index = 0
         self.cell: Cell | None = None  # Only its examples are browsed.
         self.surest_first = False
-        self._trail_at: int | None = None  # The last mistake that was gone to.
+        self._last_mistake: int | None = None  # That was gone to.
         self._random = np.random.default_rng()
         self.classes: tuple[str, ...] = ()  # Without the last ones, if no example is one or is taken for one.
         self.confusion = np.zeros((1, 1), int)  # A row for each true class, and a column for each answer.
@@ -88,7 +88,7 @@ class Browser:
         )
 
     def go_to(self, row: int) -> None:
-        self.index, self._trail_at = row, row if row in self.mistakes else None
+        self.index, self._last_mistake = row, row if row in self.mistakes else None
         if self.cell and self.cell != self.cell_of(row):
             self.cell = None
 
@@ -102,18 +102,20 @@ class Browser:
 
     def following_mistakes(self, step: int = 1) -> NDArray[Any]:
         """All the mistakes, beginning with the next one that way."""
-        order = self.mistakes[::step]
+        order, passed = self.mistakes[::step], 0
         if self.model.classes and not self.surest_first:
-            return np.roll(order, -np.count_nonzero(order * step <= self.index * step))
-        return np.roll(order, -np.flatnonzero(order == self.index)[0] - 1) if self._on_the_trail else order
+            passed = int(np.count_nonzero(order <= self.index if step > 0 else order >= self.index))
+        elif self._last_mistake == self.index:  # From anywhere else, they begin again with the worst.
+            passed = np.flatnonzero(order == self.index)[0] + 1
+        return np.roll(order, -passed)
 
     def next_mistake(self, step: int) -> None:
         if len(order := self.following_mistakes(step)):
             self.index, self.cell = int(order[0]), None
-            self._trail_at = self.index
+            self._last_mistake = self.index
 
     def swap_order(self) -> None:
-        self.surest_first, self._trail_at = not self.surest_first, None
+        self.surest_first, self._last_mistake = not self.surest_first, None
         if self.surest_first:
             self.next_mistake(1)
 
@@ -121,8 +123,3 @@ class Browser:
         if len(rows := self.rows_in(cell)):
             self.cell, self.index = cell, int(rows[0])
         return bool(len(rows))
-
-    @property
-    def _on_the_trail(self) -> bool:
-        """From anywhere else, ranked mistakes begin again with the worst."""
-        return self._trail_at == self.index

@@ -3,37 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
 from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
+from mlp_tui.pictures.drawings import subfolders
 from mlp_tui.problem.dataset import Dataset
-from mlp_tui.problem.inputs import Pixels
 from mlp_tui.ui.state.answers import Example
 from mlp_tui.ui.state.background import Latest
 from mlp_tui.ui.state.base import STARTING, State
 from mlp_tui.ui.state.browser import Browser
 from mlp_tui.ui.state.drawing import Drawing
-from mlp_tui.ui.state.reader import SHIPPED, Reader, shipped_reader
+from mlp_tui.ui.state.reader import SHIPPED, Reader, noun_for, shipped_reader
 from mlp_tui.ui.state.routing import is_picture
 from mlp_tui.ui.state.saver import Saver
-from mlp_tui.ui.state.shelf import Shelf, pictures_in
+from mlp_tui.ui.state.shelf import Shelf, has_picture_name, pictures_in
 from mlp_tui.ui.state.worker import Snapshot
 
 if TYPE_CHECKING:
     from mlp_tui.runs.model import Model
 
 
-class Candidate(NamedTuple):
+@dataclass
+class Candidate:
+    """A network that is ready to be put under test. Make it off the UI thread."""
+
     model: Model
     label: str
     browser: Browser | None
     notice: str = ""  # Why there is no browser.
     learned: Callable[[], Dataset] | None = None  # Fetches its training data. None for the same model again.
+
+    def __post_init__(self) -> None:
+        self.noun = noun_for(self.model)
 
 
 class Exam(State):
@@ -113,9 +120,6 @@ class Exam(State):
     def open_files(self, files: Sequence[Path], show: Callable[[bool], object]) -> None:
         """A network is loaded, data is tested on, and pictures go on the shelf. `show` hears if they did."""
         model, label = self.model, self.label
-        wants_data = (
-            self.source is None and model and (not isinstance(model.inputs, Pixels) or self.browser is None)
-        )
 
         def sort() -> Callable[[], object]:
             from mlp_tui.network_file import is_network_file
@@ -124,7 +128,7 @@ class Exam(State):
             pictures = [each for file in files for each in (pictures_in(file) if file.is_dir() else [file])]
             if is_network_file(first):
                 return partial(self.load, first)
-            is_data = not pictures if first.is_dir() else wants_data and not is_picture(first)
+            is_data = not pictures if first.is_dir() else not (is_picture(first) or has_picture_name(first))
             if model and is_data:
                 return partial(adopt, _tested_on(model, label, first))
             if not pictures:
@@ -152,9 +156,10 @@ class Exam(State):
         self.changed()
 
     def _adopt(self, candidate: Candidate) -> None:
-        self.model, self.label, self.browser, self.notice, learned = candidate
-        self._learned = learned or self._learned
-        self.reader.use(candidate.model, candidate.label)
+        self.model, self.label = candidate.model, candidate.label
+        self.browser, self.notice = candidate.browser, candidate.notice
+        self._learned = candidate.learned or self._learned
+        self.reader.use(candidate.model, candidate.label, candidate.noun)
         for warning in self.browser.evaluation.warnings[:3] if self.browser else ():
             self.say(warning, "warning")
         self.read_again()
@@ -178,6 +183,6 @@ def _tested_on(model: Model, label: str, path: Path) -> Candidate:
     try:
         return Candidate(model, label, Browser(evaluate(model, Options(path))))
     except MlpError as error:
-        if path.is_dir():
-            raise MlpError(f"There is no picture in {path}. {error}") from error
+        if path.is_dir() and not subfolders(path):  # It was hardly meant as a set of test examples.
+            raise MlpError(f"There is no picture in {path}.") from error
         raise

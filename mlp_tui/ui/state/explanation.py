@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from mlp_tui.runs.model import Model
 
 Neuron = tuple[int, int]  # A hidden layer, and a neuron in it.
-MOST_NEAREST = MOST_SWEPT = 40
+MOST_NEAREST = 40
+MOST_SWEPT = 40  # Columns whose values are tried in turn.
 SETTLING_SECONDS = 0.06  # While a key is held, examples pass too quickly to be worth a search.
 
 
@@ -32,8 +33,8 @@ class Explanation:
     example: Example
     off: frozenset[Neuron]
     model: Model  # The example's own, or a copy with those neurons off.
-    browser: Browser | None  # Of the test examples, if it is one of them,
-    row: int  # and which.
+    browser: Browser | None  # None for a photo or a drawing.
+    row: int  # Among the browser's examples.
     hidden: list[NDArray[Any]]
     answer: Answer
     pushes: NDArray[Any]
@@ -153,6 +154,7 @@ def without(model: Model, neurons: frozenset[Neuron]) -> Model:
 
 
 def rescored(model: Model, part: Part, neurons: frozenset[Neuron]) -> str:
+    """The end of a sentence: the test score with these neurons off, and with all on."""
     target, scores = model.target, []
     for networks in (without(model, neurons).networks, model.networks):
         guesses = target.guesses(mean_outputs(networks, part.inputs))

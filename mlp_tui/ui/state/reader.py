@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from numpy.typing import NDArray
 
 from mlp_tui import paths
+from mlp_tui.problem.inputs import Pixels
 from mlp_tui.ui.state.answers import Example
 
 if TYPE_CHECKING:
@@ -24,6 +25,17 @@ def shipped_reader() -> Model:
     from mlp_tui.runs.model import load
 
     return load(paths.READER)
+
+
+def noun_for(model: Model) -> str | None:
+    """What it finds in a picture, if it reads pictures. Call it off the UI thread: the import is slow."""
+    if not isinstance(model.inputs, Pixels):
+        return None
+    from mlp_tui.handwriting import reads_digits, reads_pictures
+
+    if reads_digits(model):
+        return "digit"
+    return "symbol" if reads_pictures(model) else None
 
 
 class Way(NamedTuple):
@@ -48,19 +60,16 @@ class Reader:
         self.shift = (0, 0)
         self.noun = "digit"  # For what it reads.
 
-    def use(self, model: Model, label: str) -> None:
-        """The shipped reader stands in for a network that cannot read pictures."""
-        from mlp_tui.handwriting import reads_digits, reads_pictures
-
-        chosen = model if reads_pictures(model) else None
-        self.way, self.label = self.way._replace(chosen=chosen), label if chosen else SHIPPED
-        self.noun = "symbol" if chosen and not reads_digits(chosen) else "digit"
+    def use(self, model: Model, label: str, noun: str | None) -> None:
+        """`noun` is from `noun_for`. The shipped reader stands in for a network that reads no pictures."""
+        self.way = self.way._replace(chosen=model if noun else None)
+        self.label, self.noun = (label, noun) if noun else (SHIPPED, "digit")
 
     def move(self, right: int, down: int) -> None:
-        across, downward = (
-            max(-MOST_SHIFT, min(MOST_SHIFT, a + b)) for a, b in zip(self.shift, (right, down), strict=True)
-        )
-        self.shift = across, downward
+        def within_reach(shift: int) -> int:
+            return max(-MOST_SHIFT, min(MOST_SHIFT, shift))
+
+        self.shift = within_reach(self.shift[0] + right), within_reach(self.shift[1] + down)
 
     def seen(self, symbol: Symbol | None) -> Symbol | None:
         """As the network gets it, after the shift. One prepared for an earlier network may not fit."""

@@ -30,8 +30,13 @@ class Saver:
 
     def save_newest(self, subject: Hashable, saving: Saving) -> None:
         """For what changes faster than it can be written: a save that still waits gives way to this one."""
+
+        def save_if_waiting() -> Path | None:
+            newest = self._waiting.pop(subject, None)
+            return newest() if newest else None
+
         self._waiting[subject] = saving
-        self.save(lambda: newest() if (newest := self._waiting.pop(subject, None)) else None)
+        self.save(save_if_waiting)
 
     def wait(self) -> None:
         """Until everything asked for so far is on disk."""

@@ -61,6 +61,7 @@ class Session:
         return self.ghost
 
     def offer(self) -> None:
+        """Have the newest frame saved, if the store's rules say that it is time."""
         keeper, snapshot = self.keeper, self.snapshot
         if keeper is None or snapshot is None:
             return
@@ -73,6 +74,7 @@ class Session:
             self._saver.save_newest(self, lambda: keeper.offer(snapshot.frame))
 
     def pin(self) -> None:
+        """Keep these very weights in a file of their own."""
         keeper, snapshot = self.keeper, self.snapshot
         if keeper and snapshot:
             self._saver.save(lambda: keeper.pin(snapshot.frame), "Saved to")

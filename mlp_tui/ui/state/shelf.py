@@ -18,12 +18,16 @@ if TYPE_CHECKING:
     from mlp_tui.handwriting import Reading, Symbol
 
 # An `assets` folder holds other things too, so there the name decides what is tried as a picture.
-_PICTURES = ".pgm .ppm .pbm .pnm .png .jpg .jpeg .gif .bmp .tif .tiff .webp .heic .heif"
+_SUFFIXES = ".pgm .ppm .pbm .pnm .png .jpg .jpeg .gif .bmp .tif .tiff .webp .heic .heif"
 SAMPLES = paths.ASSETS / "digits"
 
 
+def has_picture_name(file: Path) -> bool:
+    return file.suffix.lower() in _SUFFIXES.split()
+
+
 def pictures_in(folder: Path) -> list[Path]:
-    return [file for file in paths.files_in(folder, "*") if file.suffix.lower() in _PICTURES.split()]
+    return [file for file in paths.files_in(folder, "*") if has_picture_name(file)]
 
 
 @dataclass(eq=False)
@@ -100,9 +104,9 @@ class Shelf:
                 status = file.stat()
                 stamps[file] = status.st_mtime_ns, status.st_size
         if stamps != {path: item.stamp for path, item in self._items.items()}:
-            fresh = [
-                path for path in stamps if path not in self._items and (self._items or path.parent != SAMPLES)
-            ]
+            fresh = [path for path in stamps if path not in self._items]
+            if not self._items:  # At the first look, the user's own come before the samples.
+                fresh = [path for path in fresh if path.parent != SAMPLES]
             self._items = {path: self._items.get(path) or Item(path, stamp) for path, stamp in stamps.items()}
             for path, stamp in stamps.items():
                 self._items[path].stamp = stamp

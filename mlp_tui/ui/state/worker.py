@@ -53,8 +53,9 @@ class Worker:
         self._closed = self._announced = False
         self._ended = Event()
         self._owed = 0.0  # Examples that the pace has allowed and that are not yet learned.
-        self._speed, self._timed_from = 0.0, (0.0, 0)
-        self._diagnosed = (-math.inf, -1)
+        self._speed = 0.0
+        self._timed_from = (0.0, 0)  # A time, and the examples seen by then.
+        self._diagnosed = (-math.inf, -1)  # The time and the epoch of the last diagnosis.
 
     def start(
         self,
@@ -90,13 +91,20 @@ class Worker:
             finally:
                 self._ended.set()
 
-        in_background(owner, work, lambda _: None, lambda error: self._closed or failed(error))
+        def report(error: MlpError) -> None:
+            if not self._closed:
+                failed(error)
+
+        in_background(owner, work, lambda _: None, report)
 
     def send(self, order: Callable[[Run], object] = lambda run: None) -> None:
         self._orders.put(order)
 
     def steer(self, pace: Pace | None = None, paused: bool | None = None) -> None:
-        self.pace, self.paused = pace or self.pace, self.paused if paused is None else paused
+        if pace is not None:
+            self.pace = pace
+        if paused is not None:
+            self.paused = paused
         self.send()
 
     def close(self) -> None:
@@ -132,6 +140,7 @@ class Worker:
         return frame is None or (frame.seen, frame.status) != (run.trainer.seen, run.trainer.status)
 
     def _obey(self, run: Run, wait: float | None) -> bool:
+        """Carry out the orders, after waiting so long for the first. Says whether there were any."""
         try:
             self._orders.get(timeout=wait)(run)
         except Empty:
@@ -146,7 +155,10 @@ class Worker:
         if math.isinf(speed):
             trainer.advance_for(self.share * self._period)
             return
-        self._owed = min(self._owed + speed * elapsed, max(1.0, speed * 0.3, speed * 2 * self._period))
+        most_owed = max(
+            1.0, speed * max(0.3, 2 * self._period)
+        )  # After a stall, it does not race to catch up.
+        self._owed = min(self._owed + speed * elapsed, most_owed)
         if self._owed >= 1:
             trainer.advance_for(self.share * self._period, int(self._owed))
             self._owed -= trainer.seen - seen

@@ -55,6 +55,9 @@ class TestSetView(View[Exam]):
             self.show(self.state.browser)
         self.redraw()
 
+    def resized(self) -> None:
+        self.state.changed()  # Some keys are offered only at some sizes.
+
     def go_to(self, row: int) -> None:
         if self.state.browser:
             self.state.browser.go_to(row)

@@ -41,6 +41,7 @@ class Matrix(Canvas):
         if (browser := self.browser) is None or not browser.model.classes:
             return []
         if height <= 2:
+            self.legend = []
             return self._shares(browser, width)
         names, truths = distinctive(browser.classes), browser.truths
         longest = max(map(cell_len, names))
@@ -51,8 +52,8 @@ class Matrix(Canvas):
         down = [truths[row] for row in window(len(truths), height - 1, bisect_left(truths, self.marked[0]))]
         across = window(len(names), room // each, self.marked[1])
         is_whole = len(down) == len(truths) and len(across) == len(names)
-        part = "" if is_whole else f"part of {len(names)} classes · "
-        self.title, self.note = "Confusion", [(f"{part}true class ↓ · answer →", "dim")]
+        self.title, self.note = "Confusion", [("true class ↓ · answer →", "dim")]
+        self.legend = [] if is_whole else [(f"part of {len(names):,} classes", "dim")]
 
         heading = "".join(_in_the_middle(names[said], each) for said in across)
         lines: list[Line] = [[(" " * side + heading + "right".rjust(_SHARE_WIDTH), "dim")]]

@@ -185,9 +185,6 @@ class Why(TestSetView):
     def may_swap_lower(self) -> bool:
         return self.may_switch() and self.outer_size.height < ROOMY
 
-    def resized(self) -> None:
-        self.state.changed()
-
     def action_swap_lower(self) -> None:
         self._neurons_wanted = not self._neurons_wanted
         self.state.changed()

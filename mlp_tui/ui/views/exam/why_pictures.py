@@ -33,13 +33,12 @@ class Step(Canvas):
 
 
 class Story:
+    """The four pictures in a row, and the chosen neuron's weights."""
+
     def __init__(self) -> None:
-        self.seen, self.evidence, self.change, self.changed = self.steps = (
-            Step("It sees"),
-            Step("Why?"),
-            Step("Add this"),
-            Step("And it flips"),
-        )
+        self.seen, self.evidence = Step("It sees"), Step("Why?")
+        self.change, self.flipped = Step("Add this"), Step("And it flips")
+        self.steps = self.seen, self.evidence, self.change, self.flipped
         self.weights = Step("Weights")
         self.weights.placeholder = "Only the first layer sees pixels."
         self.panels = (*self.steps, self.weights)
@@ -62,23 +61,23 @@ class Story:
             )
 
     def _show_flip(self, shown: Explanation, shape: tuple[int, int]) -> None:
-        change, changed, flip = self.change, self.changed, shown.pixel_flip
+        change, flipped, flip = self.change, self.flipped, shown.pixel_flip
         if flip is None:
-            change.image = changed.image = None
-            change.captions = changed.captions = []
+            change.image = flipped.image = None
+            change.captions = flipped.captions = []
             change.placeholder = "No change was found that flips it." if shown.searched else SEARCHING
-            changed.title, changed.frame_role = "And it flips", "line"
+            flipped.title, flipped.frame_role = "And it flips", "line"
             return
         said, most = cut(shown.classes[flip.guess], 12), int(np.abs(flip.change).max())
         change.image = Image(signed_shares(flip.change.reshape(shape)), "signed")
-        changed.image = Image(flip.pixels.reshape(shape) / 255)
-        roomy = width_of([(said, "")]) + 18 <= changed.outer_size.width or len(said) == 1
-        changed.title, changed.frame_role = f"Then it says {said}" if roomy else f"Then: {said}", "warn"
+        flipped.image = Image(flip.pixels.reshape(shape) / 255)
+        roomy = width_of([(said, "")]) + 18 <= flipped.outer_size.width or len(said) == 1
+        flipped.title, flipped.frame_role = f"Then it says {said}" if roomy else f"Then: {said}", "warn"
         gain: Line = [(f"shown ×{figure(255 / most, 2 if most > 2 else 3)}", "dim")]
         inks: Line = [("+ ink ", "bold orange"), ("− ink", "bold blue")]
         change.captions = [[*inks, (" ", "text"), *gain], gain]
         size: Line = [(f"{flip.size:.1%}", "bold warn")]
-        changed.captions = [
+        flipped.captions = [
             [("smallest found: ", "dim"), *size, (" a pixel", "dim")],
             [("smallest found: ", "dim"), *size],
             [*size, (" a pixel", "dim")],
@@ -101,6 +100,8 @@ def push_key(shown: Explanation, up_role: str, down_role: str) -> Line:
 
 
 class Explaining(Canvas):
+    """A panel that draws some part of an explanation."""
+
     shown: Explanation | None = None
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rich.cells import cell_len
 
+from mlp_tui.problem.targets import Quantity
 from mlp_tui.ui.paint.axes import Scale
 from mlp_tui.ui.paint.lines import (
     Line,
@@ -135,11 +136,11 @@ class NearestRows(Nearest):
         assert shown.neighbours and shown.browser
         train, rows = shown.neighbours.train, shown.nearest[: max(1, height - 2)]
         own, theirs = shown.browser.sheet, Sheet.of(shown.model.inputs, train)
-        starts: list[Line] = [[], [(" this one", "bold bright")]]
+        target = shown.model.target
+        heading = cut(target.name, 12) if isinstance(target, Quantity) else "class"
+        starts: list[Line] = [[(f" {heading}", "dim")], [(" this one", "bold bright")]]
         for label in train.labels[list(rows)]:
-            starts.append(
-                [(f" {cut(shown.model.target.spell(label), max(8, width // 4))}", self.role(shown, label))]
-            )
+            starts.append([(f" {cut(target.spell(label), max(8, width // 4))}", self.role(shown, label))])
         columns = (
             [name, *own.texts(name, [shown.row]), *theirs.texts(name, rows)]
             for name in shown.columns

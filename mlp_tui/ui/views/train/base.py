@@ -16,6 +16,7 @@ from mlp_tui.ui.widgets.canvas import Label
 from mlp_tui.ui.widgets.status import badge, recipe_and_changes, trouble
 
 SMALL_EPOCH = 5000  # Examples. In a longer one, the progress bar moves too little to follow every frame.
+_ENDINGS = {"stopped": "dim", "gave up": "bad", "diverged": "bad"}  # The progress bar's colour, if not green.
 
 
 class RunView(View[Workshop]):
@@ -82,20 +83,17 @@ class RunView(View[Workshop]):
 def _progress(session: Session, snapshot: Snapshot, width: int) -> Line:
     frame, noun = snapshot.frame, "images" if isinstance(snapshot.dataset.inputs, Pixels) else "rows"
     total, size = frame.settings.epochs, f"{frame.epoch_size:,}"
-    epoch = min(frame.epoch + (session.learning or bool(frame.position)), total)
+    is_between_epochs = not session.learning and not frame.position
+    epoch = frame.epoch if is_between_epochs else min(frame.epoch + 1, total)
     left: Line = [(" epoch ", "dim"), (f"{epoch:>{len(str(total))}}/{total} ", "bold text")]
     right: Line = [(f" {frame.position:>{len(size)},}/{size} ", "dim")]
     if session.moving and snapshot.speed:
         right += [(f"{snapshot.speed:>9,.0f}", "bold text"), (f" {noun}/s ", "dim")]
-    elif not session.learning and not frame.position and frame.kept.test:
+    elif is_between_epochs and frame.kept.test:
         kept = f" at epoch {frame.kept.number}" if frame.kept.number != frame.epoch else ""
         score = f"{'' if snapshot.dataset.classes else 'RMSE '}{test_score(snapshot, frame.kept)}"
         right = [(f" {score}", "bold orange"), (f" on the test {noun}{kept} ", "dim")]
     room = max(0, width - width_of(left + right))
     done = round(room * frame.progress)
-    return [
-        *left,
-        ("━" * done, "accent" if session.learning else "good"),
-        ("─" * (room - done), "line"),
-        *right,
-    ]
+    hue = "accent" if session.learning else _ENDINGS.get(session.state, "good")
+    return [*left, ("━" * done, hue), ("─" * (room - done), "line"), *right]

@@ -19,7 +19,7 @@ from mlp_tui.ui.views.train.notes import data_notes, first_rows, role_style, siz
 from mlp_tui.ui.views.train.pictures import classes_of, is_own_pictures
 from mlp_tui.ui.widgets.board import Places, columns
 from mlp_tui.ui.widgets.canvas import Canvas
-from mlp_tui.ui.widgets.classes import class_rows
+from mlp_tui.ui.widgets.classes import class_rows, classes_that_fit
 from mlp_tui.ui.widgets.form import Form
 from mlp_tui.ui.widgets.tiles import Tiling
 
@@ -41,7 +41,10 @@ class Preview(Canvas):
             return message(workshop.loaded.fault, width, height, "bad")
         if is_own_pictures(dataset):
             notes = prose(data_notes(workshop), width)[: height // 3]
-            return class_rows(self.look, classes_of(dataset), width, height - len(notes)) + notes
+            classes, room = classes_of(dataset), height - len(notes)
+            if (shown := classes_that_fit(width, room)) < len(classes):
+                self.note = [(f"{shown} of {len(classes):,} classes", "dim")]
+            return class_rows(self.look, classes, width, room) + notes
         if isinstance(dataset.inputs, Pixels):
             return self._images(dataset, dataset.inputs.shape, width, height)
         return message(f"From {dataset.inputs.describe()}; {dataset.target.describe()}.", width, height)
