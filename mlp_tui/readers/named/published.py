@@ -82,7 +82,7 @@ def read_source(source: Source, options: Options) -> Dataset:
         return balanced_images(images) if options.balanced else images
     warnings: list[str] = []
     missing = _HIGGS_MISSING if source.name == "higgsml" else ()
-    tables = [with_gaps(read_table(path, warnings.append).cells, missing) for path in files]
+    tables = [with_gaps(read_table(path, warnings.append, encoding="utf-8").cells, missing) for path in files]
     try:
         return _dataset(source.name, _TABLES[source.name](*tables), options.balanced, warnings)
     except KeyError as error:
