@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-import zlib
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,26 +15,11 @@ from mlp_tui.errors import MlpError
 from mlp_tui.options import Options
 from mlp_tui.problem.ams import ams
 from mlp_tui.problem.dataset import Part
-from mlp_tui.problem.inputs import Columns, Inputs, image_hashes
+from mlp_tui.problem.inputs import Columns
 from mlp_tui.problem.scores import Scores
-from mlp_tui.problem.splits import stratified_split
 from mlp_tui.problem.targets import Classes, Target
-from mlp_tui.runs.fingerprints import Mask, row_hashes
-from mlp_tui.runs.record import Record
+from mlp_tui.runs.learned import Predictor, learned_rows
 from mlp_tui.text import counted
-
-
-class Predictor(Protocol):
-    """As much of a `Model` as scoring needs."""
-
-    @property
-    def inputs(self) -> Inputs: ...
-    @property
-    def target(self) -> Target: ...
-    @property
-    def record(self) -> Record: ...
-    def outputs(self, inputs: NDArray[Any]) -> NDArray[Any]: ...
-
 
 Scored = TypeVar("Scored", bound=Predictor)
 
@@ -109,23 +93,6 @@ def unseen_rows(model: Predictor, part: Part, name: str) -> Part:
     if learned is not None and learned.any():
         part = part.take(np.flatnonzero(~learned))
     return grouping.applied_to(part) if grouping and isinstance(model.inputs, Columns) else part
-
-
-def learned_rows(model: Predictor, part: Part) -> Mask | None:
-    """Which of the examples the model learned, or may have. None if they are not from its own data."""
-    record = model.record
-    if record.images and part.inputs.dtype == np.uint8:
-        return np.isin(image_hashes(part.inputs), np.frombuffer(record.images, "<u4"))
-    if not isinstance(model.inputs, Columns):
-        return None
-    hashes = row_hashes(part) if record.tables else np.empty(0, np.uint64)
-    found = [learned for table in record.tables if (learned := table.learned_among(hashes)) is not None]
-    if record.test_rows_crc is not None and isinstance(model.target, Classes):
-        # Release 0.1 tested on a stratified split or on a whole file.
-        for tested in (stratified_split(part.labels)[1], np.arange(len(part))):
-            if zlib.crc32(part.inputs[tested].tobytes()) == record.test_rows_crc:
-                found.append(~np.isin(np.arange(len(part)), tested))
-    return np.any(found, axis=0) if found else None
 
 
 def _known_labels(target: Target, labels: Any) -> NDArray[Any]:

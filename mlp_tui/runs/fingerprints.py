@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from mlp_tui import paths
 from mlp_tui.errors import explained
 from mlp_tui.notes import Notes, as_base64, damaged, note, noted_bytes, noted_list
-from mlp_tui.runs.sieve import Sieve
 
 if TYPE_CHECKING:
     from mlp_tui.problem.dataset import Part
@@ -94,14 +93,18 @@ class RowsPrint:
     sizes: tuple[int, ...]
     sums: tuple[int, ...]
     learned: bytes
-    sieve: Sieve | None = None  # For a part of the table, or one that has changed too much for the buckets.
+    in_memory: Hashes | None = field(default=None, compare=False)  # Those of the learned rows. Never saved.
+
+    def __reduce__(self) -> tuple[type[RowsPrint], tuple[object, ...]]:
+        """Nor pickled."""
+        return RowsPrint, (self.sizes, self.sums, self.learned)
 
     @classmethod
     def of(cls, hashes: Hashes, learned: Mask) -> RowsPrint:
         buckets = max(1, min(_MOST_BUCKETS, len(hashes) // _ROWS_IN_A_BUCKET))
         order, sizes, sums = _dealt(hashes, buckets)
         bits = np.packbits(learned[order]).tobytes()
-        return cls(tuple(sizes.tolist()), tuple(sums.tolist()), bits, Sieve.of(hashes[learned]))
+        return cls(tuple(sizes.tolist()), tuple(sums.tolist()), bits, hashes[learned])
 
     def learned_among(self, hashes: Hashes) -> Mask | None:
         """The rows that were learned, or may have been. None if this is another table."""
@@ -112,8 +115,7 @@ class RowsPrint:
                     learned = np.zeros(len(hashes), bool)
                     learned[earlier] = found
                     return learned
-        found = self._among(hashes, whole=False)
-        return self.sieve.suspects_among(hashes) if found is None and self.sieve else found
+        return self._among(hashes, whole=False)
 
     def _among(self, hashes: Hashes, whole: bool) -> Mask | None:
         """None unless every bucket is as it was or, without `whole`, at least one is."""
@@ -127,8 +129,7 @@ class RowsPrint:
         return learned
 
     def to_notes(self) -> Notes:
-        notes: Notes = {"sizes": self.sizes, "sums": self.sums, "learned": as_base64(self.learned)}
-        return notes | {"sieve": self.sieve.to_notes()} if self.sieve else notes
+        return {"sizes": self.sizes, "sums": self.sums, "learned": as_base64(self.learned)}
 
     @classmethod
     def from_notes(cls, notes: object) -> RowsPrint:
@@ -137,8 +138,7 @@ class RowsPrint:
         in_range = all(0 <= number < 2**32 for number in (*sizes, *sums))
         if not (in_range and len(sizes) == len(sums) and 0 < sum(sizes) <= 8 * len(learned)):
             raise damaged("learned")
-        sieve = note(notes, "sieve", dict, None)
-        return cls(sizes, sums, learned, Sieve.from_notes(sieve) if sieve else None)
+        return cls(sizes, sums, learned)
 
 
 def row_hashes(part: Part) -> Hashes:

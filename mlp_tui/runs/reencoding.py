@@ -13,7 +13,7 @@ from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.extras import expand
 from mlp_tui.problem.inputs import Columns, Numbers, Pixels
 from mlp_tui.problem.targets import Classes
-from mlp_tui.runs.evaluation import learned_rows
+from mlp_tui.runs.learned import learned_rows
 from mlp_tui.runs.model import Model
 from mlp_tui.text import counted
 

@@ -13,7 +13,8 @@ from mlp_tui.options import Group, Options
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Columns, Pixels
 from mlp_tui.readers.catalogue import load_dataset, reader_for
-from mlp_tui.runs.evaluation import Evaluation, evaluate_unseen, learned_rows, unseen_rows
+from mlp_tui.runs.evaluation import Evaluation, evaluate_unseen, unseen_rows
+from mlp_tui.runs.learned import learned_rows
 from mlp_tui.runs.model import Model
 from mlp_tui.runs.own_data import NOT_FOUND, files_of, is_own_file, likely_folders, own_data, read_as_before
 from mlp_tui.runs.reencoding import examples_for, reencoded_for, same_rows, whole_table_for, with_classes_of

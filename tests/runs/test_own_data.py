@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import shutil
 from pathlib import Path
 
@@ -185,6 +186,19 @@ def test_a_part_of_its_own_table_is_scored_only_on_rows_that_it_never_saw():
             assert model.evaluate(part)["test_accuracy"] < 0.65
     for size in (1, 5, 20, 100):
         assert {model.evaluate(new[size * n :][:size])["test_examples"] for n in range(10)} == {size}
+
+
+def test_a_saved_network_knows_a_part_of_its_table_from_the_table_and_keeps_no_row(tmp_path):
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 4)).round(3)).add_prefix("x")
+    rows["sick"] = np.where(rows.x0 > 0, "yes", "no")
+    rows.to_csv(tmp_path / "all.csv", index=False, sep=";")
+    trained = mlp_tui.train(tmp_path / "all.csv", target="sick", members=1, output=tmp_path / "m.mlp")
+    with pytest.warns(UserWarning, match="never saw"):
+        scored = [model.evaluate(rows[:40]) for model in (trained, mlp_tui.load(tmp_path / "m.mlp"))]
+    assert scored[0] == scored[1] and scored[0]["test_examples"] < 20
+    (tmp_path / "all.csv").unlink()
+    for shared in (mlp_tui.load(tmp_path / "m.mlp"), pickle.loads(pickle.dumps(trained))):
+        assert shared.evaluate(rows[:40])["test_examples"] == 40
 
 
 def test_new_rows_that_repeat_by_nature_are_all_scored():
