@@ -171,6 +171,12 @@ def test_version_2_classes_and_their_record(cli):
     assert model.to_bytes() == (SAMPLES / "moons.mlp").read_bytes()
 
 
+def test_version_2_knows_the_test_rows_of_its_table_and_their_groups(cli):
+    scored = cli("evaluate", SAMPLES / "subjects.mlp", SAMPLES / "subjects.csv", "--json").json
+    assert (scored["test_examples"], scored["test_accuracy"]) == (80, 0.4625)
+    assert scored["test_interval"] == pytest.approx([0.187, 0.763], abs=0.001)
+
+
 def test_an_ensemble_that_is_cut_short_is_refused(stored):
     text = gzip.decompress((SAMPLES / "rents.mlp.gz").read_bytes()).decode()
     with pytest.raises(MlpError, match="cut short"):
