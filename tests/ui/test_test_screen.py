@@ -207,6 +207,22 @@ async def test_a_shape_is_tested_on_a_map():
         assert "says blue" in screen_text(pilot)
 
 
+async def test_a_saved_shape_is_not_drawn_as_a_gate(tmp_path):
+    mlp_tui.train("circle", epochs=1).save(tmp_path / "circle.mlp")
+    async with running(size=(120, 40)) as pilot:
+        await opened(pilot, tmp_path / "circle.mlp")
+        await until(pilot, "says blue")
+        assert "ora…" not in screen_text(pilot)
+
+
+async def test_a_gate_has_no_interval_since_all_its_rows_are_tested():
+    async with running() as pilot:
+        await until(pilot, lambda: pilot.app.playground.snapshot)
+        await pilot.press("t")
+        await until(pilot, "#0 of 4")
+        assert "interval" not in screen_text(pilot)
+
+
 async def test_a_table_dropped_on_a_reader_of_images_is_not_taken_for_a_picture():
     async with running(size=(120, 40)) as pilot:
         await opened(pilot)

@@ -71,6 +71,9 @@ class TrainScreen(LearningScreen[Workshop]):
         return isinstance(self.view, Setup | TableColumns) or not under_way
 
     def action_start(self) -> None:
+        if self.state.needs_target:
+            self.switch_to(TableColumns)
+            return
         if (loaded := self.state.loaded) and loaded.fault:
             self.state.say(loaded.fault, "warning")
             return

@@ -111,7 +111,9 @@ class Exam(State):
             from mlp_tui.runs.evaluation import Evaluation
 
             model, dataset = snapshot.run.model(snapshot.frame), snapshot.dataset
-            browser = Browser(Evaluation(model, dataset.test, name=dataset.name))
+            evaluation = Evaluation(model, dataset.test, name=dataset.name)
+            evaluation.sampled = dataset.test is not dataset.train
+            browser = Browser(evaluation)
             return Candidate(model, label or _moment_of(snapshot), browser, learned=lambda: dataset)
 
         self.browser, self.notice = None, "Scoring…"

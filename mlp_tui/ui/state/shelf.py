@@ -47,6 +47,7 @@ class Shelf:
         self._items: dict[Path, Item] = {}
         self._dropped: list[Path] = []
         self.chosen: Item | None = None
+        self.is_listed = False  # While the list is out of sight, only the chosen picture is worth reading.
 
     @property
     def items(self) -> list[Item]:
@@ -120,11 +121,8 @@ class Shelf:
     def read_on(self) -> None:
         """Read the next picture that is out of date, the chosen one first."""
         way = self._reader.way
-        stale = (
-            item
-            for item in (self.chosen, *self._items.values())
-            if item and item.read_as != (item.stamp, way)
-        )
+        wanted = [self.chosen, *self._items.values()] if self.is_listed else [self.chosen]
+        stale = (item for item in wanted if item and item.read_as != (item.stamp, way))
         if self._queue.busy or (item := next(stale, None)) is None:
             return
         read_as = item.stamp, way

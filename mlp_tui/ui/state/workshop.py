@@ -26,7 +26,7 @@ from mlp_tui.ui.state.worker import Snapshot
 if TYPE_CHECKING:
     from mlp_tui.runs.run import Run
 
-CHOOSE_A_TARGET = "Which column should it predict? Choose it with ↑ ↓ in the columns, and press Enter."
+CHOOSE_A_TARGET = "Which column should it predict? Choose it in the columns, and press Enter."
 _OPTION_OF_ROLE = {"dropped": "drop", "number": "number", "category": "category"}
 
 

@@ -9,7 +9,7 @@ from textual.geometry import Region
 from mlp_tui.ui.keys import key, pair
 from mlp_tui.ui.state.browser import Browser, Cell
 from mlp_tui.ui.views.exam.matrix import least_width
-from mlp_tui.ui.views.exam.overview import Overview
+from mlp_tui.ui.views.exam.overview import Overview, above_the_gallery
 from mlp_tui.ui.widgets.board import Places, columns, rows
 from mlp_tui.ui.widgets.example import answer_rows
 
@@ -53,7 +53,7 @@ class Errors(Overview):
             image, matrix = columns(top, 30 if spare >= 30 else 16 if spare >= 16 else 0, 1.0)
             return {self.image: image, self.matrix: matrix, self.gallery: gallery}
         needed = max(classes + 3, min(6 * classes + 4, area.height * 3 // 5))
-        top, gallery = rows(area, needed, 1.0) if needed + 4 <= area.height else rows(area, 1.0, 0)
+        top, gallery = above_the_gallery(area, needed)
         spare = min(area.width - max(44, least_width(browser)), max(32, area.width * 3 // 8))
         first, matrix = columns(top, spare if spare >= 30 else 0, 1.0)
         return {example: first, self.matrix: matrix, self.gallery: gallery}

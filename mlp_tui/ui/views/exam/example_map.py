@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from mlp_tui.problem.dataset import Part
 from mlp_tui.problem.plane import Plane, has_curve, has_picture
+from mlp_tui.problem.targets import Classes
+from mlp_tui.ui.state.browser import Browser
 from mlp_tui.ui.widgets.map import Map, MapClicked, Scene
 from mlp_tui.ui.widgets.scatter import RowClicked
 
@@ -21,8 +23,14 @@ class ExampleMap(Map):
     def __init__(self) -> None:
         super().__init__("The test examples")
 
-    def show(self, model: Model, part: Part, row: int | None) -> None:
-        self.scene = Scene(model.networks, model.target, Plane.around(model.inputs, part), part)
+    def show(self, model: Model, browser: Browser, row: int | None) -> None:
+        """The model may be a changed copy of the browser's."""
+        part, target = browser.part, model.target
+        if isinstance(target, Classes) and browser.evaluation.sampled:
+            target = replace(
+                target, bits=False
+            )  # In a file, any network with one output looks like a gate's.
+        self.scene = Scene(model.networks, target, Plane.around(model.inputs, part), part)
         if row is None:
             self.cursor = None
         elif self.scene.is_curve:

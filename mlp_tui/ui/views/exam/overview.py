@@ -21,6 +21,13 @@ PLAIN_VIEW = "test set"
 _IMPORTANCE_WIDTH = 44
 
 
+def above_the_gallery(area: Region, needed: int) -> list[Region]:
+    """The upper panel gets the rows that it needs. If it cannot be whole anyway, it shares them."""
+    if needed + 5 <= area.height:
+        return rows(area, needed, 1.0)
+    return rows(area, 1.0, 0) if needed <= area.height or area.height < 30 else rows(area, 2.0, 1.0)
+
+
 class Overview(TestSetView):
     def __init__(self, exam: Exam) -> None:
         self.image, self.row, self.map = ImagePanel("Image"), RowPanel("Row"), ExampleMap()
@@ -75,7 +82,7 @@ class Overview(TestSetView):
             needed = max(classes + 3, min(4 * classes + 4, area.height * 3 // 5))
         else:
             needed = classes + 3
-        summary, gallery = rows(right, needed, 1.0) if needed + 4 <= area.height else rows(right, 1.0, 0)
+        summary, gallery = above_the_gallery(right, needed)
         spare = right.width - max(50, least_width(browser) if classes else 0)
         has_importance = example is self.row and is_tall and spare >= _IMPORTANCE_WIDTH
         summary, importance = columns(summary, 1.0, _IMPORTANCE_WIDTH if has_importance else 0)
@@ -97,7 +104,7 @@ class Overview(TestSetView):
         if example is self.image:
             self.image.image = None if row is None else Image(browser.pixels(row))
         elif example is self.map:
-            self.map.show(browser.model, part, row)
+            self.map.show(browser.model, browser, row)
         else:
             self.row.sheet, self.row.row = browser.sheet, row
             line = None if row is None else browser.sheet.line_of(row)

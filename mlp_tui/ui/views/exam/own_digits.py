@@ -40,11 +40,12 @@ class OwnDigits(HandwritingView):
     def opened(self) -> None:
         with suppress(OSError):  # So that the folder named on screen is there to drop into.
             paths.digits().mkdir(parents=True, exist_ok=True)
-        self.state.source = self._shelf
+        self.state.source, self._shelf.is_listed = self._shelf, True
         self._shelf.look()
         self._looking = self.screen.set_interval(LOOK_SECONDS, self._shelf.look)
 
     def closed(self) -> None:
+        self._shelf.is_listed = False
         if self._looking:
             self._looking.stop()
 

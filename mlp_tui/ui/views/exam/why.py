@@ -116,8 +116,9 @@ class Why(TestSetView):
         }
 
     def _place_for_a_row(self, area: Region, shown: Explanation, roomy: bool) -> Places:
+        most = area.height * (9 if roomy else 11) // 20
         airy, tight = 2 * len(shown.columns) + 2, len(shown.columns) + 2
-        top, below = rows(area, airy if airy <= area.height // 2 else min(tight, area.height * 11 // 20), 1.0)
+        top, below = rows(area, airy if airy <= area.height // 2 else min(tight, most), 1.0)
         pushes, what_if = columns(top, 1.0, 1.0)
         middle, neurons = self._nearest_and_neurons(below, shown, roomy)
         answer_width = max(26, area.width // 4)
@@ -142,7 +143,7 @@ class Why(TestSetView):
             self.neurons.activations = [layer.activation for layer in shown.model.network.layers]
             self.answer.answer = shown.answer
             if shown.browser and not shown.shape and has_map(shown.model):
-                self.map.show(shown.model, shown.browser.part, shown.row)
+                self.map.show(shown.model, shown.browser, shown.row)
             self.story.show(shown, self.neurons.cursor)
         for panel in self._explaining:
             panel.shown = shown
