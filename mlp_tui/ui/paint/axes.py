@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rich.cells import cell_len
 
-from mlp_tui.ui.paint.dots import Dots
+from mlp_tui.ui.paint.dots import SOLID, Dots
 from mlp_tui.ui.paint.lines import Line, cut, figure
 
 _SMALLEST, _LARGEST = 1e-12, 1e30
@@ -142,8 +142,10 @@ class Chart(Axes):
     def __init__(self, x: Scale, y: Scale, width: int, height: int) -> None:
         super().__init__(x, y, width, height)
         self.dots = Dots(self.columns, self.rows)
-        room = min(self.rows, self.columns // 4)
-        self.thickness = 1 if room < 8 else 2 if room < 20 else 3
+        if self.rows >= 20 and self.columns >= 30:
+            self.thickness = SOLID
+        else:
+            self.thickness = 2 if self.rows >= 8 and self.columns >= 32 else 1
 
     def line(self, xs: ArrayLike, ys: ArrayLike, role: str, thin: bool = False, woven: bool = False) -> None:
         self.dots.line(self.x.shares(xs), self.y.shares(ys), role, 1 if thin else self.thickness, woven)

@@ -38,7 +38,10 @@ def curves(series: Sequence[Series], kind: ScaleKind, x_end: float, width: int, 
         elif len(points):
             xs, ys = merged(points, epochs.high / (2 * chart.columns))
             chart.line(xs, ys, each.role, each.thin, woven=covering and not each.thin)
-            covering = covering or not each.thin
+            if not each.thin:
+                covering = True
+            elif not covering:
+                chart.dots.end_background()
     return chart.lines()
 
 

@@ -153,7 +153,8 @@ class Map(Canvas):
             return {(x, y // 2): (class_mark(label), f"bold {class_role(label)}") for x, y, label in examples}
         side = 2 if len(examples) * 25 < levels.size else 1
         for x, y, label in examples:
-            levels[y : y + side, x : x + side] = self.look.ramp(ramp).point(label)
+            top = y - y % side  # A large point fills whole cells.
+            levels[top : top + side, x : x + side] = self.look.ramp(ramp).point(label)
         return {}
 
     def _curve(self, scene: Scene, width: int, height: int) -> list[Line]:

@@ -72,6 +72,7 @@ class Heading(Canvas):
         pace: Line = [(f"pace {playground.pace.label} ", "dim")]
         if dataset and len(further := Plane.of(dataset, playground.flips).further):
             shown = " ".join(f"x{number}={value:g}" for number, value in enumerate(further[:3], 3))
+            shown += " …" if len(further) > 3 else ""
         elif dataset and dataset.test is not dataset.train:
             shown = "held-out dots" if playground.flips % 2 else "training dots"
         else:

@@ -23,6 +23,7 @@ from mlp_tui.ui.widgets.status import badge, trouble
 
 # Of more examples, a sample is scored for each frame. A large network can afford only the fewest.
 MOST_SCORED, FEWEST_SCORED = 5000, 300
+MOST_STATUS_LINES = 4
 _WITH_CURSOR = "Put down points of both colours: a for blue, d for orange, or click."
 _WITHOUT_CURSOR = "There are no points yet. Click on the plane, or press e."
 
@@ -70,11 +71,12 @@ class Learner(Panel):
             picture, curve = columns(body, 3.0, 2.0)
         elif self.with_curve and body.height >= (14 if is_gate else 23):
             picture, curve = rows(body, 1.0, max(5, body.height // 3))
-        is_wordy = (is_gate and snapshot is None) or (self._session and trouble(self._session))
-        if area.width < 50 and is_wordy:
-            # A third line for the words. It comes from the curve, if that is below, so the maps stay alike.
-            status = status.grow((1, 0, 0, 0))
-            picture, curve = (each.intersection(body.shrink((0, 0, 1, 0))) for each in (picture, curve))
+        # A gate's table tells its score, and other problems need a line for it.
+        wanted = len(self._words(area.width)) + (1 if snapshot and not is_gate else 0)
+        if (more := min(wanted, MOST_STATUS_LINES) - status.height) > 0:
+            # The lines come from the curve, if that is below, so that the two maps stay alike.
+            status = status.grow((more, 0, 0, 0))
+            picture, curve = (each.intersection(body.shrink((0, 0, more, 0))) for each in (picture, curve))
         if not (is_gate and snapshot):
             plane, table = columns(picture, 1.0, 1)
         elif (
@@ -97,16 +99,19 @@ class Learner(Panel):
         is_line = self._learner == "Perceptron" and not snapshot.dataset.classes
         return f"{'Straight line' if is_line else self._learner} {snapshot.run.shape}"
 
-    def _status_lines(self, width: int, height: int) -> list[Line]:
-        session, snapshot = self._session, self._snapshot
+    def _words(self, width: int) -> list[Line]:
+        """What it waits for, or what went wrong. Nothing, if all is well."""
         if self._playground.awaits_points:
             return prose([[(_WITH_CURSOR if self.map.cursor else _WITHOUT_CURSOR, "dim")]], width)
-        if session and (words := trouble(session)):
-            lines = prose([words], width + 1)
-            return [_scores(snapshot, width), *lines] if snapshot and len(lines) < height else lines
-        if snapshot is None:
-            return prose([[(STARTING, "dim")]], width)
-        return [_scores(snapshot, width), _progress(snapshot, width)]
+        if self._session and (words := trouble(self._session)):
+            return prose([words], width + 1)
+        return [] if self._snapshot else prose([[(STARTING, "dim")]], width)
+
+    def _status_lines(self, width: int, height: int) -> list[Line]:
+        words, snapshot = self._words(width), self._snapshot
+        if snapshot is None or len(words) >= height:
+            return words
+        return [_scores(snapshot, width), *(words or [_progress(snapshot, width)])]
 
     def _truth_table(self, width: int, height: int) -> list[Line]:
         if (snapshot := self._snapshot) is None or (scene := self.map.scene) is None or width < 10:

@@ -11,6 +11,7 @@ from textual.geometry import Region
 
 from mlp_tui.ui.keys import pair
 from mlp_tui.ui.paint.axes import Chart, Scale
+from mlp_tui.ui.paint.dots import SOLID
 from mlp_tui.ui.paint.lines import Line, figure, fitted, message, width_of
 from mlp_tui.ui.state.bench import Bench
 from mlp_tui.ui.state.worker import Snapshot
@@ -49,7 +50,7 @@ class Gradients(Canvas):
         names = [name_of_layer(layer, count, short=width < 56) for layer in range(count)]
         room = width - 1 - max(map(len, names))
         chart = Chart(Scale(first, last, "epoch"), _scale(np.vstack(curves)[:, 1:]), room, height)
-        chart.thickness = min(chart.thickness, 3 if count < 4 else 2 if count < 10 else 1)
+        chart.thickness = min(chart.thickness, SOLID if count < 8 else 2 if count < 12 else 1)
         for layer in reversed(range(count)):
             for curve in curves:
                 chart.line(curve[:, 0], curve[:, 1 + layer], layer_role(layer, count))

@@ -6,7 +6,7 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-from mlp_tui.ui.paint.lines import Line, figure, fitted, linked, padded, width_of, window
+from mlp_tui.ui.paint.lines import Line, figure, fitted, linked, padded, spread, width_of, window
 from mlp_tui.ui.state.race import Race, Runner
 from mlp_tui.ui.views.race.track import look_of_runner
 from mlp_tui.ui.widgets.canvas import Canvas
@@ -46,7 +46,7 @@ class Standings(Canvas):
             line += _score(comparison, runner)
             entry = [line if narrow else line + _progress(runner, width - width_of(line))]
             if narrow and height >= 2 * len(standings):
-                entry.append([("    ", "text"), *badge(runner.session)])
+                entry.append(spread([("   ", "text"), *badge(runner.session)], _epoch(runner), width - 1))
             lines += [linked(each, partial(self._race.pick, runner)) for each in entry]
         return lines
 
@@ -59,12 +59,19 @@ def _score(comparison: Comparison, runner: Runner) -> Line:
     return [(f"{spelled if math.isfinite(values[0]) else '–':>10}  ", "bold bright")]
 
 
+def _epoch(runner: Runner) -> Line:
+    """Where it is or, if it has gone back to its best, which that was."""
+    if (snapshot := runner.session.snapshot) is None:
+        return []
+    frame = snapshot.frame
+    went_back = frame.status != "learning" and frame.kept.number != frame.epoch
+    return [(f"best {frame.kept.number:,}" if went_back else f"epoch {frame.epoch:,}", "dim")]
+
+
 def _progress(runner: Runner, width: int) -> Line:
     if (snapshot := runner.session.snapshot) is None:
         return []
-    frame, line = snapshot.frame, padded(badge(runner.session), 17)
-    best = frame.status != "learning" and frame.kept.number != frame.epoch
-    line.append((f"{f'best {frame.kept.number:,}' if best else f'epoch {frame.epoch:,}':13}", "dim"))
+    line = padded(badge(runner.session), 17) + padded(_epoch(runner), 13)
     room = max(0, width - width_of(line) - 1)
-    done = round(room * frame.progress)
+    done = round(room * snapshot.frame.progress)
     return [*line, ("━" * done, look_of_runner(runner)[1]), ("─" * (room - done), "line")]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mlp_tui.ui.paint.axes import Chart, Scale, percent, round_up
 from mlp_tui.ui.paint.curves import merged
+from mlp_tui.ui.paint.dots import SOLID
 from mlp_tui.ui.paint.lines import Line, cut, message
 from mlp_tui.ui.paint.look import RUN_ROLES
 from mlp_tui.ui.state.race import Race, Runner
@@ -48,9 +49,9 @@ class Track(Canvas):
         chart = Chart(_epochs(list(frames.values()), room / (width - 6)), y, width, height)
         # The leader lies over those behind it, and the chosen one over all.
         chosen, behind_first = race.chosen, list(frames)[::-1]
-        usual = 2 if chart.rows >= 18 else 1
+        usual = SOLID if chart.rows >= 28 else 2 if chart.rows >= 18 else 1
         for runner in sorted(behind_first, key=lambda runner: runner is chosen):
-            thickness = usual + 1 if runner is chosen else usual
+            thickness = min(usual + 1, SOLID) if runner is chosen else usual
             xs, ys = merged(curves[runner], chart.x.high / (2 * chart.columns))
             chart.dots.line(chart.x.shares(xs), chart.y.shares(ys), look_of_runner(runner)[1], thickness)
         self._label(chart, curves, labels)

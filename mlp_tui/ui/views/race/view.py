@@ -80,6 +80,7 @@ class Racing(View[Bench]):
         if slow_too or time.monotonic() >= self._due:  # Each of the runs announces its own frames.
             self._due = time.monotonic() + 0.8 * self.state.period
             self.track.refresh()
+            self.table.refresh()
         super().update(slow_too)
 
     def action_option(self, step: int) -> None:

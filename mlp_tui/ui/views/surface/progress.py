@@ -67,7 +67,8 @@ class TrueLosses(Canvas):
         if tame.max() > 20 * tame.min():
             y = Scale.logarithmic(tame.clip(1e-6 * tame.max()))
         chart = Chart(Scale(0, max(1, survey.last_step), "step", least_step=1), y, width - 1, height)
-        chart.thickness = 2 if chart.rows > 12 else chart.thickness
+        if chart.rows > 12:
+            chart.thickness = max(2, chart.thickness)
         for descent in survey.descents[::-1]:
             (role, mark), shown = LOOKS[descent.name], descent.losses[: survey.step + 1]
             chart.line(np.arange(len(shown)), shown, role, woven=True)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from textual import events
 
 from mlp_tui.ui.paint.axes import Axes, Scale
-from mlp_tui.ui.paint.dots import Dots
+from mlp_tui.ui.paint.dots import SOLID, Dots
 from mlp_tui.ui.paint.lines import Line, figure
 from mlp_tui.ui.paint.look import LEVELS
 from mlp_tui.ui.paint.pictures import Marks, picture
@@ -59,13 +59,14 @@ class Terrain(Canvas):
         dots.mark(
             axes.x.shares(survey.start[:1]), axes.y.shares(survey.start[1:]), "+", "bold paper on bright"
         )
+        bold = SOLID if axes.rows >= 30 else 2
         for name, path in paths.items():
             role, mark = LOOKS[name]
             across, up = axes.x.shares(path[:, 0]), axes.y.shares(path[:, 1])
             near = path[:, 2] < ON_THE_PLANE * surface.span
             for stretch in np.split(np.arange(len(path)), np.flatnonzero(np.diff(near)) + 1):
                 joined = np.append(np.maximum(0, stretch[:1] - 1), stretch)
-                thickness = (2 if axes.rows < 36 else 3) if near[stretch].all() else 1
+                thickness = bold if near[stretch].all() else bold - 1
                 dots.line(across[joined], up[joined], role, thickness)
             # One that has left the map waits at its edge.
             dots.mark(across[-1:].clip(0, 1), up[-1:].clip(0, 1), mark, f"bold {role}")
