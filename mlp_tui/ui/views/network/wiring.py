@@ -129,13 +129,14 @@ class Wiring(Canvas):
         self, network: Network, start: Stack, end: Stack, width: int, height: int
     ) -> tuple[list[Line], int]:
         """The wires between two layers, with the chosen neuron's on top, and how many were left out."""
-        weights = np.nan_to_num(network.matrix(start.column)[:-1]).astype(float)
-        strongest = max(1.0, np.abs(weights).max())
+        weights = network.matrix(start.column)[:-1]  # It may hold millions, so it is not copied.
+        strongest = max(1.0, float(weights.max()), -float(weights.min()))
         wires = []
         for source in start.tops:
             for target in end.tops:
                 lit = self.chosen in ((start.column, source), (end.column, target))
-                wires.append((lit, abs(weights[source, target]) / strongest, source, target))
+                share = abs(float(weights[source, target])) / strongest
+                wires.append((lit, share if share <= 1 else 1.0, source, target))  # It may have overflowed.
         of_chosen = sum(lit for lit, *_ in wires)
         drawn = sorted(wires)[-(MOST_WIRES + of_chosen) :]
         dots, boldest = Dots(width, height), 1 if height < 20 else 2 if len(drawn) > 12 else 3
