@@ -21,6 +21,7 @@ from mlp_tui.problem.targets import Classes, Target
 from mlp_tui.runs.learned import Predictor, learned_rows
 from mlp_tui.text import counted
 
+NEVER_SAW = "that it never saw."
 Scored = TypeVar("Scored", bound=Predictor)
 
 
@@ -78,7 +79,7 @@ def evaluate_unseen(model: Scored, part: Part, name: str, warnings: Sequence[str
     if len(unseen) < len(part):
         noun = "image" if model.record.images else "row"
         reason, spared = f"{name} holds {noun}s that this network learned from", counted(len(unseen), noun)
-        warnings = (*warnings, f"{reason}, so it is scored on the {spared} that it never saw.")
+        warnings = (*warnings, f"{reason}, so it is scored on the {spared} {NEVER_SAW}")
     return Evaluation(model, unseen, warnings, name)
 
 

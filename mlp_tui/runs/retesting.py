@@ -13,7 +13,7 @@ from mlp_tui.options import Group, Options
 from mlp_tui.problem.dataset import Dataset, Part
 from mlp_tui.problem.inputs import Columns, Pixels
 from mlp_tui.readers.catalogue import load_dataset, reader_for
-from mlp_tui.runs.evaluation import Evaluation, evaluate_unseen, unseen_rows
+from mlp_tui.runs.evaluation import NEVER_SAW, Evaluation, evaluate_unseen, unseen_rows
 from mlp_tui.runs.learned import learned_rows
 from mlp_tui.runs.model import Model
 from mlp_tui.runs.own_data import NOT_FOUND, files_of, is_own_file, likely_folders, own_data, read_as_before
@@ -33,7 +33,10 @@ def held_out(model: Model, beside: Path | None = None) -> Evaluation[Model]:
     if options.test:
         options = options.changed(options.test, labels=options.test_labels, target=None)
         return evaluate(model, options.only(Group.READING))
-    return evaluate(model, options)
+    result = evaluate(model, options)
+    # The test rows were asked for, so it is no news that the others are left out.
+    result.warnings = tuple(warning for warning in result.warnings if not warning.endswith(NEVER_SAW))
+    return result
 
 
 def learned_from(model: Model, beside: Path | None = None) -> Dataset:

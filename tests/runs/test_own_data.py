@@ -196,6 +196,7 @@ def test_a_saved_network_knows_a_part_of_its_table_from_the_table_and_keeps_no_r
     with pytest.warns(UserWarning, match="never saw"):
         scored = [model.evaluate(rows[:40]) for model in (trained, mlp_tui.load(tmp_path / "m.mlp"))]
     assert scored[0] == scored[1] and scored[0]["test_examples"] < 20
+    assert held_out(mlp_tui.load(tmp_path / "m.mlp")).warnings == ()
     (tmp_path / "all.csv").unlink()
     for shared in (mlp_tui.load(tmp_path / "m.mlp"), pickle.loads(pickle.dumps(trained))):
         assert shared.evaluate(rows[:40])["test_examples"] == 40

@@ -27,9 +27,8 @@ class ExampleMap(Map):
         """The model may be a changed copy of the browser's."""
         part, target = browser.part, model.target
         if isinstance(target, Classes) and browser.evaluation.sampled:
-            target = replace(
-                target, bits=False
-            )  # In a file, any network with one output looks like a gate's.
+            # In a file, any network with one output looks like a gate's.
+            target = replace(target, bits=False)
         self.scene = Scene(model.networks, target, Plane.around(model.inputs, part), part)
         if row is None:
             self.cursor = None
