@@ -18,6 +18,7 @@ from mlp_tui.problem.inputs import Numbers
 from mlp_tui.problem.plane import Plane, has_curve
 from mlp_tui.problem.targets import Classes, Quantity, Target
 from mlp_tui.ui.paint.axes import Axes, Chart, Scale
+from mlp_tui.ui.paint.dots import SOLID
 from mlp_tui.ui.paint.lines import Line, cut, distinctive, width_of
 from mlp_tui.ui.paint.look import CLASS_ROLES, LEVELS, Look, class_mark, class_role
 from mlp_tui.ui.paint.pictures import Marks, picture, to_levels
@@ -163,6 +164,8 @@ class Map(Canvas):
         y = Scale.around(part.labels, scene.target.name, margin=0.2)
         chart = Chart(Scale(*plane.span(0), plane.names[0]), y, width, height)
         self._shown = chart, plane
+        if chart.rows >= 15 and chart.columns >= 60:  # Being smooth, it bears blocks sooner than others.
+            chart.thickness = SOLID
         grid = plane.grid(2 * chart.columns, 1)
         right = chart.columns
         for name, role, values in self.backdrops:
