@@ -135,8 +135,10 @@ def _parse(text: str, lowered: str, start: int) -> tuple[Network, int]:
             raise MlpError(f"Layer {number} of {depth} should start with 'layer SIZE ACTIVATION STEEPNESS'.")
         end = lowered.find("layer" if number < depth else "mlp", heading.end())
         position = len(text) if end < 0 else end
-        size, columns = int(heading[1]), (layers[-1].size if layers else inputs) + 1
-        steepness, values = _numbers(heading[3], number), _numbers(text[heading.end() : position], number)
+        size = int(heading[1])
+        columns = (layers[-1].size if layers else inputs) + 1
+        steepness = _numbers(heading[3], number)
+        values = _numbers(text[heading.end() : position], number)
         if len(steepness) != 1:
             raise MlpError(f"Layer {number} should have one number as its steepness.")
         if len(values) != size * columns:

@@ -72,7 +72,8 @@ def _distort(
     corners: Indices,
 ) -> None:
     drawn, inked = canvases[0], canvases[1]
-    height, width = drawn.shape[0] - 2 * MARGIN, drawn.shape[1] - 2 * MARGIN
+    height = drawn.shape[0] - 2 * MARGIN
+    width = drawn.shape[1] - 2 * MARGIN
     for k in range(len(chosen)):
         state[0] = mixed(mixed(state[1]) + state[2] + np.uint64(k))
         image = images[chosen[k]]
@@ -104,8 +105,10 @@ def _change_thickness(source: Floats, target: Floats, amount: float) -> None:
     for y in range(MARGIN, source.shape[0] - MARGIN):
         for x in range(source.shape[1] - 2 * MARGIN):
             row, column = index(y), index(x + MARGIN)
-            above, below = source[index(y - 1), column], source[index(y + 1), column]
-            left, right = source[row, index(x + MARGIN - 1)], source[row, index(x + MARGIN + 1)]
+            above = source[index(y - 1), column]
+            below = source[index(y + 1), column]
+            left = source[row, index(x + MARGIN - 1)]
+            right = source[row, index(x + MARGIN + 1)]
             here = source[row, column]
             brightest = max(here, above, below, left, right)
             darkest = min(here, above, below, left, right)
@@ -118,9 +121,11 @@ def _choose_places(
 ) -> None:
     """Where on the canvas each new pixel comes from: places[0] across and places[1] down."""
     width = knots.shape[2]
-    turn, shear = _about_zero(state, TURN), _about_zero(state, SHEAR)
+    turn = _about_zero(state, TURN)
+    shear = _about_zero(state, SHEAR)
     cosine = math.sqrt(1 - turn * turn)
-    x_scale, y_scale = 1 + _about_zero(state, 1.5 * STRETCH), 1 + _about_zero(state, STRETCH)
+    x_scale = 1 + _about_zero(state, 1.5 * STRETCH)
+    y_scale = 1 + _about_zero(state, STRETCH)
     _spread_knots(knots[0], height, x_scale * cosine, shear - turn, width, x_shift, state)
     _spread_knots(knots[1], height, turn, y_scale * cosine, height, y_shift, state)
     for y in range(height):
@@ -128,7 +133,9 @@ def _choose_places(
         knot = int(position)
         part = f32(position - knot)
         for axis in range(2):
-            upper, lower, place = knots[axis, knot], knots[axis, knot + 1], places[axis]
+            upper = knots[axis, knot]
+            lower = knots[axis, knot + 1]
+            place = places[axis]
             for x in range(width):
                 place[index(y * width + x)] = upper[index(x)] + part * (lower[index(x)] - upper[index(x)])
 
@@ -157,10 +164,13 @@ def _sample(canvas: Floats, places: Floats, corners: Indices, out: Bytes, haze: 
     """Interpolate between the four pixels around each place. That blurs, so `haze` is cut from both ends."""
     stride = canvas.shape[1]
     last_x, last_y = f32(stride - 2), f32(canvas.shape[0] - 2)
-    across, down, values = places[0], places[1], places[2]
+    across = places[0]
+    down = places[1]
+    values = places[2]
     flat = canvas.flat
     for pixel in range(len(out)):
-        x, y = min(max(across[pixel], f32(0)), last_x), min(max(down[pixel], f32(0)), last_y)
+        x = min(max(across[pixel], f32(0)), last_x)
+        y = min(max(down[pixel], f32(0)), last_y)
         column, row = np.int32(x), np.int32(y)
         across[pixel], down[pixel] = x - f32(column), y - f32(row)
         corners[pixel] = row * stride + column
@@ -198,12 +208,14 @@ def _add_strokes(canvas: Floats, digit: int, state: State) -> tuple[float, float
             drop = reach * _between(state, 0.6, 1.4)
             _draw(canvas, head_x, head_y, head_x - reach + lean * drop, head_y + drop)
         if chance > 0.24:
-            left, right = tall * _between(state, 0.17, 0.42), tall * _between(state, 0.17, 0.42)
+            left = tall * _between(state, 0.17, 0.42)
+            right = tall * _between(state, 0.17, 0.42)
             _draw(canvas, foot_x - left, foot_y + tilt * left, foot_x + right, foot_y - tilt * right)
     elif digit == 7:
         waist = top + int(tall * _between(state, 0.48, 0.68))
         x, y = _centre(canvas, waist, waist + 1)
-        left, right = tall * _between(state, 0.15, 0.4), tall * _between(state, 0.15, 0.4)
+        left = tall * _between(state, 0.15, 0.4)
+        right = tall * _between(state, 0.15, 0.4)
         _draw(canvas, x - left, y + tilt * left, x + right, y - tilt * right)
     else:
         _curl_tail(canvas, bottom, tall, state)
@@ -239,11 +251,15 @@ def _ink_rows(canvas: Floats) -> tuple[int, int]:
 @routine
 def _centre(canvas: Floats, top: int, end: int) -> tuple[float, float]:
     """The centre of mass of some rows, or their middle if they are blank."""
-    mass, x_sum, y_sum = 1.0, canvas.shape[1] / 2, (top + end) / 2
+    mass = 1.0
+    x_sum = canvas.shape[1] / 2
+    y_sum = (top + end) / 2
     for y in range(top, end):
         for x in range(canvas.shape[1]):
             ink = canvas[y, x]
-            mass, x_sum, y_sum = mass + ink, x_sum + ink * x, y_sum + ink * y
+            mass = mass + ink
+            x_sum = x_sum + ink * x
+            y_sum = y_sum + ink * y
     return x_sum / mass, y_sum / mass
 
 

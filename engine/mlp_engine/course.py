@@ -27,7 +27,8 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 LEARNING, FINISHED, LEARNED, GAVE_UP, STOPPED_EARLY, STOPPED, DIVERGED = range(len(STATUSES))
 LEARN, VALIDATE, EXAMINE, CHECK_GOAL = range(4)  # The stages of an epoch.
 
-_with_order, _with_outputs = replacing(Source, "order"), replacing(Results, "outputs")
+_with_order = replacing(Source, "order")
+_with_outputs = replacing(Results, "outputs")
 
 RUN = np.dtype(
     [
@@ -104,7 +105,8 @@ def pursue(
     train_at = refer_to(train)
     sources = train_at, refer_to(_with_order(train, held_back)), refer_to(test), train_at  # For each stage.
     while run.status == LEARNING:
-        learning, source = run.stage == LEARN, follow(sources[run.stage])
+        learning = run.stage == LEARN
+        source = follow(sources[run.stage])
         if not run.swept:
             if not learning:
                 run.start, run.stop = 0, len(source.order) if _is_due(run) else 0

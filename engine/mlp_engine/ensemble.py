@@ -104,14 +104,17 @@ class Ensemble(Training):
     ) -> None:
         self._committee = Committee(networks)
         self.settings, self.networks = settings, tuple(networks)
-        first, count, dtype = networks[0], len(networks), networks[0].parameters.dtype
+        first = networks[0]
+        count = len(networks)
+        dtype = networks[0].parameters.dtype
         # Converted once, so that the members share one copy.
         train = copy(train)
         train.inputs = as_rows(train.inputs, first.inputs, dtype)
         if test is None or not len(test):
             test = Examples(train.inputs[:0], train.labels[:0], train.classes)
         test = Examples(as_rows(test.inputs, first.inputs, dtype), test.labels, train.classes)
-        self._test, self._classes = test.source(first.shape, dtype), train.classes is not None
+        self._test = test.source(first.shape, dtype)
+        self._classes = train.classes is not None
 
         self._test_every = 1
         if len(test) * first.parameter_count > CHEAP_TEST:
@@ -228,7 +231,8 @@ class Ensemble(Training):
         if self.status not in ("learning", "diverged"):
             row = np.mean([member.history.table[member.kept.number] for member in self.members], axis=0)
             answers = threads.map_jobs(self._final_answer, range(len(self.members)))
-            row[NUMBER], row[TEST : TEST + 2] = round(row[NUMBER]), self._test_score(np.array(answers))
+            row[NUMBER] = round(row[NUMBER])
+            row[TEST : TEST + 2] = self._test_score(np.array(answers))
             self._final = History.item(row.tolist())
 
     def _stand_with(self, member: Trainer) -> None:
@@ -243,7 +247,8 @@ class Ensemble(Training):
         self._history[numbers] = rows.mean(axis=0)
         # Python's sum: numpy would add in another order when a slice holds just one epoch.
         self._history[numbers, RATE] = sum(rows[:, :, RATE] * present) / present.sum(axis=0)
-        self._history[numbers, NUMBER], self._history[numbers, TEST : TEST + 2] = numbers, math.nan
+        self._history[numbers, NUMBER] = numbers
+        self._history[numbers, TEST : TEST + 2] = math.nan
         self._written = self.epoch + 1
         if not len(self._test.order):
             return

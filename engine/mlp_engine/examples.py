@@ -12,7 +12,9 @@ from mlp_engine.layout import SOFTMAX, Floats, Indices, Numbers, Shape, Source
 
 LARGEST_QUANTITY = 1e18  # Its square still fits a float32.
 
-_NO_PIXELS, _NO_LABELS, _NO_WEIGHTS = np.empty((0, 0), np.uint8), np.empty(0, np.int32), np.empty(0)
+_NO_PIXELS = np.empty((0, 0), np.uint8)
+_NO_LABELS = np.empty(0, np.int32)
+_NO_WEIGHTS = np.empty(0)
 _FIRST_ROW = np.zeros(1, np.int32)
 _NO_FLOATS: dict[np.dtype[Any], Floats] = {np.dtype(kind): np.empty((0, 0), kind) for kind in ("f4", "f8")}
 
@@ -76,14 +78,16 @@ class Examples:
                 "A quantity needs a network with one output that is not a softmax. Use a linear head."
             )
         else:
-            labels, targets = source.order.copy(), self.labels.astype(dtype).reshape(-1, 1)
+            labels = source.order.copy()
+            targets = self.labels.astype(dtype).reshape(-1, 1)
         weights = source.weights if self.weights is None else self.weights
         return source._replace(labels=labels, targets=targets, weights=weights)
 
 
 def unlabelled(inputs: ArrayLike, shape: Shape, dtype: np.dtype[Any], classes: int | None = None) -> Source:
     """Rows to be answered."""
-    rows, outputs = as_rows(inputs, shape.sizes[0], dtype), shape.sizes[-1]
+    rows = as_rows(inputs, shape.sizes[0], dtype)
+    outputs = shape.sizes[-1]
     bits = outputs == 1 if classes is None else _spelt_in_bits(classes, outputs)
     nothing = _NO_FLOATS[dtype]
     order = _FIRST_ROW if len(rows) == 1 else np.arange(len(rows), dtype=np.int32)

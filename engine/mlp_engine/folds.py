@@ -34,12 +34,14 @@ def folds(examples: Examples, share: float, seed: int, count: int = 1) -> list[I
 
 def split(examples: Examples, held_back: ArrayLike) -> tuple[Indices, Indices]:
     """The rows to learn from and the rows to validate on, each in rising order."""
-    rows, held = np.asarray(held_back), np.zeros(len(examples), bool)
+    rows = np.asarray(held_back)
+    held = np.zeros(len(examples), bool)
     if rows.size:
         if not (rows.ndim == 1 and rows.dtype.kind in "iu" and 0 <= rows.min() <= rows.max() < len(held)):
             raise MlpError(f"The rows to hold back must be a list of numbers from 0 to {len(held) - 1:,}.")
         held[rows] = True
-    learned, validated = np.flatnonzero(~held).astype(np.int32), np.flatnonzero(held).astype(np.int32)
+    learned = np.flatnonzero(~held).astype(np.int32)
+    validated = np.flatnonzero(held).astype(np.int32)
     if not len(learned):
         raise MlpError("There are no examples to learn from.")
     weights = examples.weights

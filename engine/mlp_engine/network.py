@@ -43,7 +43,9 @@ class Network:
             raise MlpError(f"A network's weights are float32 or float64, not {dtype}.")
         self.inputs, self.layers = int(inputs), tuple(layers)
         self.shape = shape = _lay_out(self.inputs, self.layers)
-        self.table, self.sizes, self.parameter_count = shape.table, shape.sizes, shape.weight_count
+        self.table = shape.table
+        self.sizes = shape.sizes
+        self.parameter_count = shape.weight_count
         self.parameters: Final[Floats] = aligned_zeros((shape.length,), np.dtype(dtype))
         self._idle_runner: dict[int, Runner] = {}
 

@@ -43,10 +43,12 @@ class LossProbe:
     def __init__(
         self, network: Network, settings: Settings, examples: Examples, rows: int = SAMPLE_ROWS
     ) -> None:
-        self.network, self._source = network.copy(), _sample(network, examples, rows)
+        self.network = network.copy()
+        self._source = _sample(network, examples, rows)
         rows, weights = len(self._source.order), self._source.weights
         self._runner = Runner(network.shape, self.network.parameters, rows, Rule.of(settings))
-        self._results, self._span = self._runner.room_for(rows), Span(0, rows, NO_STEPS, 0)
+        self._results = self._runner.room_for(rows)
+        self._span = Span(0, rows, NO_STEPS, 0)
         self._shares = weights / rows if len(weights) else np.full(rows, 1 / rows)
 
     def loss(self, parameters: Floats | None = None) -> float:

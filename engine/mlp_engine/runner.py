@@ -42,7 +42,9 @@ SCORING_CELLS = 2**22  # A very wide network is scored in smaller batches.
 THREAD_SWEEP, THREAD_BATCH, THREAD_EXAMPLES = 15_000_000, 750_000, 8
 
 NO_STEPS = np.empty((0, len(Step._fields)))
-_ANSWERING, _ONE_VISIT, _NO_LOSSES = Rule(), Span(0, 1, NO_STEPS, 0), np.empty(0)
+_ANSWERING = Rule()
+_ONE_VISIT = Span(0, 1, NO_STEPS, 0)
+_NO_LOSSES = np.empty(0)
 
 
 class Runner:
@@ -62,7 +64,10 @@ class Runner:
             raise MlpError(
                 f"A batch of {batch:,} is too large here. Use {MAX_BATCH_CELLS // shape.columns:,} or less."
             )
-        self.shape, self._outputs, self._dtype, self._optimizer = shape, shape.sizes[-1], dtype, optimizer
+        self.shape = shape
+        self._outputs = shape.sizes[-1]
+        self._dtype = dtype
+        self._optimizer = optimizer
         self._launch, empty = _compiled_for(dtype)
         self._no_floats = empty.net.state
         rows = max(2, batch) if optimizer else batch  # Online learning keeps the example before, too.
@@ -94,7 +99,8 @@ class Runner:
     def answer(self, source: Source) -> tuple[Indices, Floats]:
         """The class chosen for each of the source's rows, and the outputs."""
         visits = len(source.order)
-        guesses, outputs = np.empty(visits, np.int32), np.empty((visits, self._outputs), self._dtype)
+        guesses = np.empty(visits, np.int32)
+        outputs = np.empty((visits, self._outputs), self._dtype)
         results = Results(guesses, np.empty(visits) if len(source.labels) else _NO_LOSSES, outputs)
         if visits == 1:  # A small network takes less time than the lines that this leaves out.
             self.run_alone(source, results, _ONE_VISIT)
@@ -146,7 +152,8 @@ class Runner:
             runner = (
                 Runner(self.shape, self.kit.net.parameters, self.rule.batch_size, self.rule) if part else self
             )
-            start, stop = span.start + visits * part // parts, span.start + visits * (part + 1) // parts
+            start = span.start + visits * part // parts
+            stop = span.start + visits * (part + 1) // parts
             runner.run_alone(source, results, Span(start, stop, NO_STEPS, 0))
 
         threads.map_jobs(score_part, range(parts))
@@ -160,15 +167,14 @@ class Runner:
         if len(self.kit.scratch.inputs) < parts:
             self.kit = self.kit._replace(scratch=self._scratch_for(parts, self.rule.batch_size))
         kit = self.kit._replace(counters=np.zeros(COUNTERS, np.int64))
-        kit.counters[PARTS], kit.counters[PATIENCE] = (
-            parts,
-            _patience(self.shape.weight_count * self.rule.batch_size),
-        )
+        kit.counters[PARTS] = parts
+        kit.counters[PATIENCE] = _patience(self.shape.weight_count * self.rule.batch_size)
         threads.until_done(lambda: self._launch(kit, source, results, span), parts)
 
     def _scratch_for(self, parts: int, batch: int) -> Scratch:
         sizes, dtype = self.shape.sizes, self._dtype
-        widest, turned = max(sizes[1:]), padded(max(sizes[2:], default=0)) if batch > 1 else 0
+        widest = max(sizes[1:])
+        turned = padded(max(sizes[2:], default=0)) if batch > 1 else 0
         return Scratch(
             aligned_zeros((parts, turned, stride_for(min(PANEL, widest))), dtype),
             aligned_zeros((parts, BLOCK, stride_for(batch)), dtype),
@@ -186,9 +192,12 @@ def _patience(multiplications: int) -> int:
 def _compiled_for(dtype: np.dtype[Any]) -> tuple[Callable[[Kit, Source, Results, Span], bool], Kit]:
     """The sweep for this kind of float, and a kit of empty stand-ins for what a call does not need."""
     stack, table = np.empty((1, 0, 0), dtype), np.empty(0, LAYOUT)
-    matrix, scratch = stack[0], Scratch(stack, stack, stack.astype(np.int32), stack)
-    net, work = Net(table, matrix.ravel(), matrix), Workspace(matrix, matrix, matrix, scratch.picks[0])
-    kit, source = Kit(0, net, Rule(), work, scratch, np.empty(0, np.int64)), empty_source(dtype)
+    matrix = stack[0]
+    scratch = Scratch(stack, stack, stack.astype(np.int32), stack)
+    net = Net(table, matrix.ravel(), matrix)
+    work = Workspace(matrix, matrix, matrix, scratch.picks[0])
+    kit = Kit(0, net, Rule(), work, scratch, np.empty(0, np.int64))
+    source = empty_source(dtype)
     rest = Results(source.order, _NO_LOSSES, matrix), _ONE_VISIT
     address = address_of(sweep, reference_type(kit), reference_type(source), *map(typeof, rest))
     return entry_point(launch, dtype, kit, source, *rest), kit._replace(address=address)

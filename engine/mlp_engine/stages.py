@@ -87,7 +87,8 @@ def blame_outputs(head: Layout, work: Workspace, source: Source, rule: Rule, sta
 @routine
 def backward_all(net: Net, work: Workspace, scratch: Scratch, rule: Rule, number: int) -> None:
     for index in range(len(net.layers) - 1, 0, -1):
-        layer, after = layer_at(net.layers, index - 1), layer_at(net.layers, index)
+        layer = layer_at(net.layers, index - 1)
+        after = layer_at(net.layers, index)
         z = columns(work.sums, layer.outputs_at, layer.width)
         a = columns(work.outputs, layer.outputs_at, layer.width)
         delta = columns(work.deltas, layer.outputs_at, layer.width)

@@ -25,7 +25,8 @@ from mlp_engine.stages import (
 # Places in the counters that a sweep's threads share, a cache line apart.
 CLAIMED, DONE, PARTS, PATIENCE, NOT_FINITE, COUNTERS = 0, 8, 16, 17, 18, 19
 
-_with_batch_size, _with_rule = replacing(Rule, "batch_size"), replacing(Kit, "rule")
+_with_batch_size = replacing(Rule, "batch_size")
+_with_rule = replacing(Kit, "rule")
 
 
 @kernel
@@ -57,7 +58,8 @@ def _propagate(
 ) -> None:
     """Take the visits from `start` forward and, if learning, their blame back."""
     net, rule, learning = kit.net, kit.rule, len(span.steps) > 0
-    number, head = span.number + start - span.start, layer_at(net.layers, len(net.layers) - 1)
+    number = span.number + start - span.start
+    head = layer_at(net.layers, len(net.layers) - 1)
     if not fetch(source, start, rows.outputs):
         kit.counters[NOT_FINITE] = 1
     forward_all(net, rows, rule.dropout if learning else 0.0, rule.seed, number, owed)
@@ -114,14 +116,17 @@ def _one_by_one(kit_at: Reference, source_at: Reference, results: Results, span:
     """
     kit, source = follow(kit_at), follow(source_at)
     kit = _with_rule(kit, _with_batch_size(kit.rule, 1))
-    scratch, last, rate = _share(kit.scratch, 0), _rows(kit.work, 0, 1), 0.0
+    scratch = _share(kit.scratch, 0)
+    last = _rows(kit.work, 0, 1)
+    rate = 0.0
     for index in range(len(kit.net.layers)):
         layer = layer_at(kit.net.layers, index)
         if not layer.sparse:
             pick_all(columns(last.picks, layer.inputs_at, layer.rows + LANES), layer.inputs + 1)
     for visit in range(span.start, span.stop):
         slot = (span.stop - 1 - visit) % 2
-        own, earlier = _rows(kit.work, slot, 1), _rows(kit.work, 1 - slot, 1)
+        own = _rows(kit.work, slot, 1)
+        earlier = _rows(kit.work, 1 - slot, 1)
         row = Workspace(own.sums, own.outputs, own.deltas, last.picks)
         _propagate(
             kit, row, scratch, source, results, span, visit, Owed(earlier.outputs, earlier.deltas, rate)

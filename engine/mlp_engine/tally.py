@@ -30,7 +30,8 @@ def draw_curve(run: Record, curve: Numbers, source: Source, results: Results) ->
     """Give the finished stretches their points. A long run has them ever further apart."""
     while run.due < (run.epoch + 1) * run.stretches:
         stretch = run.due - run.epoch * run.stretches
-        start, stop = run.size * stretch // run.stretches, run.size * (stretch + 1) // run.stretches
+        start = run.size * stretch // run.stretches
+        stop = run.size * (stretch + 1) // run.stretches
         if stop > run.position:
             return
         curve[run.points, NUMBER] = run.epoch + stop / run.size

@@ -23,7 +23,8 @@ def layer_outputs(network: Network, inputs: ArrayLike) -> list[Floats]:
     source = unlabelled(inputs, network.shape, dtype)
     rows = len(source.order)
     runner = Runner(network.shape, network.parameters, rows)
-    results, outputs = runner.room_for(rows), [np.empty((rows, size), dtype) for size in network.sizes[1:]]
+    results = runner.room_for(rows)
+    outputs = [np.empty((rows, size), dtype) for size in network.sizes[1:]]
     batches = runner.by_layer(runner.work.outputs)
     for start in range(0, rows, runner.rule.batch_size):
         stop = min(rows, start + runner.rule.batch_size)
@@ -118,7 +119,8 @@ def trace(
     network: Network, settings: Settings, examples: Examples, row: int, rate: float, optimizer: Optimizer
 ) -> Trace:
     """Let the kernels learn one row on copies of the network and optimiser, and keep all that they wrote."""
-    before, after = network.copy(np.float64), network.copy(np.float64)
+    before = network.copy(np.float64)
+    after = network.copy(np.float64)
     one = Examples(examples.inputs[row : row + 1], examples.labels[row : row + 1], examples.classes)
     weight = 1.0 if examples.weights is None else float(examples.weights[row])
     source = one.source(network.shape, after.parameters.dtype)._replace(weights=np.array([weight]))

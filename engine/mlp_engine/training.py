@@ -69,9 +69,12 @@ class Trainer(Training):
         self._test = source._replace(order=self.order[:0])
         if test is not None and len(test):  # Its rows all count the same.
             self._test = Examples(test.inputs, test.labels, train.classes).source(shape, parameters.dtype)
-        self._image_shape, self._digits = image_shape or (0, 0), digits and train.classes is not None
+        self._image_shape = image_shape or (0, 0)
+        self._digits = digits and train.classes is not None
 
-        self.settings, self.networks, self._is_member = settings, (network,), test_outputs is not None
+        self.settings = settings
+        self.networks = (network,)
+        self._is_member = test_outputs is not None
         self.optimizer = Optimizer(settings.optimizer, parameters, optimizer)
         self.optimizers = (self.optimizer,)
         self._learner = Runner(shape, parameters, len(self.order), Rule.of(settings), self.optimizer)
@@ -82,7 +85,8 @@ class Trainer(Training):
         self._results = self._scorer.room_for(max(scored, len(self.order)))
         self._books = self._open_books(test_every, test_outputs)
         self._run = self._books.runs.view(np.recarray)[0]
-        nothing, kits = empty_source(parameters.dtype), (self._learner.kit, self._scorer.kit)
+        nothing = empty_source(parameters.dtype)
+        kits = (self._learner.kit, self._scorer.kit)
         self._pursue = entry_point(
             pursue, parameters.dtype, self._books, *kits, nothing, self.order, nothing, 0
         )
@@ -117,11 +121,9 @@ class Trainer(Training):
                 else:
                     self.seconds -= self._score(int(run["stage"]))
         finally:  # After Ctrl-C, too, a frame tells how far the run got.
-            self.status, self.epoch, self.position = (
-                STATUSES[run["status"]],
-                int(run["epoch"]),
-                int(run["position"]),
-            )
+            self.status = STATUSES[run["status"]]
+            self.epoch = int(run["epoch"])
+            self.position = int(run["position"])
             self.seconds += time.perf_counter() - began
 
     def adjust(self, **changes: float) -> None:
@@ -132,7 +134,8 @@ class Trainer(Training):
     def trace(self) -> Trace:
         batch = self._learner.rule.batch_size
         update = self.epoch * -(-self.epoch_size // batch) + self.position // batch
-        row, rate = int(self.order[self.position % self.epoch_size]), float(rate_at(self._run, update))
+        row = int(self.order[self.position % self.epoch_size])
+        rate = float(rate_at(self._run, update))
         return trace(self.network, self.settings, self._examples, row, rate, self.optimizer)
 
     def frame(self) -> Frame:
@@ -193,7 +196,8 @@ class Trainer(Training):
 
         Only where that is of use, since the way back to Python may be a long wait for the GIL.
         """
-        long, cores = max(1, 2 * runner.THREAD_SWEEP // self.network.parameter_count), threads.available()
+        long = max(1, 2 * runner.THREAD_SWEEP // self.network.parameter_count)
+        cores = threads.available()
         # Python shares a long scoring among the cores, and keeps it off a single network's clock.
         scoring = NEVER if self._is_member and cores == 1 else long
         if self.settings.augment:
@@ -215,7 +219,8 @@ class Trainer(Training):
             source = source._replace(order=self.validation_rows)
         elif stage == EXAMINE:
             stack = self._books.test_outputs
-            source, results = self._test, results._replace(outputs=stack[self._run["epoch"] % len(stack)])
+            source = self._test
+            results = results._replace(outputs=stack[self._run["epoch"] % len(stack)])
         self._scorer.run(source, results, Span(0, len(source.order), NO_STEPS, 0))
         return time.perf_counter() - began
 
@@ -228,8 +233,11 @@ class Trainer(Training):
         seed = int(self.settings.seed) % 2**31
 
         def distort_part(part: int) -> None:
-            first, last = len(rows) * part // parts, len(rows) * (part + 1) // parts
-            chosen, out, number = rows[first:last], images[first:last], span.number + first
+            first = len(rows) * part // parts
+            last = len(rows) * (part + 1) // parts
+            chosen = rows[first:last]
+            out = images[first:last]
+            number = span.number + first
             distort(train.pixels, train.labels, chosen, out, *self._image_shape, self._digits, seed, number)
 
         threads.map_jobs(distort_part, range(parts))
@@ -240,7 +248,8 @@ class Trainer(Training):
     def _glimpse(self) -> Glimpse | None:
         if not self.seen:
             return None
-        row, slot = int(self._run["last_row"]), int(self._run["last_slot"])
+        row = int(self._run["last_row"])
+        slot = int(self._run["last_slot"])
         values = self._learner.work.outputs[slot : slot + 1].copy()
         outputs = self._learner.by_layer(values)[-1][0]
         guess = float(outputs[0]) if self._examples.classes is None else int(self._run["last_guess"])

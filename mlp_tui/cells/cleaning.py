@@ -122,7 +122,8 @@ def _from_text(column: pd.Series, decimal: str, answers: Collection[str]) -> pd.
     words = [_spelt(cell) for cell in cells]
     typed = [word for word, cell in zip(words[:_SAMPLE], cells, strict=False) if isinstance(cell, str)]
     numbers = _parse(words, cells, decimal_mark(typed) or decimal)
-    numeric, gap_like = ~np.isnan(numbers), np.array([*map(is_gap, words)], bool)
+    numeric = ~np.isnan(numbers)
+    gap_like = np.array([*map(is_gap, words)], bool)
     gaps = gap_like.copy()
     gaps[gap_like] = _gaps([words[position] for position in np.flatnonzero(gap_like)], answers)
     if numeric.any() and (numeric | gaps).all():

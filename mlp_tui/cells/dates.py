@@ -73,7 +73,8 @@ class Dates:
     def days(self, day_first: bool) -> NDArray[np.float64]:
         """NaN for a cell that is no date. `day_first` settles 01/02/2024. The time of day is the fraction."""
         swapped = self._either_way & (not day_first)
-        month, day = np.where(swapped, self._day, self._month), np.where(swapped, self._month, self._day)
+        month = np.where(swapped, self._day, self._month)
+        day = np.where(swapped, self._month, self._day)
         return _days(self._year, month, day) + self._seconds / _DAY
 
     def proven_day_first(self) -> bool | None:
@@ -86,7 +87,8 @@ class Dates:
         proven = self.proven_day_first()
         if proven is not None or not self._either_way.any():
             return bool(proven), False
-        firsts, seconds = set(self._day[self._either_way]), set(self._month[self._either_way])
+        firsts = set(self._day[self._either_way])
+        seconds = set(self._month[self._either_way])
         if firsts != seconds and {1} in (firsts, seconds):  # Monthly figures are dated the first.
             return firsts == {1}, False
         return self._dotted, not self._dotted  # Nobody writes the month first with dots.
@@ -94,7 +96,8 @@ class Dates:
     def may_be_year_first(self) -> bool:
         """As in 24-01-31: what were taken for years run from 1 to 31, and the days hardly vary."""
         short = self._either_way & self._short_year
-        years, days = np.unique(self._year[short] % 100), np.unique(self._day[short])
+        years = np.unique(self._year[short] % 100)
+        days = np.unique(self._day[short])
         return len(years) >= 20 and years[0] >= 1 and years[-1] <= 31 and len(days) <= len(years) / 2
 
     def _read(self, form: re.Match[str], cells: list[str], positions: Array) -> None:
@@ -107,7 +110,10 @@ class Dates:
             start, end = form.span(field)
             return digits[:, start:end] @ 10 ** np.arange(end - start - 1, -1, -1)
 
-        year, month, day, hour = number("year"), number("month"), number("day"), number("hour")
+        year = number("year")
+        month = number("month")
+        day = number("day")
+        hour = number("hour")
         if len(form["year"]) == 2:
             year += np.where(year < 50, 2000, 1900)
         if "half" in written:

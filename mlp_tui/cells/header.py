@@ -44,7 +44,8 @@ def find_header(
     if wanted is False:
         return Header(None, [], first, numeric)
 
-    keys, values = set(map(spelling_key, known)), set(map(spelling_key, filter(is_word, answers)))
+    keys = set(map(spelling_key, known))
+    values = set(map(spelling_key, filter(is_word, answers)))
     start = _first_example(rows, [p for p in full if p >= first], numeric, bool(wanted), keys, values - keys)
     headings = {p: _fitted(rows[p], width, body) for p in range(start) if not _is_title(rows[p])}
     fitting = {p: row for p, row in headings.items() if len(row) == width and not all(map(is_gap, row))}
@@ -129,7 +130,8 @@ def _is_heading(row: Row, numeric: list[bool]) -> bool:
 def _is_spoilt_example(rows: list[Row], position: int, full: list[int], numeric: list[bool]) -> bool:
     """Whether a row with words where the table has numbers is an example all the same. Unlike a row of units,
     it stands below a whole header and shares its categories with later rows, or holds some numbers."""
-    row, above = rows[position], [rows[other] for other in full if other < position]
+    row = rows[position]
+    above = [rows[other] for other in full if other < position]
     if row in above or not any(all(cells[1:]) and len(set(cells)) == len(cells) for cells in above):
         return False
     below = [rows[other] for other in full if other > position and rows[other] != row]

@@ -210,7 +210,8 @@ def _unit(match: re.Match[str]) -> str:
 
 def _measured(cells: Sequence[str]) -> dict[int, str]:
     """By position, what stands before the usual unit."""
-    usual, matches = usual_unit(cells), enumerate(map(_MEASURED.fullmatch, cells))
+    usual = usual_unit(cells)
+    matches = enumerate(map(_MEASURED.fullmatch, cells))
     return {position: match[1] for position, match in matches if match and _unit(match) == usual}
 
 

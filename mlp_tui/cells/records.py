@@ -175,7 +175,8 @@ def _cut_lines(content: bytes, separator: str, path: Path) -> tuple[Records, lis
         start, lines = stop, lines + len(feeds)
         if lines > MAX_ROWS:
             raise MlpError(f"{path} has more than {MAX_ROWS:,} lines, the limit for a table.")
-    ends, widths = np.concatenate(found), np.concatenate(counted).astype(np.intp) + 1
+    ends = np.concatenate(found)
+    widths = np.concatenate(counted).astype(np.intp) + 1
     return Records(
         content, separator, np.append(0, ends[:-1] + 1), ends, np.arange(lines) + 1, widths
     ), unsure
@@ -188,7 +189,8 @@ def _separators_in_quotes(
     quotes = np.flatnonzero(block == ord('"'))
     lines = np.searchsorted(feeds, quotes)
     irregular = np.bincount(lines, minlength=len(feeds)) % 2 == 1
-    quotes, lines = quotes[~irregular[lines]], lines[~irregular[lines]][::2]
+    quotes = quotes[~irregular[lines]]
+    lines = lines[~irregular[lines]][::2]
     edges = [*f'{separator}\n"'.encode()]
     enclosing = np.isin(block[quotes[::2] - 1], edges) & np.isin(block[quotes[1::2] + 1], edges)
     irregular[lines[~enclosing]] = True
@@ -202,7 +204,9 @@ def _with_quoted_cells(records: Records, unsure: list[int], path: Path) -> Recor
     """Python's own reader settles the `unsure` lines, where a quoted cell may run over several."""
     if not unsure:
         return records
-    ends, widths, kept = records.ends.copy(), records.widths.copy(), np.ones(len(records), bool)
+    ends = records.ends.copy()
+    widths = records.widths.copy()
+    kept = np.ones(len(records), bool)
     for first in unsure:
         if not kept[first]:
             continue

@@ -46,7 +46,8 @@ def data_rows(records: Records, heading: Header, path: Path, warn: Warn, answers
     notes = [int(records.lines[position]) for position in range(start) if position != heading.position]
     malformed, mended = [], {}
     for position in _suspects(records, heading):
-        cells, line = records.cells(position), int(records.lines[position])
+        cells = records.cells(position)
+        line = int(records.lines[position])
         known = len(cells) == width and spelling_key(next(filter(None, cells), "")) in values
         aside = not known and (_is_note(cells, heading.numeric) or _closes(records, position, heading))
         if aside or _repeats(cells, heading.cells):

@@ -112,7 +112,8 @@ class _OpenDocument:
 
     def check(self, content: IO[bytes]) -> None:
         parser = expat.ParserCreate()
-        parser.StartElementHandler, parser.CharacterDataHandler = self._enter, self._count_text
+        parser.StartElementHandler = self._enter
+        parser.CharacterDataHandler = self._count_text
         parser.ParseFile(content)
 
     def _enter(self, tag: str, attributes: dict[str, str]) -> None:

@@ -39,7 +39,10 @@ def compare(data: str, vary: tuple[str, ...], seeds: int, as_json: bool, **given
     warn(comparison.dataset.warnings)
     for name in varied.keys() & options.given.keys():
         warn([f"{OPTIONS[name].flag} is left out, since --vary sets it."])
-    bar, drawing, stop, endings = ProgressBar(), Lock(), Event(), []
+    bar = ProgressBar()
+    drawing = Lock()
+    stop = Event()
+    endings = []
 
     def show(done: int) -> None:
         with drawing:
@@ -108,7 +111,8 @@ def _may_be_luck(first: list[float], second: list[float]) -> bool:
     """Whether their means are within two standard errors of each other."""
     from mlp_tui.runs.comparison import mean_and_spread
 
-    (mean, spread), (other_mean, other_spread) = mean_and_spread(first), mean_and_spread(second)
+    (mean, spread) = mean_and_spread(first)
+    (other_mean, other_spread) = mean_and_spread(second)
     if mean is None or spread is None or other_mean is None or other_spread is None:
         return False
     return abs(mean - other_mean) < 2 * math.sqrt(spread**2 / len(first) + other_spread**2 / len(second))

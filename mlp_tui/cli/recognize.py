@@ -95,7 +95,8 @@ def _card(found: Symbol) -> list[str]:
     fancy = (
         is_terminal(sys.stdout) and "utf" in sys.stdout.encoding.lower() and not os.environ.get("NO_COLOR")
     )
-    cell, rows = _half_block if fancy else _shade, resized(found.pixels, CARD_WIDTH, CARD_WIDTH).tolist()
+    cell = _half_block if fancy else _shade
+    rows = resized(found.pixels, CARD_WIDTH, CARD_WIDTH).tolist()
     lines = ["".join(map(cell, upper, lower)) for upper, lower in zip(rows[::2], rows[1::2], strict=True)]
     if not found.is_class:
         return [*lines, "?  not a digit".ljust(CARD_WIDTH)]

@@ -51,7 +51,8 @@ def _print_classes(report: dict[str, Any], title: str, sampled: bool) -> None:
 
 
 def _print_confusion(report: dict[str, Any]) -> None:
-    matrix, names = report["confusion"], [shortened(printable(name), 14) for name in report["classes"]]
+    matrix = report["confusion"]
+    names = [shortened(printable(name), 14) for name in report["classes"]]
     side = max(map(cells_wide, [*names, _CORNER]))
     widths = [max(cells_wide(name), len(str(max(map(max, matrix))))) + 2 for name in names]
     say()

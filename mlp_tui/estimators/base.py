@@ -127,7 +127,8 @@ class ArrayEstimator(BaseEstimator):  # type: ignore[misc]
         return Pixels((int(shape[0]), int(shape[1])))
 
     def _one_more_epoch(self, inputs: Array, labels: Array, sample_weight: Any) -> None:
-        settings, before = self._settings(), self.network_.parameters.copy()
+        settings = self._settings()
+        before = self.network_.parameters.copy()
         settings = replace(settings, seed=settings.seed + self.n_iter_, **_ONE_EPOCH)
         try:
             self._train(inputs, labels, checked_weights(sample_weight, len(labels)), settings)
@@ -199,7 +200,9 @@ def _is_plain(X: Any) -> bool:
 def _as_one_batch(inputs: Array, y: Array, weights: Array | None) -> tuple[Array, Array, Array]:
     """A single batch has no order, so a row of weight 2 is exactly that row twice, and 0 is its absence."""
     weights = np.ones(len(y)) if weights is None else weights
-    inputs, y, weights = inputs[weights > 0], y[weights > 0], weights[weights > 0]
+    inputs = inputs[weights > 0]
+    y = y[weights > 0]
+    weights = weights[weights > 0]
     rows = np.column_stack([inputs, np.unique(y, return_inverse=True)[1]])
     _, first, copies = np.unique(rows, axis=0, return_index=True, return_inverse=True)
     return inputs[first], y[first], np.bincount(copies, weights)

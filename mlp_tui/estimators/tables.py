@@ -50,7 +50,8 @@ class _TableEstimator(_Options):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         table = _as_table(X)
-        name, y = getattr(y, "name", None), self._checked_labels(y, table)
+        name = getattr(y, "name", None)
+        y = self._checked_labels(y, table)
         target = name if isinstance(name, str) and name.strip() else "target"
         while target in table:
             target += "_"

@@ -38,7 +38,8 @@ def read_picture(source: Source, model: Model, prepare: bool = True) -> Reading:
     previews: list[Grey] = []
     symbols: list[Symbol] = []
     for number, page in enumerate(pages_of(source)):
-        preview, above = shrunk(page.grey, PREVIEW_SIDE), sum(map(len, previews))
+        preview = shrunk(page.grey, PREVIEW_SIDE)
+        above = sum(map(len, previews))
         first_line = symbols[-1].line + 1 if symbols else 0
         for symbol in _read_page(page.grey, model, inputs, prepare):
             left, top, right, bottom = _scaled(symbol.box, page, preview.shape)

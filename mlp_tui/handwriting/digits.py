@@ -20,7 +20,9 @@ def read_digits(grey: Grey, judge: Judge) -> list[Symbol]:
     items = [(number, item) for number, line in enumerate(writing.lines) for item in line]
     if not items:
         return []
-    looks, inputs, rows = judge.look_at([item.mark for _, item in items]), [], []
+    looks = judge.look_at([item.mark for _, item in items])
+    inputs = []
+    rows = []
     for (_, item), (seen, outputs) in zip(items, looks, strict=True):
         inputs.append(seen)
         rows.append(on_a_page(outputs, item.oddness_as(int(outputs[:OTHER].argmax()))))

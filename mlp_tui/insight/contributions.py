@@ -16,6 +16,7 @@ def contributions(network: Network, inputs: NDArray[Any]) -> NDArray[np.float64]
     """
     if len(network.layers) == 1:
         return np.empty((0, len(inputs)))
-    outputs, weights = layer_outputs(network, inputs)[-2], network.matrix(len(network.layers) - 1)[:-1, 0]
+    outputs = layer_outputs(network, inputs)[-2]
+    weights = network.matrix(len(network.layers) - 1)[:-1, 0]
     parts = np.nan_to_num(outputs).T.astype(np.float64) * np.nan_to_num(weights)[:, None]
     return np.asarray(parts - parts.mean(axis=1, keepdims=True))

@@ -35,12 +35,15 @@ def descend(
 
     One that is `confined` is put back on the plane after each step.
     """
-    network, probe, (optimizer, momentum) = surface.network.copy(), surface.probe(), RULES[name]
+    network = surface.network.copy()
+    probe = surface.probe()
+    (optimizer, momentum) = RULES[name]
     network.parameters[surface.positions] = surface.plane.weights_at(start)
     plain = Settings(head=surface.settings.head, loss=surface.settings.loss, epochs=steps, shuffle=False)
     rows = len(surface.examples)
     settings = replace(plain, optimizer=optimizer, momentum=momentum, rate=rate, batch_size=rows)
-    trainer, stops = Trainer(network, settings, surface.examples), []
+    trainer = Trainer(network, settings, surface.examples)
+    stops = []
     while math.isfinite(loss := probe.loss(network.parameters)):
         place, distance = surface.plane.shadow(network.parameters[surface.positions])
         stops.append((*place, distance, loss))

@@ -59,7 +59,9 @@ def _span(samples: list[NDArray[Any]]) -> tuple[float, float]:
 
 
 def _summed_up(layer: LayerVitals, values: NDArray[Any], span: tuple[float, float]) -> LayerHealth:
-    dead, saturated, size = int(layer.dead.sum()), int(layer.saturated.sum()), layer.outputs.shape[1]
+    dead = int(layer.dead.sum())
+    saturated = int(layer.saturated.sum())
+    size = layer.outputs.shape[1]
     span = BOUNDS.get(layer.activation, span)
     return LayerHealth(layer.activation, size, layer.gradient, dead, saturated, values, span)
 
@@ -105,7 +107,8 @@ def smoothed(stretch: NDArray[Any]) -> NDArray[Any]:
     """
     places, gradients = np.arange(len(stretch)), stretch[:, 1:]
     reach = np.minimum(places, len(stretch) // SMOOTHING)
-    starts, stops = places - reach, (places + reach + 1).clip(0, len(stretch))
+    starts = places - reach
+    stops = (places + reach + 1).clip(0, len(stretch))
 
     def window_sums(values: NDArray[Any]) -> NDArray[Any]:
         totals = np.pad(values.cumsum(axis=0), ((1, 0), (0, 0)))

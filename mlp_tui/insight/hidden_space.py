@@ -55,14 +55,17 @@ class Projector:
         if fit not in self._of_inputs:
             inputs = self._inputs / np.float32(255) if self._inputs.dtype == np.uint8 else self._inputs
             self._of_inputs[fit] = self._space(0, inputs.clip(-HUGE, HUGE), fit)
-        outputs, spaces = layer_outputs(network, self._inputs), {0: self._of_inputs[fit]}
+        outputs = layer_outputs(network, self._inputs)
+        spaces = {0: self._of_inputs[fit]}
         for layer in layers:
             if layer and np.abs(outputs[layer - 1]).max() < HUGE:
                 spaces[layer] = self._space(layer, outputs[layer - 1], fit)
         return spaces
 
     def _space(self, layer: int, values: Array, fit: bool) -> Space:
-        size, fitted, shown = values.shape[1], len(self._fitted), len(self.shown)
+        size = values.shape[1]
+        fitted = len(self._fitted)
+        shown = len(self.shown)
         centred = values @ _mixing(size) if size > MOST_DIRECTIONS else values
         centred = centred - centred[:fitted].mean(axis=0)
         spread = (centred[:fitted].T @ centred[:fitted]).astype(float) / fitted
@@ -72,13 +75,15 @@ class Projector:
         if size == 2:
             method, points = "exact", values
         elif size == 1:
-            method, points = "one neuron", np.column_stack([values, np.arange(len(values)) * 0.618 % 1])
+            method = "one neuron"
+            points = np.column_stack([values, np.arange(len(values)) * 0.618 % 1])
         elif not (fit and self.can_fit):
             method, points = "widest", centred @ self._widest(layer, spread, 2)
         elif self._classes > 2:
             # No flat shadow keeps ten classes apart, so each class pulls the examples towards its own place.
             pulls = np.exp((2 + np.log(self._classes)) * (readings - readings.max(axis=1, keepdims=True)))
-            method, points = "ring", pulls @ ring(self._classes) / pulls.sum(axis=1, keepdims=True)
+            method = "ring"
+            points = pulls @ ring(self._classes) / pulls.sum(axis=1, keepdims=True)
         else:
             # Upwards goes the widest direction of what the fit leaves unexplained.
             shared = spread @ weights[:, -1]

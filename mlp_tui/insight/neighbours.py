@@ -19,7 +19,8 @@ class Neighbours:
     def __init__(self, network: Network, train: Part) -> None:
         self.network, self.train = network, train
         self._step = len(train) * network.sizes[-2] // MOST_CELLS + 1
-        inputs, chunk = train.inputs[:: self._step], max(1, CHUNK_CELLS // sum(network.sizes))
+        inputs = train.inputs[:: self._step]
+        chunk = max(1, CHUNK_CELLS // sum(network.sizes))
         self._seen = np.empty((len(inputs), network.sizes[-2]), np.float32)
         for start in range(0, len(inputs), chunk):
             self._seen[start : start + chunk] = self._as_seen(inputs[start : start + chunk])

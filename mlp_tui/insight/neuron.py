@@ -30,7 +30,8 @@ class CloseUp:
 def close_up(network: Network, layer: int, neuron: int, inputs: NDArray[Any]) -> CloseUp:
     """The activation and the slope are the engine's own."""
     outputs = layer_outputs(network, inputs)
-    weights, received = network.matrix(layer)[:, neuron], outputs[layer - 1] if layer else inputs
+    weights = network.matrix(layer)[:, neuron]
+    received = outputs[layer - 1] if layer else inputs
     with np.errstate(all="ignore"):
         sums = np.nan_to_num(received @ weights[:-1] + weights[-1]).clip(-_WILDEST, _WILDEST)
 
@@ -40,5 +41,6 @@ def close_up(network: Network, layer: int, neuron: int, inputs: NDArray[Any]) ->
 
     if network.layers[layer].activation == "softmax":
         return CloseUp(Response(sums, outputs[layer][:, neuron], np.ones(len(sums))), None)
-    low, high = min(-LEAST_REACH, 1.1 * sums.min()), max(LEAST_REACH, 1.1 * sums.max())
+    low = min(-LEAST_REACH, 1.1 * sums.min())
+    high = max(LEAST_REACH, 1.1 * sums.max())
     return CloseUp(respond(sums), respond(np.linspace(low, high, CURVE_POINTS)))

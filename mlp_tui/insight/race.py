@@ -39,7 +39,8 @@ def line_up(options: Options, dataset: Dataset, name: str, typed: str = "") -> C
 
 
 def _around(options: Options, dataset: Dataset, name: str) -> list[Any]:
-    option, present = OPTIONS[name], values_in_force(options, dataset)[name]
+    option = OPTIONS[name]
+    present = values_in_force(options, dataset)[name]
     if name == "seed":
         return unrelated_seeds(present, USUAL_RUNS)
     known = [] if present is None else [present]

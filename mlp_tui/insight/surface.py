@@ -22,7 +22,8 @@ class Surface:
         count = self.network.parameter_count
         if count > MOST_WEIGHTS:
             raise MlpError(f"A surface is drawn for up to {MOST_WEIGHTS:,} weights, and this has {count:,}.")
-        self.positions, self.way = positions(self.network), rehearse(run)
+        self.positions = positions(self.network)
+        self.way = rehearse(run)
         self.plane = WeightPlane.of(self.way)
         self.examples, self.learned_rows = _sample(run, max(FEWEST_ROWS, min(MOST_ROWS, PROBE_WORK // count)))
         self.places, self.distances = self.plane.shadow(self.way.weights)
@@ -64,7 +65,8 @@ def _sample(run: Run, most: int) -> tuple[Examples, int]:
 def _corners(places: Array, is_slice: bool) -> tuple[Array, Array]:
     """Around the run's way, with room to overshoot its end. A bowl has its bottom in the middle."""
     if is_slice:
-        middle, extent = (places.min(axis=0) + places.max(axis=0)) / 2, np.ptp(places, axis=0)
+        middle = (places.min(axis=0) + places.max(axis=0)) / 2
+        extent = np.ptp(places, axis=0)
         reach = np.maximum((0.75, 1.0) * extent, 0.5 * extent.max() if extent.max() > 1e-6 else 1.0)
     else:
         middle = places[-1]

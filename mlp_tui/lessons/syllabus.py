@@ -14,7 +14,8 @@ SHIPPED = paths.ASSETS / "lessons"
 
 def list_lessons() -> tuple[list[Lesson], list[str]]:
     """The shipped lessons and then the user's, and why any file could not be read."""
-    (shipped, faults), (own, more_faults) = _lessons_in(SHIPPED), _lessons_in(paths.home() / "lessons")
+    (shipped, faults) = _lessons_in(SHIPPED)
+    (own, more_faults) = _lessons_in(paths.home() / "lessons")
     return shipped + own, faults + more_faults
 
 

@@ -39,7 +39,8 @@ def extended(picture: NDArray[Any], rows: int, columns: int) -> NDArray[Any]:
     larger = np.empty((height + 2 * rows, width + 2 * columns), picture.dtype)
     middle = larger[rows : rows + height]
     middle[:, columns : columns + width] = picture
-    middle[:, :columns], middle[:, columns + width :] = picture[:, :1], picture[:, -1:]
+    middle[:, :columns] = picture[:, :1]
+    middle[:, columns + width :] = picture[:, -1:]
     larger[:rows], larger[rows + height :] = middle[0], middle[-1]
     return larger
 
@@ -103,6 +104,8 @@ def darkest(ink: Grey) -> int:
 
 def steps(grey: Grey) -> Grey:
     """The range of each pixel and its neighbours below and to the right."""
-    here, below, right = grey[:-1, :-1], grey[1:, :-1], grey[:-1, 1:]
+    here = grey[:-1, :-1]
+    below = grey[1:, :-1]
+    right = grey[:-1, 1:]
     largest: Grey = np.maximum(np.maximum(below, right), here) - np.minimum(np.minimum(below, right), here)
     return largest

@@ -64,5 +64,6 @@ def _dark_patches(ink: Grey) -> list[Mark]:
 
 def _gaps(first: list[Mark], second: list[Mark]) -> np.ndarray:
     """Across and down, from each box of the first to each of the second. Negative where they overlap."""
-    ours, theirs = boxes_of(first)[:, :, None], boxes_of(second)[:, None, :]
+    ours = boxes_of(first)[:, :, None]
+    theirs = boxes_of(second)[:, None, :]
     return np.asarray(np.maximum(ours[:2], theirs[:2]) - np.minimum(ours[2:], theirs[2:]))

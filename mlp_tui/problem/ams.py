@@ -23,8 +23,10 @@ def ams(
         single = probabilities.shape[1] == 1  # One output is the probability of the second class.
         probabilities = probabilities[:, 0] * (1 if signal else -1) if single else probabilities[:, signal]
     selected = np.argsort(-probabilities, kind="stable")[: round(share * len(labels))]
-    weights, is_signal = weights[selected], labels[selected] == signal
-    s, b = weights[is_signal].sum(), weights[~is_signal].sum() + _REGULARISER
+    weights = weights[selected]
+    is_signal = labels[selected] == signal
+    s = weights[is_signal].sum()
+    b = weights[~is_signal].sum() + _REGULARISER
     return math.sqrt(max(0.0, 2 * ((s + b) * math.log1p(s / b) - s)))
 
 

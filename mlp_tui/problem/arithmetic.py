@@ -74,8 +74,12 @@ class Arithmetic:
             else:
                 hot += [(source, place + position, position) for position in range(len(piece.values))]
             place += len(piece.input_names)
-        self._scaled, self._squashed, self._missing = _arrays(scaled), _arrays(squashed), _arrays(missing)
-        self._ramps, self._hot, self._flags = _arrays(ramps, np.float32), _arrays(hot), _arrays(flags)
+        self._scaled = _arrays(scaled)
+        self._squashed = _arrays(squashed)
+        self._missing = _arrays(missing)
+        self._ramps = _arrays(ramps, np.float32)
+        self._hot = _arrays(hot)
+        self._flags = _arrays(flags)
 
     def inputs(self, sources: Array) -> NDArray[np.float32]:
         """From (sources, rows) in float64 to (inputs, rows). A gap is NaN, or −1 among categories."""

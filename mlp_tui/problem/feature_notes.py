@@ -79,7 +79,8 @@ def _number(stored: object) -> Number:
 
 
 def _category(stored: object) -> Category:
-    values, fill = _distinct_texts(stored, "values"), note(stored, "fill", str, None)
+    values = _distinct_texts(stored, "values")
+    fill = note(stored, "fill", str, None)
     flag, gaps = (note(stored, key, bool, False) for key in ("flag", "gaps"))
     if not 0 < len(values) <= MAX_CATEGORIES or fill not in (None, *values) or (flag and len(values) != 2):
         raise damaged("values")
@@ -87,7 +88,8 @@ def _category(stored: object) -> Category:
 
 
 def _compound(stored: object) -> Compound:
-    form, parts = note(stored, "form", str), tuple(map(_number, note(stored, "parts", list)))
+    form = note(stored, "form", str)
+    parts = tuple(map(_number, note(stored, "parts", list)))
     if not parts or not all(part.name in PARTS.get(form, ()) for part in parts):
         raise damaged("parts")
     return Compound(note(stored, "name", str), form, parts, note(stored, "day_first", bool, False))

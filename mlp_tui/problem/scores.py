@@ -33,7 +33,9 @@ def class_scores(
     confusion = np.bincount(labels.astype(np.int64) * count + guesses, minlength=count**2).reshape(
         count, count
     )
-    right, truths, claims = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+    right = confusion.diagonal()
+    truths = confusion.sum(axis=1)
+    claims = confusion.sum(axis=0)
     hits = labels == guesses
     return {
         "task": "classes",
@@ -70,7 +72,8 @@ def quantity_scores(
 
 def accuracy_interval(hits: Array, groups: Array | None, drifting: bool = False) -> list[float]:
     """Wilson's, which holds near 100% and for few rows."""
-    share, rows = float(hits.mean()), _independent_rows(hits.astype(float), groups)
+    share = float(hits.mean())
+    rows = _independent_rows(hits.astype(float), groups)
     if drifting and share == 1:  # The widening alone allows for the stretches to come.
         rows = len(hits)
     z = _standard_errors(groups)
@@ -92,7 +95,8 @@ def rmse_interval(squares: Array, groups: Array | None, drifting: bool = False) 
     mean = float(squares.mean())
     if not 0 < mean < math.inf:
         return [math.sqrt(mean)] * 2
-    offsets, rows = squares / mean - 1, _independent_rows(squares / mean, groups)
+    offsets = squares / mean - 1
+    rows = _independent_rows(squares / mean, groups)
     # Normal errors give squares that vary by √2 times their mean. A handful of rows cannot prove less.
     deviation = max(float(offsets.std()), math.sqrt(2) if rows < 30 else 0) / math.sqrt(rows)
     better = worse = _standard_errors(groups)
@@ -135,7 +139,8 @@ def mean_auc(labels: Array, chances: Array) -> float | None:
 
 def auc(members: Array, chances: Array) -> float:
     """How often a member of the class is given a higher chance than another row. A tie counts half."""
-    ours, others = np.sort(chances[members]), np.sort(chances[~members])
+    ours = np.sort(chances[members])
+    others = np.sort(chances[~members])
     beaten = np.searchsorted(others, ours, "left") + np.searchsorted(others, ours, "right")
     return float(beaten.sum() / (2 * len(ours) * len(others)))
 

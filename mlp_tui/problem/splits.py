@@ -24,7 +24,6 @@ class Split:
 
 GIVEN = Split("given", "the data comes with its own test examples")
 UNSPLIT = Split("given", "every example is learned, and tested too")
-RANDOM = Split("random", "a quarter of the rows, at random")
 
 
 def strata(values: NDArray[np.float64]) -> NDArray[np.int32]:
@@ -56,7 +55,8 @@ def queue_places(labels: Array, groups: Array | None, times: Array | None, seed:
         return_inverse=True,
         return_counts=True,
     )
-    generator, places = np.random.default_rng(seed), np.empty(len(sizes))
+    generator = np.random.default_rng(seed)
+    places = np.empty(len(sizes))
     for queue in _shuffled_classes(classes[firsts], generator):
         places[queue] = (sizes[queue].cumsum() - sizes[queue] / 2) / sizes[queue].sum()
     tie_breaks = generator.random(len(places)) * 1e-9

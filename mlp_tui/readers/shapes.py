@@ -15,7 +15,8 @@ from mlp_tui.problem.targets import Classes, Quantity
 
 Plane = NDArray[np.float64]
 CLASSES = ("blue", "orange")
-SHAPE_DEFAULTS, CURVE_DEFAULTS = {"noise": 0.05, "points": 300}, {"noise": 0.1, "points": 100}
+SHAPE_DEFAULTS = {"noise": 0.05, "points": 300}
+CURVE_DEFAULTS = {"noise": 0.1, "points": 100}
 TEST_POINTS = 200
 REACH = 2.5  # Shapes and curves lie within this distance of the centre.
 _FIRST_POINTS = 300  # Drawn together with the test points. Any more have a seed of their own.
@@ -64,12 +65,14 @@ def make_shape(name: str, noise: float | None = None, points: int | None = None)
     scatter, count = _or_defaults(noise, points, SHAPE_DEFAULTS)
 
     def drawn(count: int, seed: int) -> Part:
-        random, labels = Random(seed), (np.arange(count) % 2).astype(np.int32)
+        random = Random(seed)
+        labels = (np.arange(count) % 2).astype(np.int32)
         places = _SHAPES[name](labels.astype(float), random.uniform(count), random.uniform(count))
         return Part(portable(places + scatter * random.normal(2 * count).reshape(count, 2)), labels)
 
     first = drawn(_FIRST_POINTS + TEST_POINTS, _SEED)
-    train, test = first.take(slice(min(count, _FIRST_POINTS))), first.take(slice(_FIRST_POINTS, None))
+    train = first.take(slice(min(count, _FIRST_POINTS)))
+    test = first.take(slice(_FIRST_POINTS, None))
     if count > _FIRST_POINTS:
         more = drawn(count - _FIRST_POINTS, _LATER_SEED)
         train = Part(np.vstack([train.inputs, more.inputs]), np.append(train.labels, more.labels))
@@ -88,7 +91,8 @@ def make_curve(name: str, noise: float | None = None, points: int | None = None)
         y = CURVE_FORMULAS[name](x.astype(np.float64)) + scatter * Random(seed).normal(count)
         return Part(x[:, None], y.round(5))
 
-    train, test = drawn(count, 0.03, _SEED), drawn(TEST_POINTS, 0.5, _LATER_SEED)
+    train = drawn(count, 0.03, _SEED)
+    test = drawn(TEST_POINTS, 0.5, _LATER_SEED)
     # Unscaled, so that the numbers in the stepper and on the neurons are those of the picture.
     target = Quantity("y", usual=float(train.labels.mean()))
     return Dataset(

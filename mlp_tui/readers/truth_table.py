@@ -58,7 +58,8 @@ def read_truth_table(path: Path, encoding: str | None = None) -> Dataset:
     part = Part(np.ascontiguousarray(values[:, :inputs]), labels.astype(np.int32))
     classes = tuple(f"{number:0{outputs}b}" for number in range(2**outputs))
     name = Path(path.name.removesuffix(".gz")).stem
-    target, notes = Classes(classes, bits=True), _contradictions(part, [line for line, _ in rows], path)
+    target = Classes(classes, bits=True)
+    notes = _contradictions(part, [line for line, _ in rows], path)
     return Dataset(name, "gate", Numbers(inputs), target, part, part, "classic", UNSPLIT, warnings=notes)
 
 

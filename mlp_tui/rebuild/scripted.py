@@ -41,7 +41,8 @@ def scripted_examples(
         (0.03, lambda: (_overwritten(real, random), OTHER)),
         (0.20, lambda: (_touching(real, random), SEVERAL)),
     ]
-    pixels, labels = np.empty((count, SIDE * SIDE), np.uint8), np.empty(count, np.int32)
+    pixels = np.empty((count, SIDE * SIDE), np.uint8)
+    labels = np.empty(count, np.int32)
     for row, kind in enumerate(random.choice(len(kinds), count, p=[share for share, _ in kinds])):
         ink, labels[row] = kinds[kind][1]()
         pixels[row] = fit(Mark.cropped(ink, 0, 0).ink).ravel()
@@ -63,7 +64,8 @@ def _worn_digit(real: Digits, random: Generator) -> tuple[Grey, int]:
     ink = resized(ink, 64, 64 * random.uniform(0.8, 1.3) * ink.shape[1] / ink.shape[0])
     if random.random() < 0.35:
         scrap = np.full(random.integers(4, 12, 2), 255, np.uint8)
-        top, left = random.integers(-4, 60), random.choice([-6, ink.shape[1] - 3])
+        top = random.integers(-4, 60)
+        left = random.choice([-6, ink.shape[1] - 3])
         return Mark(ink, 0, 0).joined(Mark(scrap, int(top), int(left))).ink, digit
     worn = ink * (resized(random.random((12, 12), np.float32), *ink.shape) > 0.3)
     return worn if worn.sum() > 0.6 * ink.sum() else ink, digit
@@ -76,7 +78,9 @@ def _one_of(glyphs: dict[str, tuple[str, ...]], random: Generator) -> Grey:
 def _written(glyph: str, random: Generator) -> Grey:
     """The glyph in an unsteady hand, of any width and slant."""
     grid = np.moveaxis(np.indices((10, 10)), 0, -1) + random.normal(0, SHAKE, (10, 10, 2))
-    width, slant, tilt = random.uniform(0.7, 1.2), random.normal(0.06, 0.13), random.normal(0.03, 0.07)
+    width = random.uniform(0.7, 1.2)
+    slant = random.normal(0.06, 0.13)
+    tilt = random.normal(0.03, 0.07)
     grid = grid @ np.array([[width, -tilt], [-slant, 1]])
     strokes = [[grid[int(x), int(y)] for x, y in map(tuple, stroke.split())] for stroke in glyph.split("|")]
     return _drawn([np.array(stroke) for stroke in strokes], random)
@@ -136,7 +140,8 @@ def _touching(real: Digits, random: Generator) -> Grey:
     random.shuffle(choices)  # Two 1s alone make just another 1.
     row = None
     for digits in choices:
-        ink, scale = _any_of(digits, real, random), random.uniform(1.7, 3)
+        ink = _any_of(digits, real, random)
+        scale = random.uniform(1.7, 3)
         mark = Mark(resized(ink, scale * ink.shape[0], scale * ink.shape[1]), 0, 0)
         top = int(random.normal(-mark.height / 2, 4))
         if row is None:
@@ -152,6 +157,7 @@ def _touching(real: Digits, random: Generator) -> Grey:
 
 def _overwritten(real: Digits, random: Generator) -> Grey:
     """A real digit with a sign or a letter written over it."""
-    digit, other = _any_of([0, *range(2, 10)], real, random), _one_of(SIGNS | LETTERS, random)
+    digit = _any_of([0, *range(2, 10)], real, random)
+    other = _one_of(SIGNS | LETTERS, random)
     larger = resized(digit, 3.5 * digit.shape[0], 3.5 * digit.shape[1])
     return Mark(larger, 5, 5).joined(Mark(other, 0, 0)).ink

@@ -165,7 +165,8 @@ def _figures(figures: Sequence[Illustration]) -> str:
 
 
 def _figure(figure: Illustration) -> str:
-    source, file = f"data:image/svg+xml;base64,{base64.b64encode(figure.svg).decode()}", f"{figure.name}.svg"
+    source = f"data:image/svg+xml;base64,{base64.b64encode(figure.svg).decode()}"
+    file = f"{figure.name}.svg"
     opening = '<figure class="wide">' if figure.wide else "<figure>"
     return (
         f'{opening}<img alt="{_text(figure.caption)}" src="{source}">'

@@ -144,11 +144,13 @@ class Comparison:
     def enter(self, contender: Contender, frame: Frame) -> None:
         """Rank it by this one frame, of a run that may still be learning."""
         contender.loss = frame.settings.loss
-        contender.scores, contender.epochs = [self._score(frame)], [frame.epoch]
+        contender.scores = [self._score(frame)]
+        contender.epochs = [frame.epoch]
 
     def curve(self, frame: Frame) -> Numbers:
         """A row for each epoch that was scored: its number and the `measure`."""
-        table, column = frame.history.table, history.VALIDATION if self.validated else history.TEST
+        table = frame.history.table
+        column = history.VALIDATION if self.validated else history.TEST
         table = table[~np.isnan(table[:, column])]
         measured = self._measured(table[:, column : column + 2].tolist())
         return np.column_stack([table[:, history.NUMBER], measured])

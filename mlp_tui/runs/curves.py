@@ -13,7 +13,8 @@ def curves_of(history: History, target: Target) -> Curves:
     table = history.table
     columns = {"rate": table[:, RATE]}
     for part, column in _PARTS.items():
-        columns[f"{part}_loss"], columns[f"{part}_accuracy"] = table[:, column], table[:, column + 1]
+        columns[f"{part}_loss"] = table[:, column]
+        columns[f"{part}_accuracy"] = table[:, column + 1]
         if isinstance(target, Quantity):
             columns[f"{part}_rmse"] = target.scale * np.sqrt(table[:, column])
     curves = {"epoch": table[:, NUMBER].astype(int).tolist()}

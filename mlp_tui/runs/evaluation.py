@@ -65,7 +65,8 @@ def evaluate_rows(model: Scored, rows: Any, labels: Any = None) -> Evaluation[Sc
     elif labels is None:
         raise MlpError("Give the rows' labels too: evaluate(rows, labels).")
     else:
-        inputs, known = model.inputs.encode(rows, warnings.append), _known_labels(model.target, labels)
+        inputs = model.inputs.encode(rows, warnings.append)
+        known = _known_labels(model.target, labels)
         if known.shape != (len(inputs),) or not len(known):
             given = f"{counted(len(inputs), 'row')}, and labels of shape {known.shape}"
             raise MlpError(f"Each row needs one label, but this gives {given}.")
@@ -78,7 +79,8 @@ def evaluate_unseen(model: Scored, part: Part, name: str, warnings: Sequence[str
     unseen = unseen_rows(model, part, name)
     if len(unseen) < len(part):
         noun = "image" if model.record.images else "row"
-        reason, spared = f"{name} holds {noun}s that this network learned from", counted(len(unseen), noun)
+        reason = f"{name} holds {noun}s that this network learned from"
+        spared = counted(len(unseen), noun)
         warnings = (*warnings, f"{reason}, so it is scored on the {spared} {NEVER_SAW}")
     return Evaluation(model, unseen, warnings, name)
 

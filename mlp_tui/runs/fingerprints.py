@@ -133,7 +133,8 @@ class RowsPrint:
 
     @classmethod
     def from_notes(cls, notes: object) -> RowsPrint:
-        sizes, sums = noted_list(notes, "sizes", int), noted_list(notes, "sums", int)
+        sizes = noted_list(notes, "sizes", int)
+        sums = noted_list(notes, "sums", int)
         learned = noted_bytes(notes, "learned")
         in_range = all(0 <= number < 2**32 for number in (*sizes, *sums))
         if not (in_range and len(sizes) == len(sums) and 0 < sum(sizes) <= 8 * len(learned)):

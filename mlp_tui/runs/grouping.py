@@ -59,7 +59,8 @@ class Grouping:
 
     @classmethod
     def from_notes(cls, notes: Notes) -> Grouping:
-        column, drifting = note(notes, "column", str, None), note(notes, "drifting", bool)
+        column = note(notes, "column", str, None)
+        drifting = note(notes, "drifting", bool)
         return cls(column, drifting, noted_bytes(notes, "groups"), note(notes, "crc", int))
 
 

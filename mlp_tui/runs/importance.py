@@ -29,7 +29,9 @@ def importance(model: Model, test: Part) -> dict[str, float] | None:
     rows = np.resize(
         generator.permutation(len(test)), count if count < len(test) else count - count % len(test)
     )
-    inputs, labels, donors = test.inputs[rows, :width], test.labels[rows], generator.permutation(len(rows))
+    inputs = test.inputs[rows, :width]
+    labels = test.labels[rows]
+    donors = generator.permutation(len(rows))
 
     def error(encoded: NDArray[np.float32]) -> float:
         return model.target.error(labels, model.outputs(expand(encoded, model.inputs.extras)))

@@ -85,18 +85,22 @@ class Record:
 
     @classmethod
     def from_notes(cls, notes: Notes) -> Record:
-        command, stored = str(notes.get("command") or ""), note(notes, "record", dict, None)
+        command = str(notes.get("command") or "")
+        stored = note(notes, "record", dict, None)
         crc = notes["held_out"] if type(notes.get("held_out")) is int else None
         if stored is None:
             options = _options_of_version_1(command)
             return cls(options, command, options.data if options else "", test_rows_crc=crc)
-        split, settings = note(stored, "split", dict, None), note(stored, "settings", dict, {})
+        split = note(stored, "split", dict, None)
+        settings = note(stored, "settings", dict, {})
         note(settings, "loss", str, None)
         changes = note(stored, "changes", dict, {})
-        grouping, images = note(stored, "grouping", dict, None), noted_bytes(stored, "images")
+        grouping = note(stored, "grouping", dict, None)
+        images = noted_bytes(stored, "images")
         if len(images) % 4:
             raise damaged("images")
-        scores, files = note(stored, "scores", dict, {}), note(stored, "files", dict, {})
+        scores = note(stored, "scores", dict, {})
+        files = note(stored, "files", dict, {})
         return cls(
             options=_options(note(stored, "options", dict, None)),
             command=command,

@@ -20,7 +20,8 @@ from mlp_tui.text import counted
 
 def reencoded_for(model: Model, dataset: Dataset) -> Dataset:
     """The dataset in the model's inputs and labels, and with no row to test on that the model has learned."""
-    model, warnings = with_classes_of(dataset, model), list(dataset.warnings)
+    model = with_classes_of(dataset, model)
+    warnings = list(dataset.warnings)
     if isinstance(model.inputs, Columns):
         train, test = _table_parts_for(model, dataset, warnings)
     else:
@@ -43,7 +44,8 @@ def _table_parts_for(model: Model, dataset: Dataset, warnings: list[str]) -> tup
         train = same_rows(dataset.train, whole)
     else:
         train = same_rows(dataset.train, whole_table_for(model, dataset, dataset.train, warnings))
-    test, learned = same_rows(dataset.test, whole), learned_rows(model, whole)
+    test = same_rows(dataset.test, whole)
+    learned = learned_rows(model, whole)
     if learned is None:
         return train, test
     assert test.positions is not None and whole.positions is not None
@@ -95,7 +97,8 @@ def examples_for(model: Model, dataset: Dataset, part: Part) -> Part:
         )
     if model.target.task != dataset.target.task:
         tasks = {"classes": "classes", "number": "a quantity"}
-        learned, offered = tasks[model.target.task], tasks[dataset.target.task]
+        learned = tasks[model.target.task]
+        offered = tasks[dataset.target.task]
         raise MlpError(f"This network predicts {learned}, but {dataset.name} has {offered}.")
     if not model.classes:
         return replace(part, inputs=inputs)

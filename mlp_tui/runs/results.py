@@ -25,7 +25,8 @@ def results(run: Run, frame: Frame, saved: Path | None = None) -> dict[str, Any]
 def outcome(run: Run, frame: Frame, saved: Path | None = None) -> dict[str, Any]:
     """The part that is quick to work out."""
     trainer, dataset = run.trainer, run.dataset
-    diagnosis, diverged = diagnose(frame, dataset), frame.status == "diverged"
+    diagnosis = diagnose(frame, dataset)
+    diverged = frame.status == "diverged"
     report: dict[str, Any] = {
         "layers": list(frame.network.sizes),
         "members": len(frame.networks),

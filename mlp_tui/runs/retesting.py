@@ -58,7 +58,8 @@ def _held_out_of_version_1(model: Model, asked: Options, beside: Path | None) ->
     data, labels = (asked.test, asked.test_labels) if asked.test else (asked.data, asked.labels)
     for folder in likely_folders(beside):
         with suppress(ValueError, OSError):
-            table, label_file = folder / paths.typed(data), folder / labels if labels else None
+            table = folder / paths.typed(data)
+            label_file = folder / labels if labels else None
             if table.is_file() and (label_file is None or label_file.is_file()):
                 part, _ = _read_table(model, table, Options(table, header=asked.header, labels=label_file))
                 if learned_rows(model, part) is not None:
@@ -106,7 +107,8 @@ def _on_dataset(model: Model, options: Options, every_row: bool) -> Evaluation[M
 
 def _on_test_part(model: Model, dataset: Dataset) -> Evaluation[Model]:
     """The model need not have been trained with this dataset."""
-    model, warnings = with_classes_of(dataset, model), list(dataset.warnings)
+    model = with_classes_of(dataset, model)
+    warnings = list(dataset.warnings)
     if isinstance(model.inputs, Columns):
         whole = whole_table_for(model, dataset, dataset.test, warnings)
         if learned_rows(model, whole) is not None:  # Its run may have split this table in another way.

@@ -62,7 +62,8 @@ class Store:
         return keeper
 
     def rename(self, name: str, new_name: str) -> Path:
-        old, wanted = kept_file(name), new_name.strip().removesuffix(".mlp")
+        old = kept_file(name)
+        wanted = new_name.strip().removesuffix(".mlp")
         if not re.fullmatch(rf"\w[\w .,+=()-]{{0,{_LONGEST_NAME - 1}}}", wanted):
             raise MlpError(f"A run's name has up to {_LONGEST_NAME} letters, digits, spaces and dashes.")
         new = old.with_name(wanted + old.name.removeprefix(name_of(old)))

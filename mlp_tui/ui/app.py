@@ -267,7 +267,8 @@ class MlpApp(App[None], inherit_bindings=False):
         """A screen that learns out of sight, and how far it has come."""
         for name, bench in self._benches.items():
             if name != in_view and bench.session and bench.session.moving and (snapshot := bench.snapshot):
-                data, epoch = shortened(snapshot.dataset.name, 12), snapshot.frame.epoch + 1
+                data = shortened(snapshot.dataset.name, 12)
+                epoch = snapshot.frame.epoch + 1
                 return name, f"learning {data}, epoch {epoch:,}"
         return "", ""
 

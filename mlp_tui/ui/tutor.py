@@ -78,7 +78,8 @@ class Tutor:
 
     def watch(self, screen: str) -> None:
         """Hold that screen's network to the lesson's goal."""
-        progress, bench = self.lesson_on(screen), self._benches.get(screen)
+        progress = self.lesson_on(screen)
+        bench = self._benches.get(screen)
         if progress is None or bench is None:
             return
         progress.watch(bench.subject)

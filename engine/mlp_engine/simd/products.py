@@ -55,7 +55,8 @@ def _multiply_rows(c: Floats, a: Floats, b: Floats, scale: float, keep: bool, pi
     top = 0
     while top < depth:
         count = slab if depth - top > slab + 2 * LANES else depth - top
-        part_a, part_b = columns(a, top, count), window(b, top, count, 0, b.shape[1])
+        part_a = columns(a, top, count)
+        part_b = window(b, top, count, 0, b.shape[1])
         _multiply_slab(c, part_a, part_b, scale, keep, top > 0, picks)
         top += count
 
@@ -119,7 +120,8 @@ def _pick(a: Floats, picks: Indices, vectors: int) -> bool:
     rows, depth = a.shape
     # Rough costs of the whole in dense tiles, and otherwise of each row and each listed entry.
     dense = depth * vectors * DENSE_COST * max(rows, TILE_ROWS)
-    fixed, listed = 20 + 0.2 * depth + 2 * vectors, max(4.0, float(vectors))
+    fixed = 20 + 0.2 * depth + 2 * vectors
+    listed = max(4.0, float(vectors))
     spent = 0.0
     for row in range(rows):
         if rows > 1 and row <= TILE_ROWS and (spent + fixed) * rows > dense * (row + 1):

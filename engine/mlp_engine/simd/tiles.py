@@ -134,7 +134,8 @@ def row_dots(code: Code, b: Array, top: Value, a: Array, row: Value) -> Value:
             for i in range(DOTS):
                 some[i] = code.multiply_add(factors, b.load(code.plus(top, start + i), column), some[i])
         sums += some
-    even, odd = list(range(0, 2 * LANES, 2)), list(range(1, 2 * LANES, 2))
+    even = list(range(0, 2 * LANES, 2))
+    odd = list(range(1, 2 * LANES, 2))
     while len(sums) > 1:  # Each round adds neighbouring lanes, and so packs two vectors into one.
         pairs = zip(sums[::2], sums[1::2], strict=True)
         sums = [code.fadd(code.shuffle(*pair, even), code.shuffle(*pair, odd)) for pair in pairs]

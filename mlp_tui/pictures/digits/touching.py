@@ -44,7 +44,8 @@ def cut_apart(mark: Mark, judge: Judge, among_others: bool) -> list[Mark]:
             odds = attempt.odds * judge.sureness_of(rest) * _single_odds(rest, mark, widest)
             if odds > best_odds:
                 best, best_odds = [*attempt.digits, rest], odds
-            odds_if_cut, is_wide = attempt.odds * cut_odds, rest.width / mark.height > widest - 0.2
+            odds_if_cut = attempt.odds * cut_odds
+            is_wide = rest.width / mark.height > widest - 0.2
             if judge.may_be_several(rest, is_wide) and odds_if_cut > best_odds:
                 cuts = _cuts(rest, mark)
                 sureness = judge.sureness([first for first, _, _ in cuts])
@@ -57,7 +58,8 @@ def cut_apart(mark: Mark, judge: Judge, among_others: bool) -> list[Mark]:
 
 def _single_odds(part: Mark, whole: Mark, widest: float) -> float:
     """One digit is seldom very wide, and seldom takes much pen."""
-    too_wide, too_long = part.width / whole.height - widest, part.length / whole.height - LONGEST_STROKE
+    too_wide = part.width / whole.height - widest
+    too_long = part.length / whole.height - LONGEST_STROKE
     return float(0.2 ** max(too_wide, 0) * 0.5 ** max(too_long, 0))
 
 

@@ -33,7 +33,8 @@ def punctuated(lines: list[list[Mark]], small: list[Mark]) -> list[list[Written]
     written = []
     for line in lines:
         height = _height(line)
-        top, bottom = min(mark.top for mark in line), max(mark.bottom for mark in line) + height / 2
+        top = min(mark.top for mark in line)
+        bottom = max(mark.bottom for mark in line) + height / 2
         level = (mark for mark in small if top < mark.middle[1] < bottom)
         joining = {mark: item for mark in level if (item := _small_in(line, mark))}
         small = [mark for mark in small if mark not in joining]

@@ -27,7 +27,8 @@ class Mark:
 
     @classmethod
     def cropped(cls, ink: Grey, top: int, left: int) -> Mark:
-        rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
+        rows = np.flatnonzero(ink.any(axis=1))
+        columns = np.flatnonzero(ink.any(axis=0))
         tight = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
         return cls(tight, top + int(rows[0]), left + int(columns[0]))
 

@@ -12,7 +12,8 @@ MAX_MARKS = 3000
 
 def patches(ink: Grey, threshold: int) -> list[Mark]:
     """Patches part where they are paler than `threshold`, or less for a pale pen. They keep faint ends."""
-    lowest, speck = max(FAINTEST // 2, threshold // 2), max(ink.shape) // 300
+    lowest = max(FAINTEST // 2, threshold // 2)
+    speck = max(ink.shape) // 300
     marks = []
     for patch in connected(ink, lowest, max(lowest, 2 * threshold // 3), speck):
         for part in _parts(patch.ink, int(np.clip(patch.ink.max() // 4, lowest, threshold)), speck):

@@ -13,7 +13,8 @@ BARE = 0.3  # The share of a side that must be free of writing.
 
 def without_form(ink: Grey) -> Grey:
     threshold = max(FAINTEST // 2, darkest(ink) // 6)
-    marks, rest = connected(ink, threshold, threshold, max(ink.shape) // 100), ink.copy()
+    marks = connected(ink, threshold, threshold, max(ink.shape) // 100)
+    rest = ink.copy()
     if len(marks) == 1 and marks[0].width < marks[0].height < 40 * marks[0].pen:
         return ink  # A lone box in a broad pen is a 0 or an 8, drawn with a mouse.
     for mark in marks:

@@ -53,7 +53,8 @@ def read_archive(path: Path, options: Options, test_only: bool) -> Dataset:
     if options.test:
         if not is_archive(paths.typed(options.test)):
             raise MlpError(f"{path} is an .npz file, so --test must be one too.")
-        images, test_images = _read(path, _FIRST)[0], _read(paths.typed(options.test), _LAST)[0]
+        images = _read(path, _FIRST)[0]
+        test_images = _read(paths.typed(options.test), _LAST)[0]
         return assembled(path.stem, images, test_images, test_only)
     images, *test = _read(path, _LAST if test_only else slice(None))
     return assembled(path.stem, images, test[0] if test else None, test_only)
@@ -142,7 +143,8 @@ def _array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
 
 
 def _images(archive: zipfile.ZipFile, pair: Pair, path: Path) -> Images:
-    labels, values = _names(_array(archive, pair.labels), path), _array(archive, pair.images)
+    labels = _names(_array(archive, pair.labels), path)
+    values = _array(archive, pair.images)
     if len(values) != len(labels):  # MATLAB, and so SVHN, count the images along the last axis.
         values = np.moveaxis(values, -1, 0)
     return Images(_grey(as_bytes(values, path.name), path), labels)

@@ -48,7 +48,10 @@ def assembled(
             f"{name} has {len(names):,} different labels; the limit for classes is {MAX_CLASSES:,}."
         )
     _, height, width = images.pixels.shape
-    shape, train, split, notes = (height, width), _part(images, names), GIVEN, list(warnings)
+    shape = (height, width)
+    train = _part(images, names)
+    split = GIVEN
+    notes = list(warnings)
     if not test_only and len(np.unique(train.labels)) < 2:
         raise MlpError(
             f"{name} has only the class {str(images.labels[0])!r}. It takes two to tell them apart."
@@ -60,7 +63,8 @@ def assembled(
     elif test_only:
         train, test = train.take(slice(0)), train
     else:
-        (train, test), split = splitting.held_out(train, shape, name, notes), splitting.AT_RANDOM
+        (train, test) = splitting.held_out(train, shape, name, notes)
+        split = splitting.AT_RANDOM
     if test.groups is None:
         test = splitting.with_groups(test, shape)
     if not test_only:
@@ -80,7 +84,8 @@ def as_bytes(values: NDArray[Any], name: str) -> NDArray[np.uint8]:
         raise MlpError(
             f"The pixels of {name} must be numbers from 0 to 255, or from 0 to 1, with no gaps.{found}"
         )
-    pixels, scale = np.empty(values.shape, np.uint8), np.float32(255 if high <= 1 else 1)
+    pixels = np.empty(values.shape, np.uint8)
+    scale = np.float32(255 if high <= 1 else 1)
     for start in range(0, len(values), 1000):
         pixels[start : start + 1000] = np.rint(values[start : start + 1000] * scale)
     return pixels

@@ -30,7 +30,9 @@ def originals(pixels: NDArray[np.uint8], labels: NDArray[np.int32], closer: floa
     nothing to test on, so there only exact copies count.
     """
     _, firsts, numbers = np.unique(image_hashes(pixels), return_index=True, return_inverse=True)
-    merged, classes, any_series = np.arange(len(firsts)), labels[firsts], False
+    merged = np.arange(len(firsts))
+    classes = labels[firsts]
+    any_series = False
     for label in np.unique(classes):
         members = np.flatnonzero(classes == label)
         if len(members) < 3:  # Two have nothing to be measured against.

@@ -61,7 +61,8 @@ def _parts(folder: Path, warnings: list[str]) -> tuple[Path, Path | None]:
     """The folder that holds the classes to learn, and any that holds those to test on."""
     folder = _unwrapped(folder)
     inner = subfolders(folder)
-    train, test = _part_named(_TRAIN, inner), _part_named(_TEST, inner)
+    train = _part_named(_TRAIN, inner)
+    test = _part_named(_TEST, inner)
     if not train or not (test or train.name.lower() in _TRAIN):  # `train station` is a class.
         return folder, None
     if unused := [other.name for other in inner if other not in (train, test)]:
@@ -108,7 +109,8 @@ def _spelt_like(known: Files, classes: Files) -> Files:
 
 
 def _sample(classes: Files) -> Sample:
-    files, sample = [file for files in classes.values() for file in files], {}
+    files = [file for files in classes.values() for file in files]
+    sample = {}
     for file in files[:: 1 + len(files) // SAMPLE]:
         with suppress(MlpError):  # It is named later.
             sample[file] = SymbolPicture(file)

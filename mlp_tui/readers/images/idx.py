@@ -53,8 +53,10 @@ def is_idx_file(path: Path) -> bool:
 
 def _read_part(folder: Path, part: str) -> tuple[Part, tuple[int, int], Path]:
     """The "train" or "test" images as rows of pixels, their height and width, and their file."""
-    image_file, label_file = _find(folder, part, "images"), _find(folder, part, "labels")
-    images, labels = read_idx(image_file, 3), read_idx(label_file, 1)
+    image_file = _find(folder, part, "images")
+    label_file = _find(folder, part, "labels")
+    images = read_idx(image_file, 3)
+    labels = read_idx(label_file, 1)
     if len(images) != len(labels):
         raise MlpError(
             f"{image_file} has {len(images):,} images but {label_file.name} has {len(labels):,} labels."

@@ -78,7 +78,8 @@ def read_rows(path: Path) -> tuple[NDArray[np.uint8], NDArray[np.str_] | None]:
     side = math.isqrt(len(layout.pixels))
     images = as_bytes(np.vstack(pieces), path.name).reshape(-1, side, side)
     if emnist.is_emnist(path):
-        images, labels = emnist.upright(images), emnist.names_of(labels, path)
+        images = emnist.upright(images)
+        labels = emnist.names_of(labels, path)
     return images, None if layout.label is None else np.array(labels)
 
 
@@ -101,7 +102,8 @@ def _parsed(path: Path, layout: Layout) -> Iterator[pd.DataFrame]:
     """Some rows at a time, since a parsed pixel takes many times the memory of a byte."""
     import pandas as pd
 
-    content, columns = read_bytes(path, MAX_BYTES), list(range(len(layout.names)))
+    content = read_bytes(path, MAX_BYTES)
+    columns = list(range(len(layout.names)))
     try:
         yield from pd.read_csv(
             io.BytesIO(content),

@@ -25,7 +25,8 @@ def held_out(whole: Part, shape: Shape, name: str, notes: list[str]) -> tuple[Pa
             "only for more of the same. Test on pictures from another sitting."
         )
     _, firsts, numbers, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
-    tested, random = np.zeros(len(firsts), bool), np.random.default_rng(SPLIT_SEED)
+    tested = np.zeros(len(firsts), bool)
+    random = np.random.default_rng(SPLIT_SEED)
     for label in np.unique(whole.labels):
         pictures = random.permutation(np.flatnonzero(whole.labels[firsts] == label))
         if len(pictures) > 1:

@@ -120,7 +120,8 @@ def _covertype(cells: pd.DataFrame) -> PublishedTable:
 
 
 def _wine_quality(red: pd.DataFrame, white: pd.DataFrame) -> PublishedTable:
-    cells, grades = pd.concat([red, white[red.columns]]), ("up to 5", "6", "from 7")
+    cells = pd.concat([red, white[red.columns]])
+    grades = ("up to 5", "6", "from 7")
     quality = as_numbers(cells["quality"])
     cells["grade"] = _classified([quality <= 5, quality == 6, quality >= 7], grades)
     return PublishedTable(cells, 6497, "grade", grades, list(red.columns.drop("quality")))
@@ -137,8 +138,10 @@ def _dimuon(cells: pd.DataFrame) -> PublishedTable:
 
 def _higgsml(cells: pd.DataFrame) -> PublishedTable:
     """In `KaggleSet`, t marks the challenge's training rows, b and v its test rows, and u those unused."""
-    classes, whole = ("b", "s"), cells["KaggleSet"].isin(["b", "v"]).any()
-    labels, weights = positions_in(classes, cells["Label"]), column_weights(cells["Weight"])
+    classes = ("b", "s")
+    whole = cells["KaggleSet"].isin(["b", "v"]).any()
+    labels = positions_in(classes, cells["Label"])
+    weights = column_weights(cells["Weight"])
     totals = np.bincount(labels.clip(0), weights) if whole else _HIGGS_TOTALS
     used = (cells["KaggleSet"] != "u").to_numpy() & (labels >= 0)
     cells = cells[used].assign(Weight=rescaled(weights[used], labels[used], totals))

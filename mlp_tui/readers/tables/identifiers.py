@@ -40,7 +40,8 @@ def is_named_id(name: str) -> bool:
 
 def why_serial(values: NDArray[Any], name: str, first: bool) -> str | None:
     """Why these whole numbers only tell the rows apart, if that is all they do."""
-    rows, span = len(values), float(values.max()) - float(values.min()) + 1
+    rows = len(values)
+    span = float(values.max()) - float(values.min()) + 1
     years = values.min() >= 1700 and 1980 <= values.max() <= 2050
     if rows < 5 or span < rows / 4 or years:
         return None
@@ -72,7 +73,8 @@ def why_serial(values: NDArray[Any], name: str, first: bool) -> str | None:
     if distinct > 0.9 * rows and long and (upper - lower < middle / 20 or (first and nameless)):
         return "an id: long numbers that hardly repeat"
     steps = np.sign(np.diff(values))
-    rising, even = abs(steps.mean()) >= 0.95, upper - lower >= 0.4 * span
+    rising = abs(steps.mean()) >= 0.95
+    even = upper - lower >= 0.4 * span
     ties_by_chance = (rows / 2) ** 2 / 2 / max(1, upper - lower)  # Within the middle half.
     if (
         distinct >= 0.99 * rows

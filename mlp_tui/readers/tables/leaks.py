@@ -75,7 +75,8 @@ def _giveaway(column: pd.Series, role: Role, labels: Array, classes: int) -> str
     bins, labels = _bins(column.iloc[::step], role), labels[::step]
     if not classes:
         return "all but decides the target" if _nearly_fixes(bins, labels) else None
-    right, baseline = _share_decided(bins, labels, classes), np.bincount(labels).max() / len(labels)
+    right = _share_decided(bins, labels, classes)
+    baseline = np.bincount(labels).max() / len(labels)
     # An honest measurement may well be right in 19 rows of 20. An honest flag seldom is.
     if right < 0.93 or (right < 0.965 and role == "number" and _varies(column)):
         return None
@@ -104,7 +105,8 @@ def decides_label(numbers: NDArray[Any], labels: NDArray[np.int32]) -> bool:
     if len(labels) < 200:
         return False
     for step in (1 + len(labels) // _SAMPLE_ROWS, 1):
-        values, classes = numbers[::step].astype(np.float64), labels[::step]
+        values = numbers[::step].astype(np.float64)
+        classes = labels[::step]
         lows, highs = np.full((2, classes.max() + 1), np.nan)
         np.fmin.at(lows, classes, values)
         np.fmax.at(highs, classes, values)

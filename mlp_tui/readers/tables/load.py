@@ -86,7 +86,8 @@ def make_part(plan: Plan, encoding: Encoding, rows: Rows) -> Part:
         events = rescaled(every[rows], labels, np.bincount(plan.labels, every))
     if plan.row_weights:
         counts = column_weights(plan.cells[plan.row_weights])[rows]
-    inputs, positions = encode_cells(encoding, plan.cells, rows), np.arange(len(plan.cells))[rows]
+    inputs = encode_cells(encoding, plan.cells, rows)
+    positions = np.arange(len(plan.cells))[rows]
     return Part(inputs, labels, events, counts, cells=plan.cells, positions=positions)
 
 
@@ -110,7 +111,9 @@ def _dataset(
     ties = find_ties(plan, options)
     plan = _without_groups(plan, ties)
     name_near_leaks(plan.cells, plan.columns, plan.labels, len(plan.classes), warn)
-    train, held_out, split = np.arange(len(plan.labels)), np.arange(0), Split("given", "the rows of --test")
+    train = np.arange(len(plan.labels))
+    held_out = np.arange(0)
+    split = Split("given", "the rows of --test")
     if tested and not given:
         train, held_out, split = split_rows(plan, ties, options.test_share or TEST_SHARE)
         if not len(held_out):
@@ -213,7 +216,8 @@ def _fit(plan: Plan, train: Rows, options: Options, warn: Warn) -> Encoding:
     if len(features) == 2 and all(isinstance(feature, Number) for feature in features):
         features = [_as_axis(feature, plan.cells[feature.name], options) for feature in features]
     by_role = {column.role: column.name for column in plan.columns}
-    names, missing = tuple(column.name for column in plan.columns), tuple(dict.fromkeys(options.missing))
+    names = tuple(column.name for column in plan.columns)
+    missing = tuple(dict.fromkeys(options.missing))
     return Encoding(tuple(features), names, by_role["target"], plan.event_weights, missing)
 
 

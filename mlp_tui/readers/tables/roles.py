@@ -109,7 +109,9 @@ def _are_numbered_dates(values: NDArray[Any], name: str) -> bool:
 
 
 def _guess_words(column: pd.Series, counts: pd.Series) -> tuple[Role, str]:
-    distinct, filled, words = len(counts), int(counts.sum()), name_words(str(column.name))
+    distinct = len(counts)
+    filled = int(counts.sum())
+    words = name_words(str(column.name))
     if not distinct:
         return "dropped", "empty"
     sample = [str(value) for value in counts.index[:200]]

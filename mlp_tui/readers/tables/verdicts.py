@@ -80,7 +80,8 @@ def _guess(column: pd.Series, position: int, has_header: bool) -> tuple[Role, st
 
 def _guess_in(table: Table, column: pd.Series, position: int, warn: Warn) -> tuple[Role, str]:
     """The guess, given what the file itself says of the column."""
-    guess, signs = _guess(column, position, table.has_header), table.signs.get(position, ())
+    guess = _guess(column, position, table.has_header)
+    signs = table.signs.get(position, ())
     if guess[0] != "number":
         signs = mixed_units(list(column.cat.categories[:500])) if is_text(column) else ()
     if len(signs) > 1:

@@ -49,7 +49,8 @@ def confusion(subject: Subject) -> Illustration | None:
     axes.spines[:].set_visible(False)
     if few:
         for row, column in np.argwhere(shares):
-            count, size = counts[shown[row], shown[column]], 14 if len(names) <= 6 else 9
+            count = counts[shown[row], shown[column]]
+            size = 14 if len(names) <= 6 else 9
             write_in_cell(axes, column + 0.5, row + 0.5, f"{count:,}", size, shares[row, column] > 0.7)
     axes.figure.colorbar(mesh, label="Share of the true class", format=FuncFormatter(percent))
     caption = "A row for each class, and what it was taken for."
@@ -61,7 +62,9 @@ def confusion(subject: Subject) -> Illustration | None:
 def residuals(subject: Subject) -> Illustration | None:
     if subject.evaluation is None or not isinstance(target := subject.model.target, Quantity):
         return None
-    truths, guesses, name = subject.evaluation.part.labels, subject.evaluation.guesses, words(target.name)
+    truths = subject.evaluation.part.labels
+    guesses = subject.evaluation.guesses
+    name = words(target.name)
     figure = blank("Predictions and residuals", 1.7 * WIDTH)
     agreement, errors = figure.subplots(1, 2)
     many = len(truths) > MOST_VECTOR_POINTS

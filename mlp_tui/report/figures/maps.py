@@ -43,7 +43,8 @@ class _Scene:
         rows = plane.rows_of(part)
         rows = rows[:: len(rows) // MOST_POINTS + 1]
         self.x, self.y = (plane.low + plane.shares(part.inputs[rows]) * (plane.high - plane.low)).T
-        self.labels, self.guesses = part.labels[rows], evaluation.guesses[rows]
+        self.labels = part.labels[rows]
+        self.guesses = evaluation.guesses[rows]
 
     def steps(self, axis: int, count: int = STEPS) -> Array:
         """Where the plane's grid lies along one axis."""

@@ -30,7 +30,8 @@ def scores(subjects: Sequence[Subject]) -> Illustration | None:
     names = [words(subject.label(subjects), 30) for subject in scored]
     axes = _rows(title, measure, "Run", names if baseline is None else [*names, "baseline"])
     for row, subject in enumerate(scored):
-        hue, score = colour(subjects.index(subject)), subject.scores[f"test_{key}"]
+        hue = colour(subjects.index(subject))
+        score = subject.scores[f"test_{key}"]
         if interval := subject.scores.get("test_interval"):
             axes.plot(interval, [row, row], color=hue, linewidth=7, alpha=0.3, solid_capstyle="butt")
         _dot(axes, score, row, hue, spell(score))
@@ -51,7 +52,8 @@ def columns(subject: Subject) -> Illustration | None:
     rises = subject.evaluation and importance(subject.evaluation.model, subject.evaluation.part)
     if not rises:
         return None
-    names, values = list(rises)[:MOST_COLUMNS], list(rises.values())[:MOST_COLUMNS]
+    names = list(rises)[:MOST_COLUMNS]
+    values = list(rises.values())[:MOST_COLUMNS]
     measure = "log loss" if subject.model.classes else "RMSE"
     axes = _rows(
         "Which columns mattered", f"Rise in {measure} when it is shuffled", "Column", list(map(words, names))

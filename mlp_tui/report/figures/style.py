@@ -105,7 +105,8 @@ def write_in_cell(axes: Axes, x: float, y: float, text: str, size: int, on_dark:
 
 def legend(axes: Axes, entries: Sequence[tuple[Artist, str]]) -> None:
     """Below the chart, where it hides nothing, in as many columns as fit. The figure grows to hold it."""
-    figure, (handles, labels) = _figure_of(axes), zip(*entries, strict=True)
+    figure = _figure_of(axes)
+    (handles, labels) = zip(*entries, strict=True)
     columns = max(1, 72 // (max(map(len, labels)) + 7))
     figure.legend(handles, labels, loc="outside lower center", ncols=columns, columnspacing=1.4)
     figure.set_figheight(figure.get_figheight() + 0.25 * ((len(labels) - 1) // columns))

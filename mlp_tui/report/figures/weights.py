@@ -21,7 +21,8 @@ def weight_tiles(subject: Subject) -> Illustration | None:
     model = subject.model
     if not isinstance(model.inputs, Pixels):
         return None
-    weights, (height, width) = model.network.matrix(0)[:-1].T.astype(float), model.inputs.shape
+    weights = model.network.matrix(0)[:-1].T.astype(float)
+    (height, width) = model.inputs.shape
     strongest = np.argsort(-np.linalg.norm(weights, axis=1), kind="stable")[: TILES[0] * TILES[1]]
     across = min(TILES[1], int(np.ceil(np.sqrt(1.6 * len(strongest)))))
     rows = -(-len(strongest) // across)

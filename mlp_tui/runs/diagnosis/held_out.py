@@ -49,7 +49,8 @@ def rare_class_missed(frame: Frame, dataset: Dataset) -> Diagnosis | None:
     counts = np.bincount(dataset.test.labels)
     if np.count_nonzero(counts) < 2 or counts.max() < (1 - RARE_SHARE) * counts.sum():
         return None
-    scores, rare = _test_scores(frame, dataset), int(np.argsort(counts)[-2])
+    scores = _test_scores(frame, dataset)
+    rare = int(np.argsort(counts)[-2])
     if scores["test_recall"][rare] > POOR_RECALL or not _ranks_well(scores):
         return None
     finding = (

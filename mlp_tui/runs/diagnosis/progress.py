@@ -18,7 +18,8 @@ def learned_nothing(frame: Frame, dataset: Dataset) -> bool:
     train = frame.history[-1].train
     if train is None:
         return False
-    labels, weights = dataset.target.for_engine(dataset.train.labels)[0], dataset.train.row_weights
+    labels = dataset.target.for_engine(dataset.train.labels)[0]
+    weights = dataset.train.row_weights
     if train.accuracy is None:
         variance = np.average((labels - np.average(labels, weights=weights)) ** 2, weights=weights)
         return bool(train.loss > (1 - NEXT_TO_NOTHING) * variance)

@@ -147,15 +147,16 @@ class RunsDialog(Dialog):
         self._fill()
 
     def _fill(self) -> None:
-        runs, row, look = self._runs or (), self.table.cursor_row, look_of(self.app)
+        runs = self._runs or ()
+        row = self.table.cursor_row
+        look = look_of(self.app)
         table = [self._cells(run) for run in runs]
         self.table.clear(columns=True)
         if table:
             self.table.add_columns(" ", *table[0], "notes")
             taken = sum(2 + max(len(name), *(len(cells[name][0]) for cells in table)) for name in table[0])
-            room = max(
-                5, self.query_one(".sheet").content_size.width - taken - 6
-            )  # Less tick, margins and bar.
+            taken += 6  # The tick, the margins and the scroll bar.
+            room = max(5, self.query_one(".sheet").content_size.width - taken)
             for run, cells in zip(runs, table, strict=True):
                 notes = shortened(self._notes(run), room), "accent" if self._is_learning(run) else "warn"
                 self.table.add_row(self._tick(run), *map(look.text, (*cells.values(), notes)))

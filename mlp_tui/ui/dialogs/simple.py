@@ -27,7 +27,8 @@ class Dialog(ModalScreen[Any]):
 
     def sheet(self, title: str, hint: str, *parts: Widget, kind: type[Widget] = Vertical) -> Widget:
         sheet = kind(*parts, classes="sheet")
-        sheet.border_title, sheet.border_subtitle = Content(printable(title)), Content(f"{hint}esc closes")
+        sheet.border_title = Content(printable(title))
+        sheet.border_subtitle = Content(f"{hint}esc closes")
         return sheet
 
     def on_click(self, event: events.Click) -> None:

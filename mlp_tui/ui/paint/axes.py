@@ -68,7 +68,8 @@ class Scale:
         """Round values, at most about so many."""
         if not self.log:
             step = max(self.least_step, round_up((self.high - self.low) / max(1, most)))
-            first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
+            first = math.ceil(self.low / step - 1e-9)
+            last = math.floor(self.high / step + 1e-9)
             return [number * step for number in range(first, last + 1)]
         powers = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)) + 1)
         for steps, skip in (((1, 2, 5), 1), ((1,), 1), ((1,), 2), ((1,), 4), ((1,), 12)):
@@ -114,7 +115,8 @@ class Axes:
 
     def shares_at(self, column: int, row: int) -> tuple[float, float] | None:
         """Where the middle of a cell lies, counted from the axes' own corner. None if it is outside."""
-        across, up = (column - self.left + 0.5) / self.columns, 1 - (row - self.top + 0.5) / self.rows
+        across = (column - self.left + 0.5) / self.columns
+        up = 1 - (row - self.top + 0.5) / self.rows
         return (across, up) if 0 < across < 1 and 0 < up < 1 else None
 
     def _foot(self) -> Line:

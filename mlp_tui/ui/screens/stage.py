@@ -21,7 +21,9 @@ _TOO_SMALL = f"Please make the terminal at least {LEAST_WIDTH}×{LEAST_HEIGHT}, 
 
 class Stage(Board):
     def __init__(self, screen: str, doors: Sequence[Binding]) -> None:
-        self.top_bar, self.banner, self.key_bar = TopBar(screen, doors), LessonBanner(), KeyBar()
+        self.top_bar = TopBar(screen, doors)
+        self.banner = LessonBanner()
+        self.key_bar = KeyBar()
         self.too_small = Label(lambda width, height: message(_TOO_SMALL, width, height, "warn"))
         super().__init__(self.top_bar, self.banner, self.key_bar, self.too_small)
         self.view: View[Any] | None = None

@@ -74,7 +74,9 @@ class Explanation:
 class Explainer:
     def __init__(self, exam: Exam) -> None:
         self.current: Explanation | None = None
-        self._exam, self._flipping, self._searching = exam, exam.queue(), exam.queue()
+        self._exam = exam
+        self._flipping = exam.queue()
+        self._searching = exam.queue()
         self._neighbours: tuple[Model, Neighbours | str] | None = None  # Only the searching queue's.
 
     def follow(self, example: Example | None, off: frozenset[Neuron]) -> Explanation | None:

@@ -14,12 +14,14 @@ class Pace(NamedTuple):
         return self.speed * max(2, 0.9 * epoch) * epoch_size if self.gathering else self.speed
 
 
-BY_KEY, FLAT_OUT = Pace("key by key", 0), Pace("flat out", math.inf)
+BY_KEY = Pace("key by key", 0)
+FLAT_OUT = Pace("flat out", math.inf)
 SHORTEST_RUN_SECONDS = 6
 _SPEEDS = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 STEADY = (BY_KEY, *(Pace(f"{speed:,}/s", speed) for speed in _SPEEDS), FLAT_OUT)
 GATHERING = (BY_KEY, *(Pace(f"×{factor:g}", factor, True) for factor in (0.1, 0.25, 0.5, 1, 2, 4)), FLAT_OUT)
-USUAL_STEADY, USUAL_GATHERING = Pace("10,000/s", 10_000), Pace("×1", 1, True)
+USUAL_STEADY = Pace("10,000/s", 10_000)
+USUAL_GATHERING = Pace("×1", 1, True)
 
 
 def steady_for(examples: int) -> Pace:

@@ -99,7 +99,9 @@ class Race:
     def _end(self) -> None:
         for session in self._bench.racers:
             session.leave(for_another=True)
-        self._bench.racers, self.runners, self.comparison = [], [], None
+        self._bench.racers = []
+        self.runners = []
+        self.comparison = None
         self._asked, self._at_the_start, self.fault = None, False, ""
 
     def _line_up(self, options: Options, name: str, typed: str) -> tuple[list[str], Comparison | str]:

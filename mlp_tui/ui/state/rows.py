@@ -49,7 +49,8 @@ class Sheet:
 
     def values(self, name: str, rows: Rows) -> NDArray[Any]:
         """Numbers, with NaN for a gap, or else words."""
-        column, positions = self._table[name], self._positions[np.asarray(rows, np.intp)]
+        column = self._table[name]
+        positions = self._positions[np.asarray(rows, np.intp)]
         if isinstance(column, np.ndarray):
             return np.asarray(column[positions])
         if column.dtype.kind in "fiu":

@@ -137,7 +137,8 @@ def _score(snapshot: Snapshot) -> str:
     scores = snapshot.run.evaluation(snapshot.frame).scores
     rows = "its examples" if dataset.test is dataset.train else "the test examples"
     if dataset.classes:
-        right, baseline = scores["test_accuracy"], scores["baseline_accuracy"]
+        right = scores["test_accuracy"]
+        baseline = scores["baseline_accuracy"]
         return f"{right:.2%} of {rows} right (majority baseline {baseline:.2%})"
     spell: Callable[[object], str] = dataset.target.spell
     return f"RMSE {spell(scores['test_rmse'])} on {rows} (baseline {spell(scores['baseline_rmse'])})"

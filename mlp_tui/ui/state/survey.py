@@ -105,7 +105,10 @@ class Survey:
             self._bench.changed()
         else:
             self.surface, self._rates = outcome
-            self._probe, self._trail, self._rehearsed, self.doublings = self.surface.probe(), [], 0, 0
+            self._probe = self.surface.probe()
+            self._trail = []
+            self._rehearsed = 0
+            self.doublings = 0
             self.race_from(self.surface.usual_start)
 
     def _raced(self, surface: Surface, descents: list[Descent]) -> None:

@@ -41,7 +41,9 @@ class Sample:
         assert self.pixels is not None
         image = Image.fromarray(self.pixels)
         left, top, right, bottom = image.getbbox() or (0, 0, *image.size)
-        x, y, reach = (left + right) // 2, (top + bottom) // 2, max(right - left, bottom - top) * 9 // 16 + 2
+        x = (left + right) // 2
+        y = (top + bottom) // 2
+        reach = max(right - left, bottom - top) * 9 // 16 + 2
         return np.asarray(
             image.crop((x - reach, y - reach, x + reach, y + reach)).resize((28, 28), Image.Resampling.BOX)
         )
@@ -107,7 +109,8 @@ class Teacher:
     def keep_drawing(self) -> None:
         if self.chosen is None:
             return
-        sample, samples = Sample(self._exam.drawing.pad.pixels), self.classes[self.chosen]
+        sample = Sample(self._exam.drawing.pad.pixels)
+        samples = self.classes[self.chosen]
 
         def forget() -> None:
             if sample in samples:

@@ -74,7 +74,8 @@ class Walk:
         self._visits: dict[int, Visit] = {}
         self._copy: Run | None = None  # Only the worker's thread touches it.
         self._asked = 0
-        self._neurons, self._sources = [0] * len(layers), [0] * len(layers)
+        self._neurons = [0] * len(layers)
+        self._sources = [0] * len(layers)
         self._ask(0)
 
     @property

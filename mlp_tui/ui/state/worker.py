@@ -155,9 +155,8 @@ class Worker:
         if math.isinf(speed):
             trainer.advance_for(self.share * self._period)
             return
-        most_owed = max(
-            1.0, speed * max(0.3, 2 * self._period)
-        )  # After a stall, it does not race to catch up.
+        # After a stall, it does not race to catch up.
+        most_owed = max(1.0, speed * max(0.3, 2 * self._period))
         self._owed = min(self._owed + speed * elapsed, most_owed)
         if self._owed >= 1:
             trainer.advance_for(self.share * self._period, int(self._owed))
@@ -169,9 +168,11 @@ class Worker:
         frame, now = run.trainer.frame(), time.monotonic()
         since, seen = self._timed_from
         if not since or now - since >= SPEED_SECONDS:
-            self._speed, self._timed_from = (frame.seen - seen) / (now - since), (now, frame.seen)
+            self._speed = (frame.seen - seen) / (now - since)
+            self._timed_from = (now, frame.seen)
         diagnosis = self.newest.diagnosis if self.newest else None
         due = now - self._diagnosed[0] > DIAGNOSIS_SECONDS and frame.epoch != self._diagnosed[1]
         if due or frame.status != "learning":
-            diagnosis, self._diagnosed = diagnose(frame, run.dataset), (now, frame.epoch)
+            diagnosis = diagnose(frame, run.dataset)
+            self._diagnosed = (now, frame.epoch)
         return Snapshot(run, frame, diagnosis, self._speed)

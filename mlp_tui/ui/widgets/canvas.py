@@ -70,7 +70,8 @@ class Canvas(Widget):
 
     def _paint(self, width: int, height: int) -> list[Strip]:
         self.look = look_of(self.app)
-        inner, rows = width - 2 * self.margin.x, height - 2 * self.margin.y
+        inner = width - 2 * self.margin.x
+        rows = height - 2 * self.margin.y
         lines = self._lines = self.draw(inner, rows)[:rows] if inner > 0 and rows > 0 else []
         body = [self._segments(line, max(0, inner)) for line in lines + [[]] * (rows - len(lines))]
         if self.title is not None:

@@ -38,7 +38,9 @@ class ColumnChart(Canvas):
 
     def draw(self, width: int, height: int) -> list[Line]:
         sheet, labelled, name = self.sheet, self.labelled, self.column
-        self.title, self.note, self.legend = name, [], []
+        self.title = name
+        self.note = []
+        self.legend = []
         if sheet is None or name not in sheet.names:
             return message("Nothing to draw.", width, height)
         values = sheet.values(name, sheet.sample)

@@ -101,7 +101,8 @@ def _estimate_bars(answer: Estimate, width: int) -> list[Line]:
 
 def _class_bars(answer: Choice, width: int, height: int) -> list[Line]:
     ranked = sorted(range(len(answer.classes)), key=lambda i: (i != answer.truth, -answer.scores[i]))
-    shown, names = sorted(ranked[:height]), distinctive(answer.classes)
+    shown = sorted(ranked[:height])
+    names = distinctive(answer.classes)
     side = min(max(cell_len(names[index]) for index in shown), max(3, min(width - 11, width // 2)))
     return [_class_bar(answer, index, fitted(names[index], side, right=True), width) for index in shown]
 

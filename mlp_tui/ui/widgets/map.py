@@ -64,7 +64,8 @@ class Scene:
         Every pixel has its own, unless the network is so large that they have to share.
         """
         share = min(1, math.sqrt(max(FEWEST_PIXELS, affordable_rows(self.networks)) / (columns * rows)))
-        across, down = math.ceil(share * columns), math.ceil(share * rows)
+        across = math.ceil(share * columns)
+        down = math.ceil(share * rows)
         nearest_column = ((np.arange(columns) + 0.5) * across / columns).astype(np.intp)
         nearest_row = ((np.arange(rows) + 0.5) * down / rows).astype(np.intp)
         return plane.grid(across, down), nearest_row[:, None] * across + nearest_column
@@ -173,7 +174,8 @@ class Map(Canvas):
             right -= len(name) + 4
             chart.dots.write(right, chart.rows - 1, f" ─ {name} ", role)
         shown = plane.rows_of(part)[:: len(part) // MOST_POINTS + 1]
-        across, up = plane.shares(part.inputs[shown])[:, 0], y.shares(part.labels[shown])
+        across = plane.shares(part.inputs[shown])[:, 0]
+        up = y.shares(part.labels[shown])
         curve = plane.shares(grid)[:, 0], y.shares(scene.target.guesses(mean_outputs(scene.networks, grid)))
         if len(part) > max(FEW_POINTS, chart.columns * chart.rows // 9):  # Too many for characters.
             chart.dots.points(across, up, "blue", 2)
@@ -204,7 +206,8 @@ def labelled(examples: Sequence[tuple[int, int, Any]], names: Sequence[str], lar
         for column, character in enumerate(margin + cut(names[label], 4) + margin, x - len(margin)):
             marks[column, row] = character, f"bold paper on {role}"
             if large:
-                marks[column, row - 1], marks[column, row + 1] = ("▄", role), ("▀", role)
+                marks[column, row - 1] = ("▄", role)
+                marks[column, row + 1] = ("▀", role)
     return marks
 
 

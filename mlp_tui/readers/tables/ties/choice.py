@@ -57,7 +57,9 @@ class _Search:
     """One table, and the rules that may apply to it."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.columns, self.label = plan, guessed_columns(plan), label_of(plan)
+        self.plan = plan
+        self.columns = guessed_columns(plan)
+        self.label = label_of(plan)
         self.traits, self.dates = traits_of(plan)
         self.rows = np.arange(len(plan.labels))
         self.copies = find_copies(self.traits, self.dates, self.label)

@@ -82,7 +82,8 @@ def _reach(points: Array, label: Trait) -> float | None:
     growth = np.median(np.log(distances[:, 2 * sizes] / distances[:, sizes]), axis=0)
     usual = np.median(np.log(distances[:, 8 * sizes] / distances[:, 2 * sizes]), axis=0) / 2
     best = np.argmax(growth - usual)
-    size, leap = sizes[best], growth[best] / max(usual[best], 1e-9) - 1
+    size = sizes[best]
+    leap = growth[best] / max(usual[best], 1e-9) - 1
     inner = neighbours[:, np.linspace(1, size, 4).astype(int)]
     outer = neighbours[:, np.linspace(3 * size, 6 * size, 4).astype(int)]
     shared = likeness(label, probes.repeat(4), inner.ravel(), outer.ravel())
@@ -98,7 +99,9 @@ def _reach(points: Array, label: Trait) -> float | None:
 
 def _nearest(points: Array, probes: Array, count: int) -> tuple[Array, Array]:
     """For each probe, how far off its nearest rows are, and which they are. It comes first itself."""
-    lengths, distances, neighbours = np.square(points).sum(axis=1), [], []
+    lengths = np.square(points).sum(axis=1)
+    distances = []
+    neighbours = []
     for probe in probes:
         squares = lengths + lengths[probe] - 2 * (points @ points[probe])
         nearest = np.argpartition(squares, count)[: count + 1]

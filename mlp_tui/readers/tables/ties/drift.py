@@ -73,7 +73,8 @@ def changes_with_time(traits: list[Trait], label: Trait, rows: Array) -> bool:
 def is_sorted(values: Array) -> bool:
     """Whether nearly every step goes the same way. The order may start again, as in a table sorted twice."""
     steps = np.diff(values[:100_000].astype(np.float64))
-    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    rises = np.count_nonzero(steps > 0)
+    falls = np.count_nonzero(steps < 0)
     return bool(max(rises, falls) >= 0.85 * (rises + falls) > 0)
 
 

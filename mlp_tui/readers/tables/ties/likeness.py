@@ -52,7 +52,8 @@ def mean_likeness(traits: list[Trait], rows: Array, near: Array, far: Array) -> 
 def partners_in(groups: Array) -> tuple[Array, Array, Array, Array]:
     """Some rows that share their group, and for each a row of that group, of the next group, and of any."""
     generator = np.random.default_rng(0)
-    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+    order = np.argsort(groups, kind="stable")
+    sizes = np.bincount(groups)
     starts = sizes.cumsum() - sizes
     at = some_of(np.flatnonzero(sizes[groups[order]] > 1))
     group = groups[order[at]]

@@ -122,7 +122,8 @@ def is_one_round_of_seasons(date: Trait, label: Trait) -> bool:
         return False
     days = date.values
     rows = some_of(np.flatnonzero(~np.isnan(days)), 5_000)
-    labels, years = label.values[rows], (days[rows] - days[rows].min()) / _YEAR
+    labels = label.values[rows]
+    years = (days[rows] - days[rows].min()) / _YEAR
     truth = pd.get_dummies(labels).to_numpy(np.float64) if label.coded else labels[:, None]
     truth = truth - truth.mean(axis=0)
 

@@ -98,7 +98,8 @@ def _are_subjects(column: Column, names: pd.Series, rows: Array, traits: list[Tr
         # A sample of rows breaks up small groups, so whole groups are sampled.
         rows = np.flatnonzero(group_numbers(names) % (1 + len(names) // len(rows)) == 0)
     codes, values = pd.factorize(names.iloc[rows], sort=not is_text(names))
-    person, no_feature = is_named_subject(column.name), column.role == "dropped"
+    person = is_named_subject(column.name)
+    no_feature = column.role == "dropped"
     classes = int(label.values.max()) + 1 if label.coded else 1
     if len(values) < max(classes + 1, _FEW_GROUPS if no_feature and not person else _FEWEST_GROUPS):
         return False
@@ -127,7 +128,8 @@ def _categories_are_subjects(groups: _Evidence, like_ids: bool) -> bool:
     """A brand shifts the label and a feature or two. A subject fixes the label, or most features."""
     if groups.repeated < 0.5:
         return False
-    label, features = groups.same_label(groups.mate, groups.stranger), groups.same_features(groups.mate)
+    label = groups.same_label(groups.mate, groups.stranger)
+    features = groups.same_features(groups.mate)
     fixes_label = label >= 0.9
     if groups.count < _FEW_GROUPS:
         return like_ids and fixes_label and features >= 0.6

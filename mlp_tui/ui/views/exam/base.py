@@ -81,7 +81,8 @@ class TestSetView(View[Exam]):
             return []
         score, context = headline(browser)
         name: Line = [(f" {cut(browser.evaluation.name, max(16, width // 4))}  ", "bold bright")]
-        room, network = width - width_of(name + score) - 1, f"{self.state.label}, {browser.model.shape}"
+        room = width - width_of(name + score) - 1
+        network = f"{self.state.label}, {browser.model.shape}"
         name.append((network if len(network) <= room else cut(self.state.label, room), "accent"))
         position = self._position(browser)
         while context and width_of(position + context) >= width:

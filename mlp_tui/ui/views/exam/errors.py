@@ -60,7 +60,8 @@ class Errors(Overview):
 
     def show(self, browser: Browser) -> None:
         if self._followed != (browser, browser.index):
-            self._followed, self._cursor = (browser, browser.index), browser.cell_of(browser.index)
+            self._followed = (browser, browser.index)
+            self._cursor = browser.cell_of(browser.index)
         super().show(browser)
 
     def shown_row(self, browser: Browser) -> int | None:

@@ -50,7 +50,8 @@ class HandwritingView(View[Exam]):
 
     def __init__(self, exam: Exam, *panels: Widget) -> None:
         self.header = Label(self._header)
-        self.seen, self.answer = ImagePanel("It sees"), AnswerPanel("Outputs")
+        self.seen = ImagePanel("It sees")
+        self.answer = AnswerPanel("Outputs")
         super().__init__(exam, self.header, self.seen, self.answer, *panels)
 
     @property
@@ -66,7 +67,8 @@ class HandwritingView(View[Exam]):
     def show(self, symbol: Symbol | None, truth: int | None, otherwise: str) -> None:
         reader = self.state.reader
         seen = reader.seen(symbol)
-        self.seen.image, self.seen.placeholder = Image(seen.pixels / 255) if seen else None, otherwise
+        self.seen.image = Image(seen.pixels / 255) if seen else None
+        self.seen.placeholder = otherwise
         changes = [
             "" if reader.way.prepare else "raw",
             "{:+},{:+}".format(*reader.shift) if any(reader.shift) else "",
@@ -81,7 +83,8 @@ class HandwritingView(View[Exam]):
             doubt = f"Read as {seen.text}"
         elif seen and seen.doubtful:
             doubt = "Doubtful"
-        self.answer.title, self.answer.frame_role = doubt or "Outputs", "warn" if doubt else "line"
+        self.answer.title = doubt or "Outputs"
+        self.answer.frame_role = "warn" if doubt else "line"
         self.redraw()
 
     def action_shift_across(self, step: int) -> None:

@@ -66,13 +66,16 @@ class ImportanceBars(Canvas):
 
 
 class Importance(TestSetView):
-    NAME, KEY, ABOUT = "columns", "w", "Which of a table's columns mattered: their importance"
+    NAME = "columns"
+    KEY = "w"
+    ABOUT = "Which of a table's columns mattered: their importance"
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("up", "down", "turn", "column", "Choose a column, to see it beside the target"),
     ]
 
     def __init__(self, exam: Exam) -> None:
-        self.bars, self.chart = ImportanceBars(exam, self._choose), ColumnChart()
+        self.bars = ImportanceBars(exam, self._choose)
+        self.chart = ColumnChart()
         super().__init__(exam, self.bars, self.chart)
 
     @classmethod

@@ -30,9 +30,13 @@ def above_the_gallery(area: Region, needed: int) -> list[Region]:
 
 class Overview(TestSetView):
     def __init__(self, exam: Exam) -> None:
-        self.image, self.row, self.map = ImagePanel("Image"), RowPanel("Row"), ExampleMap()
+        self.image = ImagePanel("Image")
+        self.row = RowPanel("Row")
+        self.map = ExampleMap()
         self.answer, self.gallery = AnswerPanel("Outputs"), Gallery(self.go_to)
-        self.matrix, self.scatter, self.importance = Matrix(self.choose_cell), Scatter(), ImportanceBars(exam)
+        self.matrix = Matrix(self.choose_cell)
+        self.scatter = Scatter()
+        self.importance = ImportanceBars(exam)
         of_one = self.image, self.row, self.map, self.answer
         super().__init__(exam, *of_one, self.gallery, self.matrix, self.scatter, self.importance)
         self.image.placeholder = "None like this."
@@ -70,7 +74,8 @@ class Overview(TestSetView):
         }
 
     def _place_for_rows(self, area: Region, browser: Browser) -> Places:
-        example, classes = self.example_panel(browser), len(browser.classes)
+        example = self.example_panel(browser)
+        classes = len(browser.classes)
         is_tall = area.height >= 30
         left, right = columns(area, 1.0 if example is self.map else max(32, area.width * 3 // 8), 1.0)
         first, answer = rows(
@@ -98,7 +103,9 @@ class Overview(TestSetView):
         return browser.index
 
     def show(self, browser: Browser) -> None:
-        part, row, example = browser.part, self.shown_row(browser), self.example_panel(browser)
+        part = browser.part
+        row = self.shown_row(browser)
+        example = self.example_panel(browser)
         self.answer.answer = None if row is None else browser.answer(row)
         self.gallery.browser, self.gallery.cell = browser, self.cell
         if example is self.image:

@@ -24,7 +24,9 @@ _ITEM_WIDTH = 26
 
 
 class OwnDigits(HandwritingView):
-    NAME, KEY, ABOUT = "my digits", "d", "Read your own handwriting, from photos and scans"
+    NAME = "my digits"
+    KEY = "d"
+    ABOUT = "Read your own handwriting, from photos and scans"
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("left", "right", "picture", "picture", "The picture before; the next one"),
         *pair("up,shift+tab", "down,tab", "symbol", "digit", "Choose a digit, in a picture with several"),

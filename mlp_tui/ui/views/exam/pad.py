@@ -69,12 +69,15 @@ class Paper(Canvas):
         """Most terminals report whole cells, whose middle is then the best guess."""
         x, y, side = event.pointer_x, event.pointer_y, self._side()
         half = 0.5 if x == int(x) and y == int(y) else 0
-        left, top = self.outer_size.width // 2 - side, (self.outer_size.height - side) // 2
+        left = self.outer_size.width // 2 - side
+        top = (self.outer_size.height - side) // 2
         return (x + half - left) / (2 * side), (y + half - top) / side
 
 
 class DrawingPad(HandwritingView):
-    NAME, KEY, ABOUT = "draw", "e", "The drawing pad: write a digit with the mouse or the keys"
+    NAME = "draw"
+    KEY = "e"
+    ABOUT = "The drawing pad: write a digit with the mouse or the keys"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("c", "clear", "clear", "Clear the pad. The drawing stays among your digits"),
         key("u,backspace", "undo", "undo", "Take the last stroke back"),
@@ -97,7 +100,9 @@ class DrawingPad(HandwritingView):
     ]
 
     def __init__(self, exam: Exam, *panels: Widget) -> None:
-        self.paper, self.drawing, self._pad = Paper(exam.drawing), exam.drawing, exam.drawing.pad
+        self.paper = Paper(exam.drawing)
+        self.drawing = exam.drawing
+        self._pad = exam.drawing.pad
         super().__init__(exam, self.paper, *panels)
 
     def opened(self) -> None:

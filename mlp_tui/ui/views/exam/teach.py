@@ -213,7 +213,8 @@ class Teach(DrawingPad):
             ]
             button = linked([(" a  name a class ", "bold paper on accent")], self.action_add_class)
             return centred([*words, button], width, height)
-        total, more = len(teacher.samples), len(teacher.classes) > classes_that_fit(width, height)
+        total = len(teacher.samples)
+        more = len(teacher.classes) > classes_that_fit(width, height)
         panel.note = [(f"tab: {len(teacher.classes)} classes" if more else counted(total, "drawing"), "dim")]
         if total:
             whole = str(teacher.folder).replace(str(Path.home()), "~", 1)

@@ -41,9 +41,14 @@ class Why(TestSetView):
     ]
 
     def __init__(self, exam: Exam) -> None:
-        self.neurons, self.answer, self.story = NeuronPatches(exam.changed), AnswerPanel("Outputs"), Story()
-        self.pushes, self.what_if, self.map = ColumnPushes(), WhatIf(), ExampleMap()
-        self.nearest_pictures, self.nearest_rows = NearestPictures(), NearestRows()
+        self.neurons = NeuronPatches(exam.changed)
+        self.answer = AnswerPanel("Outputs")
+        self.story = Story()
+        self.pushes = ColumnPushes()
+        self.what_if = WhatIf()
+        self.map = ExampleMap()
+        self.nearest_pictures = NearestPictures()
+        self.nearest_rows = NearestRows()
         self._explaining = self.pushes, self.what_if, self.nearest_pictures, self.nearest_rows
         super().__init__(exam, self.neurons, self.answer, self.map, *self.story.panels, *self._explaining)
         self.explainer, self._rescoring = Explainer(exam), exam.queue()
@@ -60,7 +65,9 @@ class Why(TestSetView):
         """It explains whichever example was in view."""
 
     def closed(self) -> None:
-        self.neurons.off, self.explainer.current, self._neurons_wanted = frozenset(), None, False
+        self.neurons.off = frozenset()
+        self.explainer.current = None
+        self._neurons_wanted = False
 
     def place(self, area: Region) -> Places:
         if (shown := self.explainer.current) is None:
@@ -139,7 +146,8 @@ class Why(TestSetView):
         if example and (earlier is None or earlier.example.model is not example.model):
             self.neurons.off, self.neurons.cursor = frozenset(), (0, 0)
         if shown := self.explainer.follow(example, self.neurons.off):
-            self.neurons.outputs, self.neurons.note = shown.hidden, one_member(len(shown.model.networks))
+            self.neurons.outputs = shown.hidden
+            self.neurons.note = one_member(len(shown.model.networks))
             self.neurons.activations = [layer.activation for layer in shown.model.network.layers]
             self.answer.answer = shown.answer
             if shown.browser and not shown.shape and has_map(shown.model):
@@ -150,7 +158,9 @@ class Why(TestSetView):
         self.redraw()
 
     def header_lines(self, width: int, height: int) -> list[Line]:
-        lines, shown, reader = super().header_lines(width, height), self.explainer.current, self.state.reader
+        lines = super().header_lines(width, height)
+        shown = self.explainer.current
+        reader = self.state.reader
         if self.state.source and shown:
             name: Line = [(f" {cut(shown.example.name, width // 2)}", "bold bright")]
             if any(reader.shift):

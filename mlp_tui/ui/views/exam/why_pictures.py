@@ -37,7 +37,8 @@ class Story:
 
     def __init__(self) -> None:
         self.seen, self.evidence = Step("It sees"), Step("Why?")
-        self.change, self.flipped = Step("Add this"), Step("And it flips")
+        self.change = Step("Add this")
+        self.flipped = Step("And it flips")
         self.steps = self.seen, self.evidence, self.change, self.flipped
         self.weights = Step("Weights")
         self.weights.placeholder = "Only the first layer sees pixels."
@@ -50,11 +51,13 @@ class Story:
         self.seen.captions = [verdict(shown.answer)]
         if isinstance(answer := shown.answer, Choice):
             self.seen.captions.insert(0, [*verdict(answer), (f" · {answer.scores[answer.guess]:.0%}", "dim")])
-        self.evidence.title, self.evidence.captions = why_title(shown), [push_key(shown, "orange", "blue")]
+        self.evidence.title = why_title(shown)
+        self.evidence.captions = [push_key(shown, "orange", "blue")]
         self.evidence.image = _signed(shown.pushes.reshape(shape))
         self._show_flip(shown, shape)
         layer, neuron = chosen
-        self.weights.captions, self.weights.image = [[(f"neuron {layer + 1}.{neuron + 1}", "accent")]], None
+        self.weights.captions = [[(f"neuron {layer + 1}.{neuron + 1}", "accent")]]
+        self.weights.image = None
         if shown.hidden and layer == 0:
             self.weights.image = Image(
                 signed_shares(shown.model.network.matrix(0)[:-1, neuron].reshape(shape)), "signed"
@@ -68,11 +71,13 @@ class Story:
             change.placeholder = "No change was found that flips it." if shown.searched else SEARCHING
             flipped.title, flipped.frame_role = "And it flips", "line"
             return
-        said, most = cut(shown.classes[flip.guess], 12), int(np.abs(flip.change).max())
+        said = cut(shown.classes[flip.guess], 12)
+        most = int(np.abs(flip.change).max())
         change.image = Image(signed_shares(flip.change.reshape(shape)), "signed")
         flipped.image = Image(flip.pixels.reshape(shape) / 255)
         roomy = width_of([(said, "")]) + 18 <= flipped.outer_size.width or len(said) == 1
-        flipped.title, flipped.frame_role = f"Then it says {said}" if roomy else f"Then: {said}", "warn"
+        flipped.title = f"Then it says {said}" if roomy else f"Then: {said}"
+        flipped.frame_role = "warn"
         gain: Line = [(f"shown ×{figure(255 / most, 2 if most > 2 else 3)}", "dim")]
         inks: Line = [("+ ink ", "bold orange"), ("− ink", "bold blue")]
         change.captions = [[*inks, (" ", "text"), *gain], gain]
@@ -140,7 +145,8 @@ class NearestPictures(Nearest):
     def found(self, shown: Explanation, width: int, height: int) -> tuple[list[Line], int]:
         assert shown.neighbours and shown.shape
         train, side = shown.neighbours.train, min(2 * height, _LARGEST_TILE, width)
-        across, down = max(1, (width + 1) // (side + 1)), max(1, 2 * height // side)
+        across = max(1, (width + 1) // (side + 1))
+        down = max(1, 2 * height // side)
         tiles = []
         for row in shown.nearest[: across * down]:
             name = f" {cut(shown.model.target.spell(train.labels[row]), max(1, side - 2))} "

@@ -51,16 +51,19 @@ class ColumnPushes(Explaining):
             return []
         # Orange and blue stand for classes in the panel beside this one.
         up, down = ("good", "bad") if shown.model.classes else ("orange", "blue")
-        self.title, self.legend = why_title(shown), push_key(shown, up, down)
+        self.title = why_title(shown)
+        self.legend = push_key(shown, up, down)
         pushes = list(shown.columns.items())[:height]
         values = {name: _value(shown, name, shown.row) for name, _ in pushes}
         self.note = (
             [(f"{len(pushes)} of {len(shown.columns):,}", "dim")] if len(pushes) < len(shown.columns) else []
         )
         numbers = [("+" if push > 0 else "") + figure(push, 2) for _, push in pushes]
-        name_side, number_side = _widest([name for name, _ in pushes], width // 3), _widest(numbers, 9)
+        name_side = _widest([name for name, _ in pushes], width // 3)
+        number_side = _widest(numbers, 9)
         value_side = _widest(list(values.values()), max(9, width // 6))
-        largest, room = abs(pushes[0][1]) or 1.0, max(1, width - name_side - value_side - number_side - 5)
+        largest = abs(pushes[0][1]) or 1.0
+        room = max(1, width - name_side - value_side - number_side - 5)
         lines: list[Line] = []
         for (name, push), number in zip(pushes, numbers, strict=True):
             role = up if push > 0 else down
@@ -104,7 +107,8 @@ def _outcome(shown: Explanation, name: str, sweep: Sweep, most: int) -> Line:
         return [(f"{low} to {high}", "text")]
     if sweep.flip is None:
         return [("no flip", "dim")]
-    value, label = _value(shown, name, sweep.donors[sweep.flip]), sweep.guesses[sweep.flip]
+    value = _value(shown, name, sweep.donors[sweep.flip])
+    label = sweep.guesses[sweep.flip]
     said = distinctive(shown.model.classes)[label]
     return [(cut(value, most), "bold bright"), (f" → {cut(said, most)}", f"bold {class_role(label)}")]
 

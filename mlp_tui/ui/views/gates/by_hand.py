@@ -32,7 +32,9 @@ MOST_SUMS = 8  # Examples whose sums are written out.
 
 
 class ByHand(GatesView, FormView[Playground]):
-    NAME, KEY, ABOUT = "by hand", "p", "Set the perceptron's weights by hand, and see its line and its rule"
+    NAME = "by hand"
+    KEY = "p"
+    ABOUT = "Set the perceptron's weights by hand, and see its line and its rule"
 
     def __init__(self, playground: Playground) -> None:
         self.perceptron = Learner(playground, "Perceptron")
@@ -74,7 +76,8 @@ class ByHand(GatesView, FormView[Playground]):
     def _weights(self) -> list[tuple[str, float]]:
         if (snapshot := self._snapshot) is None:
             return []
-        names, weights = (*snapshot.dataset.inputs.names, "bias"), snapshot.frame.network.matrix(0)[:, 0]
+        names = (*snapshot.dataset.inputs.names, "bias")
+        weights = snapshot.frame.network.matrix(0)[:, 0]
         return [(name, round(float(weight), 4) + 0.0) for name, weight in zip(names, weights, strict=True)]
 
     def _dials(self) -> list[Dial]:

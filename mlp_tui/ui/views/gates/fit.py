@@ -24,7 +24,9 @@ OVERFITTING = {"points": 15, "noise": 0.5, "hidden": (32, 32), "rate": 0.01, "ep
 
 
 class Fit(GatesView):
-    NAME, KEY, ABOUT = "fit", "F", "Fitting a curve: what each neuron adds to it, and overfitting"
+    NAME = "fit"
+    KEY = "F"
+    ABOUT = "Fitting a curve: what each neuron adds to it, and overfitting"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("x", "overfit", "overfit", "Few noisy points and a large network; again for the usual ones"),
         *pair("up", "down", "neuron", "neuron", "Choose a neuron, and see the curve without it"),

@@ -79,9 +79,8 @@ class Learner(Panel):
             picture, curve = (each.intersection(body.shrink((0, 0, more, 0))) for each in (picture, curve))
         if not (is_gate and snapshot):
             plane, table = columns(picture, 1.0, 1)
-        elif (
-            picture.height >= 24 and 2 * picture.height > picture.width - 8
-        ):  # Beside it, the map is a strip.
+        elif picture.height >= 24 and 2 * picture.height > picture.width - 8:
+            # With the table beside it, the map would be a strip.
             plane, table = rows(
                 picture.shrink((0, 1, 0, 0)), 1.0, 6 if len(snapshot.dataset.train) <= 4 else 10
             )
@@ -124,7 +123,8 @@ class Learner(Panel):
         between = "" if inputs.shape[1] > 3 and np.isin(inputs, (0, 1)).all() else " "
         given = [shortened(between.join(f"{value:g}" for value in row), width - 12) for row in inputs]
         outputs = mean_outputs(scene.networks, part.inputs)
-        guesses, side = dataset.target.guesses(outputs), max([2, *map(len, given)])
+        guesses = dataset.target.guesses(outputs)
+        side = max([2, *map(len, given)])
         gap = "   " if width - side > 18 else " "
         lines: list[Line] = [[(f"{'in':^{side}}{gap}want{gap} got", "dim")]]
         for text, label, guess, values, here in zip(
@@ -153,7 +153,8 @@ def _scores(snapshot: Snapshot, width: int) -> Line:
 
 def _score(snapshot: Snapshot, whole: Part) -> str:
     most = min(MOST_SCORED, max(FEWEST_SCORED, affordable_rows(snapshot.frame.networks)))
-    dataset, part = snapshot.dataset, whole.take(slice(None, None, math.ceil(len(whole) / most) | 1))
+    dataset = snapshot.dataset
+    part = whole.take(slice(None, None, math.ceil(len(whole) / most) | 1))
     guesses = dataset.target.guesses(mean_outputs(snapshot.frame.networks, part.inputs))
     about = "≈" if len(part) < len(whole) else ""
     if not dataset.classes:

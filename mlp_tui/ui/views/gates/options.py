@@ -19,7 +19,9 @@ class Tuning(GatesView, FormView[Playground]):
 
     def __init__(self, playground: Playground) -> None:
         self.form = Form("Options", lambda: option_dials(playground), playground.complain)
-        self.network, self.neurons, self.curve = Learner(playground), NeuronMaps(), Curves()
+        self.network = Learner(playground)
+        self.neurons = NeuronMaps()
+        self.curve = Curves()
         super().__init__(playground, self.form, self.network, self.neurons, self.curve)
 
     def place_body(self, area: Region) -> Places:

@@ -24,7 +24,8 @@ class SideBySide(GatesView):
     NAME, ABOUT = "run", "A perceptron and a network on the same problem"
 
     def __init__(self, playground: Playground) -> None:
-        self.perceptron, self.network = Learner(playground, "Perceptron"), Learner(playground)
+        self.perceptron = Learner(playground, "Perceptron")
+        self.network = Learner(playground)
         super().__init__(playground, self.perceptron, self.network)
         self.heading.compares = True
 
@@ -39,7 +40,9 @@ class SideBySide(GatesView):
 
 
 class OwnPoints(SideBySide):
-    NAME, KEY, ABOUT = "my points", "e", "Put down your own points, and watch both learn them"
+    NAME = "my points"
+    KEY = "e"
+    ABOUT = "Put down your own points, and watch both learn them"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("a", "put(0)", "blue", "A blue point at the cursor. A click does the same"),
         key("d", "put(1)", "orange", "An orange point at the cursor. A right click does the same"),

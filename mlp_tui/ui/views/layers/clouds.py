@@ -191,7 +191,8 @@ class Cloud(Canvas):
         entries: list[Line] = []
         if not names:
             ramp = [(self._mark(clouds, group), role) for group, role in enumerate(_LOW_TO_HIGH)]
-            low, high = spell(clouds.labels.min()), spell(clouds.labels.max())
+            low = spell(clouds.labels.min())
+            high = spell(clouds.labels.max())
             entries.append([(f"{low} ", "blue"), *ramp, (f" {high}", "orange")])
         elif space.method != "ring" and len(clouds.labels) > FEW:
             marks = [(self._mark(clouds, label), label, name) for label, name in enumerate(names)]

@@ -40,7 +40,9 @@ class Gradients(Canvas):
         if not stretches:
             return message(_UNSEEN, width, height)
         moments = np.vstack(stretches)
-        first, last, count = moments[0, 0], moments[-1, 0], moments.shape[1] - 1
+        first = moments[0, 0]
+        last = moments[-1, 0]
+        count = moments.shape[1] - 1
         self.legend = _coverage(first, len(stretches), width)
         if len(moments) == 1:
             return self._one_moment(moments[0, 1:], width, height)
@@ -100,7 +102,8 @@ def _coverage(first: float, stretches: int, width: int) -> Line:
 def _named(chart: Chart, gradients: np.ndarray, names: list[str]) -> list[Line]:
     """Each curve's name stands at its height or, in a crowd, at least in its order."""
     lines, count = chart.lines(), len(gradients)
-    ranked, row = np.argsort(-gradients, kind="stable")[: chart.rows].tolist(), -1
+    ranked = np.argsort(-gradients, kind="stable")[: chart.rows].tolist()
+    row = -1
     for place, layer in enumerate(ranked):
         wanted = int((1 - float(chart.y.shares(gradients[layer]))) * chart.rows)
         row = min(max(wanted, row + 1), chart.rows - len(ranked) + place)
@@ -109,7 +112,9 @@ def _named(chart: Chart, gradients: np.ndarray, names: list[str]) -> list[Line]:
 
 
 class Health(LayersView):
-    NAME, KEY, ABOUT = "health", "l", "Layer health: gradients, activations, and dead or saturated neurons"
+    NAME = "health"
+    KEY = "l"
+    ABOUT = "Layer health: gradients, activations, and dead or saturated neurons"
     BINDINGS: ClassVar[list[BindingType]] = [*pair("up", "down", "scroll", "layers", "More of the layers")]
 
     def __init__(self, bench: Bench) -> None:
@@ -171,7 +176,8 @@ class Health(LayersView):
         return {self.gradients: gradients, self.histograms: histograms}
 
     def may_scroll(self) -> bool:
-        checkup, room = self.histograms.checkup, self.plan(self.outer_size.region).get(self.histograms)
+        checkup = self.histograms.checkup
+        room = self.plan(self.outer_size.region).get(self.histograms)
         return bool(checkup and room and not self.histograms.fits(room.height - 2))
 
     def action_scroll(self, step: int) -> None:

@@ -43,7 +43,8 @@ class HiddenSpace(LayersView):
         from mlp_tui.insight.hidden_space import Projector
 
         network = first.frame.network
-        self._projector, self._all_due = Projector(first.dataset, network, mesh_for(first.dataset)), True
+        self._projector = Projector(first.dataset, network, mesh_for(first.dataset))
+        self._all_due = True
         if len(network.layers) - 1 != self._depth:
             self._depth = self._chosen = len(network.layers) - 1
 

@@ -107,7 +107,8 @@ def _flat_bins(layer: LayerHealth, bins: int) -> np.ndarray:
 def _histogram(layer: LayerHealth, role: str, width: int, height: int, side: int, hidden: bool) -> list[Line]:
     bins = max(2, width - 2 * side)
     step = 2 if len(layer.values) < 40 * bins and bins > 20 else 1  # Few values need wider bins.
-    counts, flat = layer.histogram(bins // step), _flat_bins(layer, bins // step)
+    counts = layer.histogram(bins // step)
+    flat = _flat_bins(layer, bins // step)
     if layer.activation == "relu":  # Small outputs do have a slope, so only the zeros stay in the first bin.
         zeros = int(np.searchsorted(layer.values, 0, "right"))
         counts = np.append(zeros, layer.histogram(bins // step - 1))
@@ -115,7 +116,8 @@ def _histogram(layer: LayerHealth, role: str, width: int, height: int, side: int
     # By the square root, since one tall bin would flatten all the others.
     eighths = np.ceil(np.sqrt(counts / counts.max()) * 8 * height).astype(int).repeat(step)
     flat = flat.repeat(step) & hidden
-    start, end = int(flat.argmin()), len(flat) - int(flat[::-1].argmin())
+    start = int(flat.argmin())
+    end = len(flat) - int(flat[::-1].argmin())
     lines: list[Line] = []
     for row in reversed(range(height)):
         text = "".join(_RISING[(eighths - 8 * row).clip(0, 8)])

@@ -51,8 +51,11 @@ class LayerStrip(Canvas):
 
 
 def _small(clouds: Clouds, space: Space, width: int, height: int) -> list[Line]:
-    dots, (x, y), groups = Dots(width, height), clouds.scales(space), clouds.groups
-    across, up = x.shares(space.points[:, 0]), y.shares(space.points[:, 1])
+    dots = Dots(width, height)
+    (x, y) = clouds.scales(space)
+    groups = clouds.groups
+    across = x.shares(space.points[:, 0])
+    up = y.shares(space.points[:, 1])
     if len(groups) <= FEW:
         draw_mesh(dots, space, x, y, "line")
     if len(groups) <= 4 * FEW:
@@ -60,7 +63,8 @@ def _small(clouds: Clouds, space: Space, width: int, height: int) -> list[Line]:
             dots.write(column, row, "██" if len(groups) <= FEW else "●", clouds.role(group))
         return dots.lines()
     # A cell takes the colour that was drawn last, so the classes take turns at being last.
-    present, turns = np.unique(groups).tolist(), np.arange(len(groups)) * 2 // len(groups)
+    present = np.unique(groups).tolist()
+    turns = np.arange(len(groups)) * 2 // len(groups)
     for turn, order in enumerate((present, present[::-1])):
         for group in order[:MOST_GROUPS]:
             rows = (groups == group) & (turns == turn)

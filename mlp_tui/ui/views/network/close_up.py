@@ -55,7 +55,8 @@ class NeuronChart(Canvas):
         start: Line = [(f" z = {figure(bias, 2)}", "text")]
         terms: dict[int, Line] = {}
         for source in np.argsort(-np.abs(weights)).tolist():
-            weight, name = weights[source], cut(name_of(scene, Neuron(column - 1, source)), 10)
+            weight = weights[source]
+            name = cut(name_of(scene, Neuron(column - 1, source)), 10)
             sign, role = ("+", "orange") if weight > 0 else ("−", "blue")
             term: Line = [(f" {sign}{figure(abs(weight), 2)}", f"bold {role}"), (f"·{name}", "text")]
             room = width if len(terms) + 1 == len(weights) else width - len(" …")

@@ -17,14 +17,18 @@ from mlp_tui.ui.widgets.status import badge
 
 
 class LiveNetwork(GatesView):
-    NAME, KEY, ABOUT = "network", "n", "The network, live: a map for each neuron, wired by the weights"
+    NAME = "network"
+    KEY = "n"
+    ABOUT = "The network, live: a map for each neuron, wired by the weights"
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("up", "down", "neuron", "neuron", "Choose a neuron. A click on its map does too"),
         *pair("left", "right", "layer", "layer", "Choose its layer"),
     ]
 
     def __init__(self, playground: Playground) -> None:
-        self.wiring, self.close_up, self.network = Wiring(self.choose), NeuronChart(), Learner(playground)
+        self.wiring = Wiring(self.choose)
+        self.close_up = NeuronChart()
+        self.network = Learner(playground)
         super().__init__(playground, self.wiring, self.close_up, self.network)
         self.heading.sentence = "Each tile is one neuron's answer, made from the tiles wired into it."
         self.network.with_curve = False

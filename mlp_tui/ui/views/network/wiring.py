@@ -139,9 +139,11 @@ class Wiring(Canvas):
                 wires.append((lit, share if share <= 1 else 1.0, source, target))  # It may have overflowed.
         of_chosen = sum(lit for lit, *_ in wires)
         drawn = sorted(wires)[-(MOST_WIRES + of_chosen) :]
-        dots, boldest = Dots(width, height), 1 if height < 20 else 2 if len(drawn) > 12 else 3
+        dots = Dots(width, height)
+        boldest = 1 if height < 20 else 2 if len(drawn) > 12 else 3
         for _, strength, source, target in drawn:
-            first, last = start.socket(source, end, target), end.socket(target, start, source)
+            first = start.socket(source, end, target)
+            last = end.socket(target, start, source)
             role = tint(self.look, "orange" if weights[source, target] > 0 else "blue", strength**0.7)
             up = 1 - (first + (last - first) * _EASED) / height
             dots.line(_ALONG, up, role, 1 + int(strength * (boldest - 0.01)))
@@ -170,5 +172,6 @@ def _heads(sizes: tuple[int, ...], stacks: list[Stack], gaps: list[int], width: 
         if stack is stacks[-1] and column < len(sizes) - 1:
             head = f"{head} ›"
         start = min(left + (stack.width - len(head)) // 2, width - len(head))
-        text, left = text.ljust(start) + head + " ", left + stack.width + gap
+        text = text.ljust(start) + head + " "
+        left = left + stack.width + gap
     return [(text, "text")]

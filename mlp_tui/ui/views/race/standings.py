@@ -25,7 +25,9 @@ class Standings(Canvas):
         self._race = race
 
     def draw(self, width: int, height: int) -> list[Line]:
-        standings, chosen, comparison = self._race.standings(), self._race.chosen, self._race.comparison
+        standings = self._race.standings()
+        chosen = self._race.chosen
+        comparison = self._race.comparison
         if not (comparison and chosen):
             return []
         narrow = width <= NARROW

@@ -28,7 +28,9 @@ _REMARKS = {
 
 
 class Racing(View[Bench]):
-    NAME, KEY, ABOUT = "race", "V", "Vary one option, or the seed, and watch the runs race"
+    NAME = "race"
+    KEY = "V"
+    ABOUT = "Vary one option, or the seed, and watch the runs race"
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("left", "right", "option", "vary", "Choose the option to vary"),
         key("enter", "adopt", "adopt", "Make the chosen run yours, with its options. At first, the leader"),
@@ -133,7 +135,8 @@ class Racing(View[Bench]):
         race = self.race
         names = race.variable if race.option in race.variable else [race.option]
         pace: Line = [(f"pace {self.state.pace.label} ", "dim")]
-        labels, room = [OPTIONS[name].label.lower() for name in names], width - width_of(pace) - 6
+        labels = [OPTIONS[name].label.lower() for name in names]
+        room = width - width_of(pace) - 6
         line: Line = [(" Vary ", "bold text")]
         line += chips(labels, names.index(race.option), lambda index: race.vary(names[index]), room)
         data = cut(race.comparison.dataset.name, 20) if race.comparison else ""

@@ -60,7 +60,8 @@ def _neuron(spot: Spot, layer: int, neuron: int, width: int, boxed: bool) -> lis
     pending = spot.covered and layer == spot.layer
     known = spot.phase != "forward" or (layer <= spot.layer and not pending)
     value = (trace.outputs[layer] if layer >= 0 else trace.inputs)[neuron]
-    text, name = figure(round(value, 3), 3) if known else "?", spot.name(layer, neuron)
+    text = figure(round(value, 3), 3) if known else "?"
+    name = spot.name(layer, neuron)
     if known and layer >= 0 and not trace.masks[layer][neuron]:
         text = "off"
     name = name.encode("ascii", "replace").decode() if max(name) > "\u02ff" else name  # One cell a letter.
@@ -103,6 +104,7 @@ def _wire(dots: Dots, spot: Spot, columns: list[Column], first_layer: int, node:
         dots.line(across, up, role, 2 if rank and dots.height > 20 else 1)
         if rank and x1 - x0 - node >= _LABELLED_WIRE:
             along = 0.7 if spot.phase == "deltas" else 0.3  # Away from the neuron where the lit wires meet.
-            column, row = x0 + node + along * (x1 - x0 - node), y0 + along * (y1 - y0)
+            column = x0 + node + along * (x1 - x0 - node)
+            row = y0 + along * (y1 - y0)
             text = f" × {figure(weight, 3)} "
             dots.write(round(column) - len(text) // 2, round(row), text, f"bold {role}")

@@ -45,7 +45,8 @@ def _term(value: float) -> str:
 def _sum(terms: Sequence[str], room: int, chosen: int) -> str:
     whole = len(" + ".join(terms)) <= room + 4
     shown = window(len(terms), len(terms) if whole else max(1, room // (max(map(len, terms)) + 3)), chosen)
-    before, after = "… + " if shown.start else "", " + …" if shown.stop < len(terms) else ""
+    before = "… + " if shown.start else ""
+    after = " + …" if shown.stop < len(terms) else ""
     return before + " + ".join(terms[index] for index in shown) + after
 
 
@@ -92,11 +93,14 @@ def formulas(spot: Spot, width: int) -> list[Line]:
 
 def _forward(spot: Spot, width: int) -> list[Line]:
     trace, layer, neuron = spot.trace, spot.layer, spot.neuron
-    weights, inputs = trace.network.matrix(layer)[:, neuron], trace.before(layer)
+    weights = trace.network.matrix(layer)[:, neuron]
+    inputs = trace.before(layer)
     terms = [f"{_term(w)}×{_term(x)}" for w, x in zip(weights[:-1], inputs, strict=False)]
     total = f"{_sum(terms, width - 26, spot.source)} + {_term(weights[-1])}"
-    z, function = trace.sums[layer][neuron], _FUNCTIONS[trace.network.layers[layer].activation]
-    rule, numbers = function.format(z="z"), function.format(z=figure(z) if "({z})" in function else _term(z))
+    z = trace.sums[layer][neuron]
+    function = _FUNCTIONS[trace.network.layers[layer].activation]
+    rule = function.format(z="z")
+    numbers = function.format(z=figure(z) if "({z})" in function else _term(z))
     if spot.covered:  # z is itself a result.
         numbers = rule
     if trace.settings.dropout and not spot.at_output:
@@ -115,10 +119,12 @@ def _loss(spot: Spot, width: int) -> list[Line]:
         terms = [f"({figure(a)} − {_term(y)})²" for a, y in pairs]
         rule, numbers = "½ Σ (a − y)²", f"½ × [{_sum(terms, width - 34, spot.neuron)}]"
     elif trace.network.layers[-1].activation == "softmax":
-        rule, numbers = "−ln(a of the true class)", f"−ln({figure(trace.outputs[-1][int(trace.label)])})"
+        rule = "−ln(a of the true class)"
+        numbers = f"−ln({figure(trace.outputs[-1][int(trace.label)])})"
     else:
         terms = [f"ln({figure(a)})" if y else f"ln(1 − {figure(a)})" for a, y in pairs]
-        rule, numbers = "−Σ ln(a if y is 1, else 1 − a)", f"−[{_sum(terms, width - 32, spot.neuron)}]"
+        rule = "−Σ ln(a if y is 1, else 1 − a)"
+        numbers = f"−[{_sum(terms, width - 32, spot.neuron)}]"
     return _equation("E", *_weighted(spot, rule, numbers), trace.error)
 
 
@@ -131,7 +137,8 @@ def _delta(spot: Spot, width: int) -> list[Line]:
         blame = _sum([f"{_term(w)}×{_term(d)}" for w, d in onward], width - 52, 0)
         rule, numbers = _with_slope(spot, "(Σ weight × next δ)", f"({blame})")
         if trace.settings.dropout:
-            rule, numbers = f"{rule} × mask", f"{numbers} × {figure(trace.masks[layer][neuron])}"
+            rule = f"{rule} × mask"
+            numbers = f"{numbers} × {figure(trace.masks[layer][neuron])}"
     lines = _equation("δ", rule, numbers, trace.deltas[layer][neuron])
     if trace.network.layers[layer].activation == "step":
         lines.append([("A step has no slope, so 1 is used in its place.", "dim")])
@@ -173,18 +180,22 @@ def _gradient(spot: Spot, width: int) -> list[Line]:
 
 def _update(spot: Spot, width: int) -> list[Line]:
     trace, settings, place = spot.trace, spot.trace.settings, (spot.source, spot.neuron)
-    weights, gradient = trace.network.matrix(spot.layer), trace.gradients[spot.layer][place]
+    weights = trace.network.matrix(spot.layer)
+    gradient = trace.gradients[spot.layer][place]
     is_bias = spot.source == len(weights) - 1
     lines: list[Line] = []
     rule, pull = "∂E/∂w", _term(gradient)
     if adam := trace.adam:
         lines = _adam(spot, adam, gradient)
         mean, square = (values[place] for values in adam.corrected(spot.layer))
-        rule, pull = "m′ / (√v′ + ε)", f"{_term(mean)} / (√{figure(square)} + {figure(adam.epsilon)})"
+        rule = "m′ / (√v′ + ε)"
+        pull = f"{_term(mean)} / (√{figure(square)} + {figure(adam.epsilon)})"
         pull = rule if spot.covered else pull
     if settings.l2 and not is_bias:
-        rule, pull = f"({rule} + L2 × w)", f"({pull} + {figure(settings.l2)} × {_term(weights[place])})"
-    rule, numbers = f"w − rate × {rule}", f"{figure(weights[place])} − {figure(trace.rate)} × {pull}"
+        rule = f"({rule} + L2 × w)"
+        pull = f"({pull} + {figure(settings.l2)} × {_term(weights[place])})"
+    rule = f"w − rate × {rule}"
+    numbers = f"{figure(weights[place])} − {figure(trace.rate)} × {pull}"
     if settings.momentum and not adam:
         rule += " + momentum × last step"
         numbers += f" + {figure(settings.momentum)} × {_term(trace.velocities[spot.layer][place])}"

@@ -7,7 +7,9 @@ from mlp_tui.ui.views.stepper.view import Stepper
 
 
 class Quiz(Stepper):
-    NAME, KEY, ABOUT = "quiz", "B", "Backpropagation as a quiz: work each result out, then uncover it"
+    NAME = "quiz"
+    KEY = "B"
+    ABOUT = "Backpropagation as a quiz: work each result out, then uncover it"
     _uncovered_to = -1  # The furthest step whose results have been shown.
 
     @property

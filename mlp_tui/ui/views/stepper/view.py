@@ -36,7 +36,9 @@ _DIVERGED = "The network has diverged. Press ← to look back, or r to start aga
 
 
 class Stepper(View[Bench]):
-    NAME, KEY, ABOUT = "stepper", "b", "Backpropagation step by step, with the engine's own numbers"
+    NAME = "stepper"
+    KEY = "b"
+    ABOUT = "Backpropagation step by step, with the engine's own numbers"
     RETURNS = True
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("left,comma", "right,full_stop,space", "step", "step", "The step before; the next one"),
@@ -137,7 +139,8 @@ class Stepper(View[Bench]):
             "Loss" if spot.phase == "loss" else f"{spot.phase.title()}, layer {spot.layer + 1}"
         )
         self.formula.note = [("→ uncovers the result", "warn")] if spot.covered else []
-        lines, words = formulas(spot, width - 2), wrapped([(meaning(spot), "text")], width - 2)
+        lines = formulas(spot, width - 2)
+        words = wrapped([(meaning(spot), "text")], width - 2)
         spare = height - len(lines) - len(words)
         if spare < 0:
             return indented(lines)
@@ -186,7 +189,8 @@ def _table(spot: Spot) -> Table:
     trace, layer, neuron = spot.trace, spot.layer, spot.neuron
     name = spot.name(layer, neuron)
     if spot.phase in ("loss", "deltas") and spot.at_output:
-        outputs, targets = trace.outputs[-1], trace.targets[: len(trace.outputs[-1])]
+        outputs = trace.outputs[-1]
+        targets = trace.targets[: len(trace.outputs[-1])]
         return Table(
             "Outputs",
             layer,
@@ -195,7 +199,8 @@ def _table(spot: Spot) -> Table:
             {"a": outputs.item, "target y": targets.item, "a − y": (outputs - targets).item},
         )
     if spot.phase == "deltas":
-        onward, deltas = trace.network.matrix(layer + 1)[neuron], trace.deltas[layer + 1]
+        onward = trace.network.matrix(layer + 1)[neuron]
+        deltas = trace.deltas[layer + 1]
         return Table(
             f"Out of {name}",
             layer + 1,
@@ -203,7 +208,8 @@ def _table(spot: Spot) -> Table:
             len(onward),
             {"weight": onward.item, "its δ": deltas.item, "product": (onward * deltas).item},
         )
-    inputs, weights = trace.before(layer), trace.network.matrix(layer)[:, neuron]
+    inputs = trace.before(layer)
+    weights = trace.network.matrix(layer)[:, neuron]
     gradient = trace.gradients[layer][:, neuron].item
     by_phase: dict[str, dict[str, Callable[[int], float]]] = {
         "forward": {"input": inputs.item, "weight": weights.item, "product": (inputs * weights).item},

@@ -70,7 +70,8 @@ class TrueLosses(Canvas):
         if chart.rows > 12:
             chart.thickness = max(2, chart.thickness)
         for descent in survey.descents[::-1]:
-            (role, mark), shown = LOOKS[descent.name], descent.losses[: survey.step + 1]
+            (role, mark) = LOOKS[descent.name]
+            shown = descent.losses[: survey.step + 1]
             chart.line(np.arange(len(shown)), shown, role, woven=True)
             chart.mark(np.arange(len(shown))[-1:], shown[-1:], mark, f"bold {role}")
         self.note = [("log scale", "dim")] if y.log else []

@@ -62,7 +62,8 @@ class Terrain(Canvas):
         bold = SOLID if axes.rows >= 30 else 2
         for name, path in paths.items():
             role, mark = LOOKS[name]
-            across, up = axes.x.shares(path[:, 0]), axes.y.shares(path[:, 1])
+            across = axes.x.shares(path[:, 0])
+            up = axes.y.shares(path[:, 1])
             near = path[:, 2] < ON_THE_PLANE * surface.span
             for stretch in np.split(np.arange(len(path)), np.flatnonzero(np.diff(near)) + 1):
                 joined = np.append(np.maximum(0, stretch[:1] - 1), stretch)

@@ -32,7 +32,9 @@ _SURVEYING = "Repeating the run to see where it goes, and measuring the loss all
 
 
 class LossSurface(View[Bench]):
-    NAME, KEY, ABOUT = "surface", "S", "The loss surface, with SGD, momentum and Adam racing down it"
+    NAME = "surface"
+    KEY = "S"
+    ABOUT = "The loss surface, with SGD, momentum and Adam racing down it"
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("left", "right", "across", "start", "Move the start of the race across. A click sets it too"),
         *pair("left_square_bracket", "right_square_bracket", "rates", "rates", "Halve or double the rates"),
@@ -122,7 +124,9 @@ class LossSurface(View[Bench]):
         return message(_SURVEYING if self.state.snapshot else STARTING, width, height)
 
     def _heading(self, width: int, height: int) -> list[Line]:
-        session, snapshot, surface = self.state.session, self.state.snapshot, self.survey.surface
+        session = self.state.session
+        snapshot = self.state.snapshot
+        surface = self.survey.surface
         if not (session and snapshot and surface):
             return []
         measured, learned = len(surface.examples), surface.learned_rows

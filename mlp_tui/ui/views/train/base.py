@@ -81,7 +81,8 @@ class RunView(View[Workshop]):
 
 
 def _progress(session: Session, snapshot: Snapshot, width: int) -> Line:
-    frame, noun = snapshot.frame, "images" if isinstance(snapshot.dataset.inputs, Pixels) else "rows"
+    frame = snapshot.frame
+    noun = "images" if isinstance(snapshot.dataset.inputs, Pixels) else "rows"
     total, size = frame.settings.epochs, f"{frame.epoch_size:,}"
     is_between_epochs = not session.learning and not frame.position
     epoch = frame.epoch if is_between_epochs else min(frame.epoch + 1, total)

@@ -92,7 +92,9 @@ class ColumnList(Panel):
 
 
 class TableColumns(View[Workshop]):
-    NAME, KEY, ABOUT = "columns", "c", "A table's columns: how each is read, and which is predicted"
+    NAME = "columns"
+    KEY = "c"
+    ABOUT = "A table's columns: how each is read, and which is predicted"
     RETURNS = True
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "first_target", "predict this", "While no column is predicted: predict the chosen one"),

@@ -44,7 +44,9 @@ def classes_of(dataset: Dataset) -> list[PictureClass]:
 
 
 class Pictures(RunView):
-    NAME, KEY, ABOUT = "pictures", "p", "Your pictures, class by class, and the files that could not be read"
+    NAME = "pictures"
+    KEY = "p"
+    ABOUT = "Your pictures, class by class, and the files that could not be read"
     BINDINGS: ClassVar[list[BindingType]] = [
         *pair("up", "down", "more_classes", "classes", "More of the classes"),
         *pair("left", "right", "more_faults", "left out", "More of the files that were left out"),
@@ -99,7 +101,8 @@ class Pictures(RunView):
     def _class_lines(self, width: int, height: int) -> list[Line]:
         if (dataset := self._shown) is None or not is_own_pictures(dataset):
             return []
-        classes, room = classes_of(dataset), classes_that_fit(width, height)
+        classes = classes_of(dataset)
+        room = classes_that_fit(width, height)
         first = self._first_class = max(0, min(self._first_class, len(classes) - room))
         self._more_classes = room < len(classes)
         which = f"↑↓ {first + 1}–{first + room} of " if self._more_classes else ""

@@ -31,7 +31,8 @@ class Preview(Canvas):
 
     def draw(self, width: int, height: int) -> list[Line]:
         workshop, dataset = self._workshop, self._workshop.dataset
-        self.title, self.note = dataset.name if dataset else "Data", sizes_note(dataset)
+        self.title = dataset.name if dataset else "Data"
+        self.note = sizes_note(dataset)
         self.legend = start_note(dataset)
         if workshop.columns:
             return self._columns(width, height)
@@ -62,7 +63,8 @@ class Preview(Canvas):
         return tiling.lines(tiles, width, height)
 
     def _columns(self, width: int, height: int) -> list[Line]:
-        table, notes = self._workshop.columns, prose(data_notes(self._workshop), width)[: height // 2]
+        table = self._workshop.columns
+        notes = prose(data_notes(self._workshop), width)[: height // 2]
         room = height - len(notes) - 1
         shown = table if len(table) <= room else table[: room - 1]
         side = min(max(cell_len(column.name) for column in table), width // 3)
@@ -85,10 +87,13 @@ class Preview(Canvas):
 
 
 class Setup(FormView[Workshop]):
-    NAME, KEY, ABOUT = "options", "o", "Options for the next run: data, recipe, layers, rate and the rest"
+    NAME = "options"
+    KEY = "o"
+    ABOUT = "Options for the next run: data, recipe, layers, rate and the rest"
 
     def __init__(self, workshop: Workshop) -> None:
-        self.form, self.preview = Form("New run", self._dials, workshop.complain), Preview(workshop)
+        self.form = Form("New run", self._dials, workshop.complain)
+        self.preview = Preview(workshop)
         super().__init__(workshop, self.form, self.preview)
 
     def place(self, area: Region) -> Places:

@@ -26,7 +26,9 @@ class Charts:
     """The error and, beside it, the accuracy or, for a quantity, the answers on the test rows."""
 
     def __init__(self) -> None:
-        self.error, self._accuracy, self._scatter = Curves(), Curves(accuracy_of), Scatter()
+        self.error = Curves()
+        self._accuracy = Curves(accuracy_of)
+        self._scatter = Scatter()
         self.all = (self.error, self._accuracy, self._scatter)
 
     def second(self, snapshot: Snapshot) -> Canvas:
@@ -46,7 +48,9 @@ class Watching(RunView):
     NAME, ABOUT = "run", "The run in progress"
 
     def __init__(self, workshop: Workshop) -> None:
-        self.image, self.row, self.answer = ImagePanel("Input"), RowPanel("Input"), AnswerPanel("Outputs")
+        self.image = ImagePanel("Input")
+        self.row = RowPanel("Input")
+        self.answer = AnswerPanel("Outputs")
         self.charts, self.epochs, self.split = Charts(), EpochScores("Test"), Label(self._split)
         super().__init__(
             workshop, self.image, self.row, self.answer, *self.charts.all, self.epochs, self.split
@@ -56,7 +60,8 @@ class Watching(RunView):
 
     def place_run(self, area: Region, snapshot: Snapshot) -> Places:
         split, area = rows(area, min(2, len(self._split(area.width, 0))), 1.0)
-        has_pictures, classes = isinstance(snapshot.dataset.inputs, Pixels), len(snapshot.dataset.classes)
+        has_pictures = isinstance(snapshot.dataset.inputs, Pixels)
+        classes = len(snapshot.dataset.classes)
         if area.height >= 27:
             scale = 2 if area.height >= 42 and area.width >= 140 else 1
             left, right = columns(area, 28 * scale + 2 if has_pictures else min(52, area.width // 3), 1.0)

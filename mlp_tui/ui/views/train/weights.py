@@ -56,7 +56,8 @@ class Weights(RunView):
     BINDINGS: ClassVar[list[BindingType]] = [*pair("left", "right", "page", "more", "More of the neurons")]
 
     def __init__(self, workshop: Workshop) -> None:
-        self.pictures, self.charts = WeightPictures("First-layer weights"), Charts()
+        self.pictures = WeightPictures("First-layer weights")
+        self.charts = Charts()
         super().__init__(workshop, self.pictures, *self.charts.all)
 
     @classmethod
