@@ -62,6 +62,16 @@ async def test_stepping_through_an_epoch_leaves_the_weights_of_running_it():
         assert np.array_equal(frame.network.parameters, plain.trainer.network.parameters)
 
 
+async def test_on_a_picture_it_starts_at_a_pixel_with_ink():
+    async with running("mnist", limit=200) as pilot:
+        await until(pilot, "finished")
+        await pilot.press("b")
+        await until(pilot, "Into h1")
+        spot = pilot.app.train.view.spot
+        assert spot.trace.inputs[spot.source] > 0.9
+        assert "{},{} ".format(*divmod(spot.source, 28)) in screen_text(pilot)
+
+
 async def test_each_step_shows_the_engines_numbers_for_the_chosen_weight():
     trace = Run(Options("xor")).trainer.trace()
     async with running("xor") as pilot:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from mlp_tui.options import Group
+from mlp_tui.problem.inputs import Pixels
 from mlp_tui.ui.state.session import Session
 
 if TYPE_CHECKING:
@@ -50,6 +51,11 @@ class Spot:
         if layer == len(sizes) - 2:
             return f"o{neuron + 1}" if sizes[-1] > 1 else "out"
         return f"h{neuron + 1}" if len(sizes) == 3 else f"h{layer + 1}.{neuron + 1}"
+
+    def short_name(self, layer: int, neuron: int, width: int) -> str:
+        """Where "pixel 12,7" does not fit, its place says more than its start."""
+        name = self.name(layer, neuron)
+        return name.removeprefix("pixel ") if width < len("pixel 27,27") else name
 
 
 class Walk:
@@ -143,9 +149,11 @@ class Walk:
                 if over or run.trainer.status != "learning":
                     run = self._copy = _going_on(run)
                 trainer = run.trainer
-                self._visits[example] = Visit(
-                    trainer.trace(), trainer.epoch, trainer.position, run is not own
-                )
+                trace = trainer.trace()
+                if example == 0 and isinstance(run.dataset.inputs, Pixels):
+                    # The corners of a picture are blank, so their weights learn nothing.
+                    self._sources[0] = int(trace.inputs.argmax())
+                self._visits[example] = Visit(trace, trainer.epoch, trainer.position, run is not own)
                 self._visits.pop(example - REMEMBERED_EXAMPLES, None)
             self._arrived()
 

@@ -61,7 +61,9 @@ def _neuron(spot: Spot, layer: int, neuron: int, width: int, boxed: bool) -> lis
     known = spot.phase != "forward" or (layer <= spot.layer and not pending)
     value = (trace.outputs[layer] if layer >= 0 else trace.inputs)[neuron]
     text = figure(round(value, 3), 3) if known else "?"
-    name = spot.name(layer, neuron)
+    name = spot.short_name(layer, neuron, width - len(text) - 3)
+    if known and 8 < width < len(name) + len(text) + 3:  # A digit gives way to the name beside it.
+        text = figure(round(value, 2), 2)
     if known and layer >= 0 and not trace.masks[layer][neuron]:
         text = "off"
     name = name.encode("ascii", "replace").decode() if max(name) > "\u02ff" else name  # One cell a letter.

@@ -163,7 +163,7 @@ class Stepper(View[Bench]):
             cells = (
                 fitted(_within(cell(row), each - 1), each, right=True) for cell in table.columns.values()
             )
-            text = fitted(f" {spot.name(table.layer, row)}", side) + "".join(cells) + " "
+            text = fitted(f" {spot.short_name(table.layer, row, side - 1)}", side) + "".join(cells) + " "
             line: Line = [(text, "bold paper on accent" if row == table.chosen else "text")]
             choice = (
                 (Walk.choose_source, row) if table.layer < spot.layer else (Walk.choose, table.layer, row)
