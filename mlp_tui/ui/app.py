@@ -120,6 +120,9 @@ class MlpApp(App[None], inherit_bindings=False):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *([_ASCII] if self._ascii_only else [])]
 
+    def delay_update(self, delay: float = 0) -> None:
+        """Textual would paint nothing for 50 ms at each change of screen. Ours are whole at once."""
+
     async def on_mount(self) -> None:
         start = self._start
         if start.lesson:

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import io
+import os
 import select
 import signal
 import sys
@@ -33,6 +34,8 @@ class _ForgivingFile(io.FileIO):
 
 def launch(start: Start, display: Display) -> Farewell:
     sys.setswitchinterval(0.001)  # The worker waits for the GIL after every kernel call.
+    # How often Textual may paint. At its usual 60, what just misses a paint waits up to 33 ms for the next.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     start.check()
     gc.disable()  # Nothing that is imported is garbage.
     from mlp_tui.ui.app import MlpApp

@@ -79,7 +79,8 @@ class MainScreen(Screen[None], Generic[Shown], inherit_bindings=False):
         return self.VIEWS[0]
 
     def compose(self) -> ComposeResult:
-        yield self.stage
+        with self.stage:
+            yield self.view  # Mounted later, it would miss the first frame.
 
     def on_mount(self) -> None:
         self._present()
