@@ -192,7 +192,9 @@ def _from_digits(numbers: Array) -> NDArray[np.float64]:
 
 def _days(year: Array, month: Array | int, day: Array | int) -> NDArray[np.float64]:
     """NaN where there is no such day."""
-    months = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
-    first, following = (each.astype("datetime64[D]").astype(np.int64) for each in (months, months + 1))
+    months = 12 * (year - 1970) + month - 1
+    first, following = (
+        each.astype("datetime64[M]").astype("datetime64[D]").astype(np.int64) for each in (months, months + 1)
+    )
     exists = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
     return np.where(exists, first + day - 1, np.nan)
