@@ -1,4 +1,4 @@
-"""Finding the images that are one picture: copied, saved again, resized, moved or turned a little.
+"""Finding the images that are one picture: copied, saved again, resized, moved, mirrored or turned a little.
 
 How alike two pictures are says little by itself, since any two dashes are alike. Copies are far more alike
 than the other pictures of their class.
@@ -40,7 +40,8 @@ def originals(pixels: NDArray[np.uint8], labels: NDArray[np.int32], closer: floa
         blocks = np.split(firsts[members], range(BLOCK, len(members), BLOCK))
         grid = FINE if len(blocks) == 1 else COARSE
         sketches = np.vstack([_sketches(pixels[block], grid) for block in blocks])
-        chains = first_of_each_chain(_close_pairs(sketches, closer), len(members))
+        pairs = [_close_pairs(each, closer) for each in (sketches, _facing_one_way(sketches, grid))]
+        chains = first_of_each_chain(np.hstack(pairs), len(members))
         if np.bincount(chains).max() > max(NEIGHBOUR, len(members) / 2):
             any_series = True
         else:
@@ -65,6 +66,14 @@ def _blur_about_centre(profiles: Floats, grid: int) -> Floats:
     centres = profiles @ places / (profiles.sum(axis=1) + 1e-6)
     points = centres[:, None] + np.arange(grid, dtype=np.float32) - (grid - 1) / 2
     return np.asarray(np.maximum(1.3 - np.abs(points[:, :, None] - places), 0))
+
+
+def _facing_one_way(sketches: Floats, grid: int) -> Floats:
+    """Each, or its mirror image, whichever is brighter on the left. Mirrored copies then coincide."""
+    squares = sketches.reshape(-1, grid, grid)
+    mirrored = squares[:, :, ::-1]
+    lean = ((squares - mirrored)[:, :, : grid // 2] ** 3).sum(axis=(1, 2))
+    return np.where(lean[:, None, None] < 0, mirrored, squares).reshape(sketches.shape)
 
 
 def _close_pairs(sketches: Floats, closer: float) -> Indices:

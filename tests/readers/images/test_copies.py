@@ -25,6 +25,7 @@ def test_copies_stay_on_one_side_of_the_split(tmp_path):
 NEAR_COPIES = {
     "saved again": lambda image, file: image.save(file.with_suffix(".jpg"), quality=60),
     "resized": lambda image, file: image.resize((70, 70)).save(file),
+    "mirrored": lambda image, file: image.transpose(Image.Transpose.FLIP_LEFT_RIGHT).save(file),
     "turned": lambda image, file: image.rotate(2, Image.Resampling.BILINEAR, fillcolor=255).save(file),
 }
 
