@@ -175,3 +175,13 @@ async def test_the_file_picker_walks_folders_and_keeps_odd_names_as_text(tmp_pat
         await until(pilot, "[b]quite \\x1b[31modd/")
         await pilot.press("enter", *"zz", "enter", "down", "backspace", "backspace", "down", "enter")
         await until(pilot, " nand ")
+
+
+async def test_a_view_that_is_asked_for_while_quitting_is_not_opened():
+    async with running() as pilot:
+        await pilot.press("3")
+        await until(pilot, "baseline")
+        screen = pilot.app.test
+        pilot.app.exit()
+        screen.open_view("my digits")
+        assert not screen.state.shelf.is_listed

@@ -222,8 +222,10 @@ class MainScreen(Screen[None], Generic[Shown], inherit_bindings=False):
 
     def _present(self) -> None:
         self.stage.view = self.view
-        if self.view not in self.stage.children:
+        if self.stage.is_attached and self.view not in self.stage.children:
             self.stage.mount(self.view)
+        if not self.view.is_attached:  # The app is on its way out, and mounts nothing more.
+            return
         self.set_focus(self.view)
         self.view.opened()
         self.update(slow_too=True)
